@@ -1,0 +1,137 @@
+//! The pipeline that the worker and the command line share: read, link, diagnose, and answer questions.
+
+mod load;
+pub mod scan;
+mod texts;
+
+use std::cell::RefCell;
+use std::io;
+use std::rc::Rc;
+
+pub use load::Progress;
+pub use texts::Packed;
+
+use crate::model::file::{File, Note, Status};
+use crate::model::record::{Origin, Record};
+use crate::model::tree::Tree;
+use crate::query::export::{self, Options};
+use crate::query::list::Lists;
+use crate::query::redact::Redactor;
+use crate::query::report::{Finding, Report};
+use crate::query::text::OpenText;
+use crate::query::timeline::Timeline;
+use crate::query::view::{Format, TextQuery, Yaml};
+use crate::query::{Analysis, Item, compare, mask, prose};
+use crate::source::bytes::{Input, Slice, Store};
+use crate::{link, read};
+
+pub struct Engine {
+    store: Rc<dyn Store>,
+    inputs: usize,
+    /// Files that were read since the last [`Self::analyse`].
+    pending: Vec<File>,
+    texts: Vec<texts::Text>,
+    pub analysis: Analysis,
+    pub lists: Lists,
+    pub timeline: Timeline,
+    /// The texts last opened, latest first.
+    open: RefCell<Vec<Rc<OpenText>>>,
+}
+
+impl Engine {
+    pub fn new(store: Rc<dyn Store>) -> Self {
+        let (analysis, lists, timeline, open) = Default::default();
+        Self { store, inputs: 0, pending: Vec::new(), texts: Vec::new(), analysis, lists, timeline, open }
+    }
+
+    pub fn add(&mut self, input: &Input, progress: &dyn Fn(&Progress)) {
+        load::load(input, self.inputs, &self.store, progress, &mut |file, text| {
+            self.pending.push(file);
+            self.texts.push(text);
+        });
+        self.inputs += 1;
+    }
+
+    /// Lists a file that was not handed over as an input.
+    pub fn add_unread(&mut self, path: &str, status: Status, cause: String) {
+        self.pending.push(File { path: path.into(), status, notes: vec![Note { text: cause, at: None }], ..File::default() });
+        self.texts.push(texts::Text::default());
+    }
+
+    /// Links and diagnoses everything added so far.
+    pub fn analyse(&mut self) {
+        let mut files = std::mem::take(&mut self.analysis).dump.files;
+        files.append(&mut self.pending);
+        (self.lists, self.timeline, self.open) = Default::default();
+        self.analysis = Analysis::new(link::link(files));
+    }
+
+    pub fn report(&self, format: Format, redact: bool) -> serde_json::Result<String> {
+        let report = Report::new(&self.analysis, format == Format::Json);
+        Ok(prose::report(&if redact { Redactor::new(&[&self.analysis.dump]).apply(&report)? } else { report }, format))
+    }
+
+    pub fn finding_as_markdown(&self, index: usize, redact: bool) -> serde_json::Result<String> {
+        let Some(finding) = self.analysis.findings.get(index).map(|finding| Finding::new(&self.analysis.dump, finding)) else { return Ok(String::new()) };
+        Ok(prose::finding(&if redact { Redactor::new(&[&self.analysis.dump]).apply(&finding)? } else { finding }))
+    }
+
+    pub fn diff(&self, after: &Self, format: Format, noise: bool, redact: bool) -> serde_json::Result<String> {
+        let diff = compare::diff(&self.analysis, &after.analysis, noise);
+        Ok(prose::diff(&if redact { Redactor::new(&[&self.analysis.dump, &after.analysis.dump]).apply(&diff)? } else { diff }, format))
+    }
+
+    fn reread(&self, record: &Record) -> Option<Tree> {
+        let whole = read::reread(&self.bytes(record.origin).ok()?.to_vec().ok()?)?;
+        // The origin may be a wrapper around the record, such as a watch event.
+        (whole.root().text_at("metadata.name") == record.root().text_at("metadata.name")).then_some(whole)
+    }
+
+    pub fn export(&self, items: &[Item], format: Format, managed_fields: bool, reveal: bool, out: &mut dyn io::Write) -> io::Result<()> {
+        let reread = |record: &Record| self.reread(record);
+        export::write(&self.analysis, items, format, Options { reread: managed_fields.then_some(&reread), reveal }, out)
+    }
+
+    pub fn yaml(&self, key: &str, managed_fields: bool, reveal: bool) -> Option<Yaml> {
+        let reread = |record: &Record| self.reread(record);
+        export::view(&self.analysis, self.analysis.find(key)?, Options { reread: managed_fields.then_some(&reread), reveal })
+    }
+
+    /// The bytes of an origin, or the archive member that must first be unpacked again.
+    pub fn bytes(&self, origin: Origin) -> Result<Slice, Option<Packed>> {
+        self.texts.get(origin.file).ok_or(None)?.slice().map(|text| text.part(origin.range()))
+    }
+
+    /// Takes the text that [`scan::unpack`] gave for a file.
+    pub fn attach(&mut self, file: usize, text: Slice) {
+        self.texts.iter_mut().skip(file).take(1).for_each(|known| known.attach(text.clone()));
+    }
+
+    pub fn open_text(&self, query: &TextQuery) -> Result<Rc<OpenText>, Option<Packed>> {
+        let mut open = self.open.borrow_mut();
+        if let Some(known) = open.iter().find(|text| text.query == *query) {
+            return Ok(known.clone());
+        }
+        let origin = query.place.text;
+        let (text, file) = (self.bytes(origin)?, self.analysis.dump.files.get(origin.file).ok_or(None)?);
+        let read = |range: std::ops::Range<u64>| self.bytes(Origin { start: range.start, end: range.end, ..origin }).ok().and_then(|part| part.to_vec().ok()).unwrap_or_default();
+        let first_line = if query.place.is_log { 1 } else { self.texts[origin.file].line_at(origin.start).unwrap_or(1) };
+        let text = Rc::new(OpenText::new(query.clone(), text, first_line, mask::hidden_ranges(file, &origin.range(), &read)));
+        open.insert(0, text.clone());
+        open.truncate(3);
+        Ok(text)
+    }
+
+    /// Where each log is, for a search that runs elsewhere.
+    pub fn log_targets(&self, namespace: &str) -> Vec<scan::Target> {
+        let dump = &self.analysis.dump;
+        let target = |id| {
+            let (attached, log) = dump.log(id);
+            let (pod, mut place) = (attached.pod.map(|pod| &dump[pod]), self.analysis.log_place(id));
+            place.title = pod.map_or_else(|| dump.files[log.origin.file].path.clone(), |pod| format!("{}/{} {}", pod.namespace, pod.name, place.title));
+            let wanted = !log.origin.range().is_empty() && (namespace.is_empty() || pod.is_some_and(|pod| &*pod.namespace == namespace));
+            Some(scan::Target { member: self.texts[log.origin.file].member.filter(|_| wanted)?, place })
+        };
+        dump.log_ids().filter_map(target).collect()
+    }
+}

@@ -1,0 +1,50 @@
+//! Which kinds the dump holds complete lists of, and for which namespaces. Only there can an object be called absent.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::file::File;
+
+#[derive(Default)]
+pub struct Coverage {
+    /// For each kind, the namespaces that its lists name.
+    namespaces: FxHashMap<&'static str, FxHashSet<String>>,
+    /// For each kind that was listed across namespaces, the files that show the same cluster.
+    everywhere: FxHashSet<(&'static str, usize)>,
+}
+
+impl Coverage {
+    pub fn of(files: &[File]) -> Self {
+        let mut coverage = Self::default();
+        let mut wide = FxHashSet::default();
+        let mut in_files = Vec::new();
+        for file in files {
+            let mut own = FxHashSet::default();
+            let mut listings = FxHashMap::default();
+            for record in &file.records {
+                let (kind, namespace) = (record.kind.well_known(), record.root().text_at("metadata.namespace"));
+                own.insert(namespace);
+                if !record.listed || kind == "Event" {
+                    continue;
+                }
+                let known = coverage.namespaces.entry(kind).or_default();
+                if !known.contains(namespace) {
+                    known.insert(namespace.into());
+                }
+                if *listings.entry((record.listing, kind)).or_insert(namespace) != namespace {
+                    wide.insert(kind);
+                }
+            }
+            in_files.push(own);
+        }
+        // A list across namespaces also speaks for those that have none of the kind, but not for another cluster's.
+        for (kind, known) in coverage.namespaces.iter().filter(|(kind, _)| wide.contains(*kind)) {
+            let overlaps = |own: &FxHashSet<&str>| own.iter().filter(|namespace| known.contains(**namespace)).count() > 1;
+            coverage.everywhere.extend(in_files.iter().enumerate().filter(|(_, own)| overlaps(own)).map(|(file, _)| (*kind, file)));
+        }
+        coverage
+    }
+
+    pub fn covers(&self, kind: &str, namespace: &str, file: usize) -> bool {
+        self.namespaces.get_key_value(kind).is_some_and(|(kind, known)| known.contains(namespace) || self.everywhere.contains(&(*kind, file)))
+    }
+}

@@ -1,0 +1,50 @@
+//! The records of all files become one dump: identity, merging, clocks, owners, selectors and references.
+
+mod clock;
+mod coverage;
+mod dump;
+mod event;
+mod identity;
+mod logs;
+mod mentions;
+mod merge;
+mod object;
+mod owners;
+mod pairing;
+mod references;
+mod services;
+mod startup;
+
+pub use clock::{Basis, Clock};
+pub use dump::Dump;
+pub use event::{Event, EventId};
+pub use mentions::{Blamed, blamed};
+pub use startup::{Phase, Step};
+pub use logs::{AttachedLog, LogId};
+pub use object::{Id, Link, Object, RecordId, Relation};
+pub use services::{Backends, PortFit, port_fit};
+
+use crate::model::file::File;
+
+pub fn link(mut files: Vec<File>) -> Dump {
+    for (index, file) in files.iter_mut().enumerate() {
+        let origins = file.records.iter_mut().map(|record| &mut record.origin);
+        origins.chain(file.logs.iter_mut().map(|log| &mut log.origin)).for_each(|origin| origin.file = index);
+    }
+    let mut dump = Dump::default();
+    identity::add_objects(&mut dump, &files);
+    merge::merge_records(&mut dump, &files);
+    dump.coverage = coverage::Coverage::of(&files);
+    let sightings = pairing::sightings(&mut dump, &files);
+    owners::link(&mut dump);
+    references::link(&mut dump);
+    services::link(&mut dump);
+    let mut pairing = pairing::Pairing::named(&mut dump, &files, &sightings);
+    dump.clocks = clock::clocks(&dump, &files, &sightings, &pairing.anchors(&dump, &files));
+    pairing.finish(&mut dump, &files);
+    mentions::link(&mut dump);
+    logs::attach(&mut dump, &files);
+    dump.files = files;
+    dump.finish();
+    dump
+}

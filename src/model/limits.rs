@@ -1,0 +1,33 @@
+//! Bounds on hostile or broken input. `docs/limits.md` explains each.
+
+const MIB: usize = 1 << 20;
+
+/// Mappings and lists inside one another.
+pub const NESTING: usize = 100;
+/// The text of one object, and what its YAML aliases may expand to.
+pub const OBJECT_BYTES: usize = 32 * MIB;
+/// One mapping key.
+pub const KEY_BYTES: usize = 32_767;
+/// Text that is read whole: `describe` output, tables, transcripts and collapsed text.
+pub const TEXT_BYTES: usize = 400 * MIB;
+/// How far a file is searched for kubectl output before it is taken for a log.
+pub const SEARCHED_BYTES: usize = 8 * MIB;
+/// What is shown and searched of one line.
+pub const LINE_BYTES: usize = 64 * 1024;
+/// Archives and compression layers inside one another.
+pub const ARCHIVE_DEPTH: usize = 8;
+/// Members of one archive, with those of the archives inside it.
+pub const ARCHIVE_FILES: usize = 500_000;
+/// A tar header's long name or extended attributes.
+pub const ARCHIVE_HEADER_BYTES: u64 = MIB as u64;
+/// What one archive may unpack to.
+pub const UNPACKED_BYTES: u64 = 256 << 30;
+/// Unpacked bytes for each packed one, judged once [`RATIO_GRACE_BYTES`] have come out.
+pub const COMPRESSION_RATIO: u64 = 2_000;
+pub const RATIO_GRACE_BYTES: u64 = 256 << 20;
+/// The dictionary that an xz or zstd stream may ask for.
+pub const DICTIONARY_BYTES: u64 = 256 << 20;
+/// Readings of collapsed YAML that are followed at once, which bounds the work for each word.
+pub const COLLAPSED_READINGS: usize = 16;
+/// Notes kept for one file; the rest are counted.
+pub const NOTES: usize = 200;

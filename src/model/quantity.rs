@@ -1,0 +1,32 @@
+//! Kubernetes quantities such as `250m` and `8Gi`.
+
+use super::words;
+
+pub fn parse(text: &str) -> Option<f64> {
+    const SUFFIXES: [(&str, f64); 13] = [
+        ("Ki", (1u64 << 10) as f64),
+        ("Mi", (1u64 << 20) as f64),
+        ("Gi", (1u64 << 30) as f64),
+        ("Ti", (1u64 << 40) as f64),
+        ("Pi", (1u64 << 50) as f64),
+        ("n", 1e-9),
+        ("u", 1e-6),
+        ("m", 1e-3),
+        ("k", 1e3),
+        ("M", 1e6),
+        ("G", 1e9),
+        ("T", 1e12),
+        ("P", 1e15),
+    ];
+    let suffixed = SUFFIXES.iter().find_map(|(suffix, scale)| Some((text.strip_suffix(suffix)?, *scale)));
+    let (number, scale) = suffixed.unwrap_or((text, 1.0));
+    Some(number.parse::<f64>().ok()? * scale).filter(|amount| amount.is_finite())
+}
+
+pub fn format(resource: &str, amount: f64) -> String {
+    if resource.contains("memory") || resource.contains("storage") {
+        words::bytes(amount as u64)
+    } else {
+        ((amount * 1000.0).round() / 1000.0).to_string()
+    }
+}

@@ -1,0 +1,141 @@
+//! Dates, ages and the uncertainty between them.
+
+use chrono::{DateTime, NaiveDate, SecondsFormat};
+use serde::{Deserialize, Serialize};
+
+/// Milliseconds since 1970. A source that has ages alone is captured at 0, so its times are not positive.
+pub type Time = i64;
+
+pub const SECOND: Time = 1000;
+pub const MINUTE: Time = 60 * SECOND;
+pub const HOUR: Time = 60 * MINUTE;
+pub const DAY: Time = 24 * HOUR;
+const YEAR: Time = 365 * DAY;
+
+/// A time that is known to lie in `at - slack ..= at`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+pub struct Moment {
+    pub at: Time,
+    pub slack: Time,
+}
+
+impl Moment {
+    pub fn exact(at: Time) -> Self {
+        Self { at, slack: 0 }
+    }
+
+    pub fn earliest(self) -> Time {
+        self.at - self.slack
+    }
+
+    pub fn middle(self) -> Time {
+        self.at - self.slack / 2
+    }
+
+    pub fn is_dated(self) -> bool {
+        self.at > 0
+    }
+}
+
+/// Reads RFC 3339, the dates of `describe` and Go's default form. Go's zero time and the epoch mean "not set".
+pub fn parse(text: &str) -> Option<Time> {
+    if text.len() < 20 {
+        return None;
+    }
+    let go = || {
+        let zone_name = text.match_indices(' ').nth(2).map_or(text.len(), |(at, _)| at);
+        DateTime::parse_from_str(&text[..zone_name], "%Y-%m-%d %H:%M:%S%.f %z")
+    };
+    let date = DateTime::parse_from_rfc3339(text).or_else(|_| DateTime::parse_from_rfc2822(text)).or_else(|_| go());
+    Some(date.ok()?.timestamp_millis()).filter(|time| *time > DAY)
+}
+
+/// Year, month, day, hour, minute and second, in UTC.
+pub fn from_parts([year, month, day, hour, minute, second]: [u32; 6]) -> Option<Time> {
+    let date = NaiveDate::from_ymd_opt(year.try_into().ok()?, month, day)?.and_hms_opt(hour, minute, second)?;
+    Some(date.and_utc().timestamp_millis()).filter(|time| *time > DAY)
+}
+
+/// RFC 3339 in UTC, to the second.
+pub fn format(time: Time) -> String {
+    DateTime::from_timestamp_millis(time).unwrap_or_default().to_rfc3339_opts(SecondsFormat::Secs, true)
+}
+
+/// An age as kubectl prints it, which was cut down to its last unit.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Age {
+    pub least: Time,
+    unit: Time,
+    /// Whether it shows the printer of kubectl 1.12 and later, where `4m` means `4m0s`.
+    pub fine: bool,
+}
+
+impl Age {
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut age = Self { least: 0, unit: 0, fine: false };
+        for part in text.split_inclusive(|letter: char| !letter.is_ascii_digit()).take(3) {
+            let (number, unit) = part.split_at_checked(part.len() - 1)?;
+            let (_, unit) = [("s", SECOND), ("m", MINUTE), ("h", HOUR), ("d", DAY), ("y", YEAR)].into_iter().find(|it| it.0 == unit)?;
+            let span = Time::from(number.parse::<u16>().ok()?) * unit;
+            age.fine |= age.unit != 0 || (unit == SECOND && span >= MINUTE) || (unit == MINUTE && span >= HOUR);
+            age.least += span;
+            age.unit = unit;
+        }
+        (age.unit != 0).then_some(age)
+    }
+
+    /// How much older than `least` the truth may be.
+    pub fn slack(self, fine_printer: bool) -> Time {
+        match self.unit {
+            MINUTE if fine_printer && self.least < 10 * MINUTE => SECOND,
+            HOUR if fine_printer && self.least < 8 * HOUR => MINUTE,
+            DAY if fine_printer && self.least < 8 * DAY => HOUR,
+            unit => unit,
+        }
+    }
+}
+
+/// A span in the manner of kubectl's AGE column.
+pub fn age(span: Time) -> String {
+    let span = span.max(0);
+    let two = |large: Time, large_name: char, small: Time, small_name: char| match span % large / small {
+        0 => format!("{}{large_name}", span / large),
+        rest => format!("{}{large_name}{rest}{small_name}", span / large),
+    };
+    match span {
+        _ if span < 2 * MINUTE => format!("{}s", span / SECOND),
+        _ if span < 10 * MINUTE => two(MINUTE, 'm', SECOND, 's'),
+        _ if span < 3 * HOUR => format!("{}m", span / MINUTE),
+        _ if span < 8 * HOUR => two(HOUR, 'h', MINUTE, 'm'),
+        _ if span < 2 * DAY => format!("{}h", span / HOUR),
+        _ if span < 8 * DAY => two(DAY, 'd', HOUR, 'h'),
+        _ if span < 2 * YEAR => format!("{}d", span / DAY),
+        _ => two(YEAR, 'y', DAY, 'd'),
+    }
+}
+
+/// A measured span: `482 ms`, `20.217 s`, `4m10s`.
+pub fn duration(span: Time) -> String {
+    match span {
+        1..SECOND => format!("{span} ms"),
+        _ if span >= 2 * MINUTE => age(span),
+        _ if span % SECOND == 0 => format!("{} s", span / SECOND),
+        _ => format!("{}.{:03} s", span / SECOND, span % SECOND),
+    }
+}
+
+/// Reads a Go duration such as `1m2.5s` or `482ms`.
+pub fn parse_duration(mut text: &str) -> Option<Time> {
+    let is_number = |letter: char| letter.is_ascii_digit() || letter == '.';
+    let mut total = 0.0;
+    loop {
+        let (number, rest) = text.split_at(text.find(|letter| !is_number(letter))?);
+        let (unit, rest) = rest.split_at(rest.find(is_number).unwrap_or(rest.len()));
+        let units = [("ns", 1e-6), ("µs", 1e-3), ("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6)];
+        total += number.parse::<f64>().ok()? * units.iter().find(|known| known.0 == unit)?.1;
+        text = rest;
+        if text.is_empty() {
+            return Some((total.round() as Time).min(YEAR));
+        }
+    }
+}

@@ -1,0 +1,282 @@
+//! The compact, immutable tree that holds one object: a flat array of nodes over one string.
+
+use std::rc::Rc;
+
+use serde_json::Value as Json;
+
+use super::{limits, schema, time};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Tag {
+    Null,
+    Bool,
+    Number,
+    String,
+    Map,
+    List,
+}
+
+/// Set in [`Node::key`] where the key is no schema field name: the other bits then give its length in the text.
+const INLINE: u16 = 0x8000;
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    tag: Tag,
+    /// The low byte of the key's length, which rejects most keys without a look at their text.
+    key_length: u8,
+    key: u16,
+    /// Where the scalar starts in the text. An inline key ends there.
+    at: u32,
+    /// A scalar's length, or the number of nodes inside a mapping or list.
+    length: u32,
+}
+
+impl Node {
+    fn span(self) -> usize {
+        if matches!(self.tag, Tag::Map | Tag::List) { 1 + self.length as usize } else { 1 }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    nodes: Rc<[Node]>,
+    text: Rc<str>,
+}
+
+impl Tree {
+    pub fn root(&self) -> Value<'_> {
+        Value { nodes: &self.nodes, text: &self.text }
+    }
+
+    pub fn from_json(json: &Json) -> Self {
+        let mut builder = Builder::default();
+        builder.json(json);
+        builder.finish()
+    }
+}
+
+/// A place in a tree, which may be missing. Asking a missing value for a field gives a missing value.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Value<'a> {
+    nodes: &'a [Node],
+    text: &'a str,
+}
+
+impl<'a> Value<'a> {
+    pub fn tag(self) -> Tag {
+        self.nodes.first().map_or(Tag::Null, |node| node.tag)
+    }
+
+    /// Neither missing nor null.
+    pub fn exists(self) -> bool {
+        self.tag() != Tag::Null
+    }
+
+    /// The key under which this value stands in its mapping.
+    pub fn key(self) -> &'a str {
+        match self.nodes.first() {
+            Some(node) if node.key & INLINE == 0 => schema::field_name(node.key),
+            Some(node) => self.text.get(node.at as usize - usize::from(node.key & !INLINE)..node.at as usize).unwrap_or(""),
+            None => "",
+        }
+    }
+
+    /// The entries of a mapping or the items of a list.
+    pub fn children(self) -> impl Iterator<Item = Value<'a>> + Clone {
+        let mut rest = self.nodes.get(1..).unwrap_or_default();
+        std::iter::from_fn(move || {
+            let (nodes, after) = rest.split_at_checked(rest.first()?.span())?;
+            rest = after;
+            Some(Value { nodes, text: self.text })
+        })
+    }
+
+    /// Every value inside this one, parents first.
+    pub fn descendants(self) -> impl Iterator<Item = Value<'a>> {
+        let nodes = self.nodes.iter().enumerate().skip(1);
+        nodes.filter_map(move |(at, node)| Some(Value { nodes: self.nodes.get(at..at + node.span())?, text: self.text }))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.nodes.len() <= 1
+    }
+
+    pub fn get(self, key: &str) -> Self {
+        let length = key.len() as u8;
+        let fits = |child: &Self| child.nodes.first().is_some_and(|node| node.key_length == length) && child.key() == key;
+        self.children().find(fits).unwrap_or_default()
+    }
+
+    /// Follows a dotted path such as `spec.nodeName`.
+    pub fn at(self, path: &str) -> Self {
+        let (mut value, mut start) = (self, 0);
+        for (index, byte) in path.bytes().enumerate() {
+            if byte == b'.' {
+                value = value.get(&path[start..index]);
+                start = index + 1;
+            }
+        }
+        value.get(&path[start..])
+    }
+
+    pub fn each(self, path: &str) -> impl Iterator<Item = Value<'a>> + Clone + use<'a> {
+        self.at(path).children()
+    }
+
+    /// The first item whose field `key` is `text`.
+    pub fn find(self, key: &str, text: &str) -> Self {
+        self.children().find(|item| item.get(key).text() == text).unwrap_or_default()
+    }
+
+    pub fn first(self) -> Self {
+        self.children().next().unwrap_or_default()
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.exists() { self } else { other }
+    }
+
+    /// A scalar's text; empty for anything else.
+    pub fn text(self) -> &'a str {
+        match self.nodes.first() {
+            Some(node) if !matches!(node.tag, Tag::Map | Tag::List) => {
+                self.text.get(node.at as usize..node.at as usize + node.length as usize).unwrap_or("")
+            }
+            _ => "",
+        }
+    }
+
+    pub fn text_at(self, path: &str) -> &'a str {
+        self.at(path).text()
+    }
+
+    /// The text, unless it is empty.
+    pub fn some(self) -> Option<&'a str> {
+        Some(self.text()).filter(|text| !text.is_empty())
+    }
+
+    /// A whole number, kept small enough that sums and products of a few cannot overflow.
+    pub fn int(self) -> Option<i64> {
+        self.text().parse::<i32>().ok().map(i64::from)
+    }
+
+    pub fn is_true(self) -> bool {
+        matches!(self.text(), "true" | "True")
+    }
+
+    pub fn is_false(self) -> bool {
+        matches!(self.text(), "false" | "False")
+    }
+
+    pub fn time(self) -> Option<time::Time> {
+        time::parse(self.text())
+    }
+
+    /// The entry of `status.conditions` with this type.
+    pub fn condition(self, name: &str) -> Self {
+        self.at("status.conditions").find("type", name)
+    }
+
+    /// A mapping as `key=value` pairs.
+    pub fn pairs(self) -> Vec<String> {
+        self.children().map(|entry| format!("{}={}", entry.key(), entry.text())).collect()
+    }
+
+    /// All the scalars and uncommon keys of the whole tree, run together: a quick test before an exact one.
+    pub fn all_text(self) -> &'a str {
+        self.text
+    }
+
+    pub fn to_json(self) -> Json {
+        match self.tag() {
+            Tag::Null => Json::Null,
+            Tag::Bool => Json::Bool(self.is_true()),
+            Tag::Number => self.text().parse().map_or_else(|_| self.text().into(), Json::Number),
+            Tag::String => self.text().into(),
+            Tag::List => self.children().map(Self::to_json).collect(),
+            Tag::Map => self.children().map(|entry| (entry.key(), entry.to_json())).collect(),
+        }
+    }
+}
+
+/// Builds trees in document order. One builder serves many trees, so that its buffers are allocated once.
+#[derive(Default)]
+pub struct Builder {
+    nodes: Vec<Node>,
+    text: String,
+    open: Vec<usize>,
+    key: Option<(u16, u8)>,
+}
+
+impl Builder {
+    /// Names the next value. A key past the limit is cut there.
+    pub fn key(&mut self, key: &str) {
+        let key = &key[..if key.len() > limits::KEY_BYTES { key.floor_char_boundary(limits::KEY_BYTES) } else { key.len() }];
+        let id = schema::field_id(key).unwrap_or_else(|| {
+            self.text.push_str(key);
+            INLINE | key.len() as u16
+        });
+        self.key = Some((id, key.len() as u8));
+    }
+
+    pub fn scalar(&mut self, tag: Tag, text: &str) {
+        let (key, key_length) = self.key.take().unwrap_or((INLINE, 0));
+        self.nodes.push(Node { tag, key_length, key, at: self.text.len() as u32, length: text.len() as u32 });
+        self.text.push_str(text);
+    }
+
+    pub fn open(&mut self, tag: Tag) {
+        self.open.push(self.nodes.len());
+        self.scalar(tag, "");
+    }
+
+    pub fn close(&mut self) {
+        let count = self.nodes.len();
+        if let Some((at, node)) = self.open.pop().and_then(|at| Some((at, self.nodes.get_mut(at)?))) {
+            node.length = (count - at - 1) as u32;
+        }
+    }
+
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    pub fn json(&mut self, json: &Json) {
+        match json {
+            Json::Null => self.scalar(Tag::Null, ""),
+            Json::Bool(value) => self.scalar(Tag::Bool, if *value { "true" } else { "false" }),
+            Json::Number(number) => self.scalar(Tag::Number, &number.to_string()),
+            Json::String(text) => self.scalar(Tag::String, text),
+            Json::Array(items) => {
+                self.open(Tag::List);
+                items.iter().for_each(|item| self.json(item));
+                self.close();
+            }
+            Json::Object(entries) => {
+                self.open(Tag::Map);
+                for (key, value) in entries {
+                    self.key(key);
+                    self.json(value);
+                }
+                self.close();
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.text.clear();
+        self.open.clear();
+        self.key = None;
+    }
+
+    /// Closes whatever is open and hands the tree over.
+    pub fn finish(&mut self) -> Tree {
+        while !self.open.is_empty() {
+            self.close();
+        }
+        let tree = Tree { nodes: self.nodes.as_slice().into(), text: self.text.as_str().into() };
+        self.clear();
+        tree
+    }
+}

@@ -1,0 +1,173 @@
+//! The one filter language of all lists.
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::view::Scope;
+use super::{Analysis, Item};
+use crate::link::Object;
+use crate::model::kind::Kind;
+use crate::model::pattern::{groups, pattern};
+use crate::model::pod::Container;
+use crate::model::selector::Selector;
+use crate::model::tree::Value;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Namespace,
+    Kind,
+    Name,
+    Node,
+    Status,
+    Reason,
+    Type,
+}
+
+const FIELDS: [(&str, Field); 8] = [
+    ("ns", Field::Namespace),
+    ("namespace", Field::Namespace),
+    ("kind", Field::Kind),
+    ("name", Field::Name),
+    ("node", Field::Node),
+    ("status", Field::Status),
+    ("reason", Field::Reason),
+    ("type", Field::Type),
+];
+
+enum Test {
+    Text(Regex),
+    Field(Field, Regex),
+    Labels(Selector),
+}
+
+#[derive(Default)]
+pub struct Filter {
+    namespace: String,
+    /// Each test, and whether it is negated.
+    tests: Vec<(Test, bool)>,
+    /// What is wrong with the filter. The terms that are right still apply.
+    pub hint: String,
+}
+
+fn compile(source: &str) -> Result<Regex, String> {
+    RegexBuilder::new(source).case_insensitive(true).size_limit(1 << 21).build().map_err(|error| {
+        let message = error.to_string();
+        format!("The regular expression is not valid: {}.", message.rsplit("error: ").next().unwrap_or("").trim_end_matches('.'))
+    })
+}
+
+/// Text to find as it is, or a `/regex/`. Case never matters.
+pub fn text_pattern(text: &str) -> Result<Regex, String> {
+    match text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')).filter(|source| !source.is_empty()) {
+        Some(source) => compile(source),
+        // Folding ASCII alone keeps the search a plain scan for bytes.
+        None if text.is_ascii() => compile(&format!("(?-u){}", regex::escape(text))),
+        None => compile(&regex::escape(text)),
+    }
+}
+
+impl Filter {
+    /// With `labels`, `a=b` is a label selector; without, it is text to find.
+    pub fn parse(scope: &Scope, labels: bool) -> Self {
+        let mut filter = Self { namespace: scope.namespace.clone(), ..Self::default() };
+        let terms = pattern!(r#"-?(?:[a-z]+:)?(?:"[^"]*"?|/(?:[^/\\]|\\.)+/(?:\s|$))|(?:\S+ +(?:in|notin) *\([^)]*\)?,?)+\S*|\S+"#);
+        for term in terms.find_iter(&scope.filter).map(|term| term.as_str().trim()).take(32) {
+            let (negated, term) = term.strip_prefix('-').filter(|rest| !rest.is_empty() && !rest.starts_with('-')).map_or((false, term), |rest| (true, rest));
+            match filter.test(term, labels) {
+                Ok(test) => filter.tests.push((test, negated)),
+                Err(hint) => filter.hint = hint,
+            }
+        }
+        filter
+    }
+
+    fn test(&mut self, term: &str, labels: bool) -> Result<Test, String> {
+        let [prefix, value] = groups(pattern!(r"^(?:([a-z]+):)?(.*)$"), term).unwrap_or(["", term]);
+        let unquoted = |text: &str| match text.strip_prefix('"') {
+            Some(rest) => rest.strip_suffix('"').map(regex::escape).ok_or("A quote is not closed.".to_owned()),
+            None => Ok(regex::escape(text)),
+        };
+        if let Some((_, field)) = FIELDS.iter().find(|field| field.0 == prefix) {
+            let kind = Kind::from_word(value).filter(|_| *field == Field::Kind);
+            return Ok(Test::Field(*field, match (value, field) {
+                ("", _) => return Err(format!("`{prefix}:` needs a value after it, with no space between.")),
+                _ if value.starts_with('/') => text_pattern(value)?,
+                (_, Field::Status | Field::Reason | Field::Name) => compile(&unquoted(value)?)?,
+                _ => compile(&format!("^{}$", unquoted(kind.as_ref().map_or(value, |kind| &kind.name))?.replace(r"\*", ".*")))?,
+            }));
+        }
+        if let Some((meant, _)) = FIELDS.iter().find(|field| prefix.len() > 2 && strsim::osa_distance(field.0, prefix) == 1) {
+            self.hint = format!("`{prefix}:` is searched as text. Did you mean `{meant}:`?");
+        }
+        if term.starts_with('"') {
+            compile(&unquoted(term)?).map(Test::Text)
+        } else if labels && !term.starts_with(['/', '-']) && (term.contains(['=', '(']) || term.starts_with('!')) {
+            let hint = || format!("`{term}` is not a label selector such as `app=web` or `env in (a,b)`. Put it in quotes to find it as text.");
+            Selector::parse(term).map(Test::Labels).ok_or_else(hint)
+        } else {
+            text_pattern(term).map(Test::Text)
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tests.is_empty() && self.namespace.is_empty()
+    }
+
+    /// The first text that must be there.
+    pub fn sought(&self) -> Option<&Regex> {
+        self.tests.iter().find_map(|test| if let (Test::Text(pattern), false) = test { Some(pattern) } else { None })
+    }
+
+    /// Matches words against what a row shows.
+    pub fn matches(&self, analysis: &Analysis, item: Item) -> bool {
+        self.matches_with(analysis, item, &|pattern| shows(analysis, item, pattern))
+    }
+
+    /// Matches words by `has_text`, and all else against the item.
+    pub fn matches_with(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
+        let object = analysis.object(item);
+        let in_namespace = self.namespace.is_empty() || *object.namespace == self.namespace || (object.is("Namespace") && *object.name == self.namespace);
+        in_namespace
+            && self.tests.iter().all(|(test, negated)| {
+                *negated != match test {
+                    Test::Text(pattern) => has_text(pattern),
+                    Test::Field(field, pattern) => has_field(analysis, item, *field, &|text| pattern.is_match(text.as_bytes())),
+                    Test::Labels(selector) => object.labels().is_some_and(|labels| selector.matches(labels)),
+                }
+            })
+    }
+}
+
+fn node_name<'a>(analysis: &'a Analysis, object: &'a Object) -> &'a str {
+    if object.is("Node") { &object.name } else { object.node().map_or("", |node| &analysis.dump[node].name) }
+}
+
+fn has_field(analysis: &Analysis, item: Item, field: Field, fits: &dyn Fn(&str) -> bool) -> bool {
+    let (dump, object, finding) = (&analysis.dump, analysis.object(item), analysis.finding_of(item));
+    let by_finding = || finding.is_some_and(|finding| fits(finding.label()) || (finding.state == crate::diagnose::State::Active && fits("active")));
+    match (field, item) {
+        (Field::Namespace, _) => fits(&object.namespace),
+        (Field::Kind, _) => fits(&object.kind.name),
+        (Field::Name, _) => fits(&object.name),
+        (Field::Node, _) => fits(node_name(analysis, object)),
+        (Field::Status, Item::Event(id)) => fits(dump[id].kind()) || by_finding(),
+        (Field::Status, _) => fits(&object.status) || fits(analysis.health(object).name()) || by_finding() || (object.is_inferred() && fits("inferred")),
+        (Field::Reason, Item::Event(id)) => fits(dump[id].reason()),
+        (Field::Reason, _) => fits(&object.status) || finding.is_some_and(|finding| fits(finding.rule)) || dump.events_of(object).any(|event| fits(event.reason())),
+        (Field::Type, Item::Event(id)) => fits(dump[id].kind()),
+        (Field::Type, _) => fits(object.at("spec.type").or(object.at("type")).text()),
+    }
+}
+
+fn shows(analysis: &Analysis, item: Item, pattern: &Regex) -> bool {
+    let (object, fits) = (analysis.object(item), |text: &str| pattern.is_match(text.as_bytes()));
+    if let Item::Event(id) = item {
+        let event = &analysis.dump[id];
+        let in_event = || fits(event.message()) || fits(event.reason()) || fits(event.kind());
+        return fits(&object.name) || fits(&object.namespace) || fits(&object.kind.name) || in_event();
+    }
+    let addresses = || [object.at("status.podIP"), object.at("spec.clusterIP")].into_iter().chain(object.at("spec.selector").children()).map(Value::text);
+    [&object.name, &*object.namespace, &object.kind.name, &object.status, node_name(analysis, object)].into_iter().any(fits)
+        || analysis.finding_of(item).is_some_and(|finding| fits(finding.rule))
+        || addresses().any(fits)
+        || Container::all(object.root()).any(|container| fits(container.image()))
+}
