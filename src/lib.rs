@@ -9,6 +9,11 @@ pub mod diagnose;
 pub mod engine;
 pub mod link;
 pub mod model;
+pub mod protocol;
 pub mod query;
 pub mod read;
 pub mod source;
+#[cfg(feature = "web")]
+pub mod ui;
+#[cfg(feature = "worker")]
+pub mod worker;

@@ -87,9 +87,15 @@ fn open(paths: &[PathBuf]) -> (Engine, bool) {
     let mut engine = Engine::new(disk::store());
     for found in paths.iter().flat_map(|path| disk::find(path)) {
         match found {
-            Found::File(input) => engine.add(&input, &|_| ()),
-            Found::Link(path) => engine.add_unread(&path, Status::Skipped, "It is a link or a device, and those are not followed.".into()),
-            Found::Failed(path, error) => engine.add_unread(&path, Status::Failed, format!("It cannot be opened: {error}.")),
+            Found::File(input) => engine.add(&input, &[], &|_| ()),
+            Found::Link(path) => engine.add_unread(
+                &path,
+                Status::Skipped,
+                "It is a link or a device, and those are not followed.".into(),
+            ),
+            Found::Failed(path, error) => {
+                engine.add_unread(&path, Status::Failed, format!("It cannot be opened: {error}."))
+            }
         }
     }
     engine.analyse();
@@ -99,7 +105,10 @@ fn open(paths: &[PathBuf]) -> (Engine, bool) {
     let anything_read = overview::anything_read(dump);
     if !anything_read {
         let names = paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(", ");
-        complain(&format!("nothing could be read from {names}{}", if dump.files.is_empty() { ": there are no files in it" } else { "" }));
+        complain(&format!(
+            "nothing could be read from {names}{}",
+            if dump.files.is_empty() { ": there are no files in it" } else { "" }
+        ));
     }
     (engine, anything_read)
 }

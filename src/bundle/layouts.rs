@@ -36,7 +36,10 @@ pub const LAYOUTS: &[Layout] = &[
     Layout {
         collector: "openstack-must-gather",
         marks: &["namespaces/*/pods/*/*-describe", "namespaces/*/all_resources.log"],
-        logs: &["namespaces/{ns}/pods/{pod}/logs/{container}-previous.log", "namespaces/{ns}/pods/{pod}/logs/{container}.log"],
+        logs: &[
+            "namespaces/{ns}/pods/{pod}/logs/{container}-previous.log",
+            "namespaces/{ns}/pods/{pod}/logs/{container}.log",
+        ],
         kinds: &["namespaces/{ns}/{kind}.log"],
         ..NOTHING
     },
@@ -65,7 +68,10 @@ pub const LAYOUTS: &[Layout] = &[
     },
     Layout {
         collector: "crust-gather",
-        logs: &["namespaces/{ns}/v1/pod/{pod}/{container}/previous.log", "namespaces/{ns}/v1/pod/{pod}/{container}/current.log"],
+        logs: &[
+            "namespaces/{ns}/v1/pod/{pod}/{container}/previous.log",
+            "namespaces/{ns}/v1/pod/{pod}/{container}/current.log",
+        ],
         marks: &["collected.timestamp"],
         clocks: &["collected.timestamp"],
         ..NOTHING

@@ -27,13 +27,23 @@ pub struct Place {
     pub collected: Option<Collected>,
 }
 
-fn first<'a>(path: &'a str, templates: fn(&Layout) -> &'static [&'static str]) -> Option<(&'static Layout, &'static str, Match<'a>)> {
-    LAYOUTS.iter().find_map(|layout| templates(layout).iter().find_map(|template| Some((layout, *template, matches(template, path)?))))
+fn first<'a>(
+    path: &'a str,
+    templates: fn(&Layout) -> &'static [&'static str],
+) -> Option<(&'static Layout, &'static str, Match<'a>)> {
+    LAYOUTS.iter().find_map(|layout| {
+        templates(layout).iter().find_map(|template| Some((layout, *template, matches(template, path)?)))
+    })
 }
 
 fn log_name(template: &str, found: &Match) -> LogName {
     let part = |name| found.get(name).unwrap_or("").to_owned();
-    LogName { namespace: part("ns"), pod: part("pod"), container: part("container"), previous: template.contains("previous") }
+    LogName {
+        namespace: part("ns"),
+        pod: part("pod"),
+        container: part("container"),
+        previous: template.contains("previous"),
+    }
 }
 
 pub fn place(path: &str) -> Place {
@@ -55,7 +65,11 @@ pub fn place(path: &str) -> Place {
         (Role::Text, None)
     } else {
         let found = first(path, |layout| layout.kinds).map(|(.., found)| found).unwrap_or_default();
-        let hint = Hint { kind: found.get("kind").and_then(Kind::from_word), namespace: found.get("ns").map(Into::into), complete: None };
+        let hint = Hint {
+            kind: found.get("kind").and_then(Kind::from_word),
+            namespace: found.get("ns").map(Into::into),
+            complete: None,
+        };
         let log = LIKELY_LOGS.iter().find_map(|template| Some(log_name(template, &matches(template, path)?)));
         (Role::Content(hint, log), None)
     };
@@ -67,7 +81,10 @@ fn date_in_name(root: &str) -> Option<Time> {
     if !root.contains("support-bundle-2") && !root.contains("insights-2") {
         return None;
     }
-    let parts: [&str; 6] = groups(pattern!(r"(?:support-bundle|insights)-(\d{4})-?(\d\d)-?(\d\d)[T-]?(\d\d)[_:-]?(\d\d)[_:-]?(\d\d)"), root)?;
+    let parts: [&str; 6] = groups(
+        pattern!(r"(?:support-bundle|insights)-(\d{4})-?(\d\d)-?(\d\d)[T-]?(\d\d)[_:-]?(\d\d)[_:-]?(\d\d)"),
+        root,
+    )?;
     time::from_parts(parts.map(|part| part.parse().unwrap_or(0)))
 }
 
@@ -76,14 +93,17 @@ impl Place {
     pub fn learn(&mut self, text: &str) {
         let Some(collected) = &mut self.collected else { return };
         if matches!(self.role, Role::Version) {
-            collected.cluster_version = groups(pattern!(r#""gitVersion": *"([^"]{1,80})""#), text).map(|[version]| version.into());
+            collected.cluster_version =
+                groups(pattern!(r#""gitVersion": *"([^"]{1,80})""#), text).map(|[version]| version.into());
             return;
         }
-        let dates = pattern!(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?").captures_iter(text).filter_map(|found| {
-            let zone = found.get(3).map_or("Z", |zone| zone.as_str());
-            let zone = if zone.len() == 5 { format!("{}:{}", &zone[..3], &zone[3..]) } else { zone.into() };
-            Some((time::parse(&format!("{}T{}{zone}", &found[1], &found[2]))?, found.get(3).is_none()))
-        });
+        let dates = pattern!(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?")
+            .captures_iter(text)
+            .filter_map(|found| {
+                let zone = found.get(3).map_or("Z", |zone| zone.as_str());
+                let zone = if zone.len() == 5 { format!("{}:{}", &zone[..3], &zone[3..]) } else { zone.into() };
+                Some((time::parse(&format!("{}T{}{zone}", &found[1], &found[2]))?, found.get(3).is_none()))
+            });
         if let Some((captured, zone_unknown)) = dates.max().or_else(|| output_of_date(text)) {
             (collected.captured, collected.zone_unknown) = (Some(captured), zone_unknown);
         }
@@ -101,8 +121,13 @@ fn output_of_date(text: &str) -> Option<(Time, bool)> {
 /// Whether text that holds no objects is a log, by its name or by the times and levels in its lines.
 pub fn looks_like_log(path: &str, text: &[u8]) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    let logged = pattern!(r"\d\d:\d\d:\d\d|\b(INFO|WARN|WARNING|ERROR|FATAL|DEBUG)\b|level.{1,3}(info|warn|error|debug)|^(panic:|Traceback)");
+    let logged = pattern!(
+        r"\d\d:\d\d:\d\d|\b(INFO|WARN|WARNING|ERROR|FATAL|DEBUG)\b|level.{1,3}(info|warn|error|debug)|^(panic:|Traceback)"
+    );
     let text = String::from_utf8_lossy(text);
-    let (lines, marked) = text.lines().take(100).fold((0, 0), |(lines, marked), line| (lines + 1, marked + usize::from(logged.is_match(line))));
+    let (lines, marked) = text
+        .lines()
+        .take(100)
+        .fold((0, 0), |(lines, marked), line| (lines + 1, marked + usize::from(logged.is_match(line))));
     pattern!(r"(?i)(^|[._-])logs?($|[._-])").is_match(name) || marked * 2 > lines
 }

@@ -28,11 +28,13 @@ pub fn matches<'a>(template: &'static str, path: &'a str) -> Option<Match<'a>> {
 fn segment_matches<'a>(template: &'static str, text: &'a str, found: &mut Match<'a>) -> bool {
     let Some(at) = template.find(['{', '*']) else { return template == text };
     let Some(text) = text.strip_prefix(&template[..at]) else { return false };
-    let (name, after) = template[at..].strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(("", &template[at + 1..]));
+    let (name, after) =
+        template[at..].strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(("", &template[at + 1..]));
     // Kubernetes' names hold no underscore, which is why collectors join them with one.
     let longest = if name.is_empty() || after.is_empty() { text.len() } else { text.find('_').unwrap_or(text.len()) };
     let shortest = if after.is_empty() { text.len().max(1) } else { 1 };
-    let end = (shortest..=longest).find(|end| text.is_char_boundary(*end) && segment_matches(after, &text[*end..], found));
+    let end =
+        (shortest..=longest).find(|end| text.is_char_boundary(*end) && segment_matches(after, &text[*end..], found));
     found.parts.extend(end.map(|end| (name, &text[..end])));
     end.is_some()
 }

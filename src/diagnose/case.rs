@@ -28,7 +28,10 @@ impl<'a> Trouble<'a> {
 
     /// Status first, then events from the latest back.
     pub fn latest(&self) -> impl Iterator<Item = &Sign<'a>> + Clone {
-        self.signs.iter().filter(|sign| sign.event.is_none()).chain(self.signs.iter().rev().filter(|sign| sign.event.is_some()))
+        self.signs
+            .iter()
+            .filter(|sign| sign.event.is_none())
+            .chain(self.signs.iter().rev().filter(|sign| sign.event.is_some()))
     }
 
     pub fn message(&self) -> &'a str {
@@ -39,7 +42,11 @@ impl<'a> Trouble<'a> {
     pub fn container(&self) -> Container<'a> {
         let all: Vec<Container> = Container::all(self.object.root()).collect();
         match (self.latest().find_map(|sign| sign.container), &all[..]) {
-            (Some(name), _) => all.iter().copied().find(|container| container.name == name).unwrap_or(Container { name, ..Default::default() }),
+            (Some(name), _) => all
+                .iter()
+                .copied()
+                .find(|container| container.name == name)
+                .unwrap_or(Container { name, ..Default::default() }),
             (None, [only]) => *only,
             _ => Container::default(),
         }
@@ -49,8 +56,15 @@ impl<'a> Trouble<'a> {
     pub fn who(&self, dump: &Dump) -> String {
         let (container, workload) = (self.container(), dump.workload(self.object).title());
         match (container.name, container.init) {
+            ("", _) if self.object.owner().is_some_and(|owner| dump[owner].kind.is_workload()) => {
+                format!("A pod of {workload}")
+            }
             ("", _) => workload,
-            (name, init) => format!("{} {name} of {}", if init { "Init container" } else { "Container" }, workload.replacen("An ", "an ", 1)),
+            (name, init) => format!(
+                "{} {name} of {}",
+                if init { "Init container" } else { "Container" },
+                workload.replacen("An ", "an ", 1)
+            ),
         }
     }
 
@@ -75,7 +89,17 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(trouble: Trouble<'a>, summary: String) -> Self {
-        Self { troubles: vec![trouble], summary, cause: None, subject: None, severity: None, scope: None, symptom: false, evidence: Vec::new(), next: Vec::new() }
+        Self {
+            troubles: vec![trouble],
+            summary,
+            cause: None,
+            subject: None,
+            severity: None,
+            scope: None,
+            symptom: false,
+            evidence: Vec::new(),
+            next: Vec::new(),
+        }
     }
 
     pub fn cause(self, cause: impl Into<Option<&'static str>>) -> Self {
@@ -130,8 +154,20 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(dump: &'a Dump) -> Self {
-        let signs = dump.objects.iter().map(|object| (object.id, sign::signs(dump, object))).filter(|(_, signs)| !signs.is_empty()).collect();
-        Self { dump, rule: RULES[0], signs, findings: Findings::default(), explained: FxHashMap::default(), alive: FxHashMap::default() }
+        let signs = dump
+            .objects
+            .iter()
+            .map(|object| (object.id, sign::signs(dump, object)))
+            .filter(|(_, signs)| !signs.is_empty())
+            .collect();
+        Self {
+            dump,
+            rule: RULES[0],
+            signs,
+            findings: Findings::default(),
+            explained: FxHashMap::default(),
+            alive: FxHashMap::default(),
+        }
     }
 
     pub fn into_findings(self) -> Vec<Finding> {
@@ -164,7 +200,9 @@ impl<'a> Case<'a> {
     pub fn absorb(&mut self, trouble: &mut Trouble<'a>, wanted: impl Fn(&Sign<'a>) -> bool) {
         let (dump, active) = (self.dump, trouble.outcome.is_active());
         let fits = |sign: &mut Sign<'a>| wanted(sign) && (active || !outcome::of(dump, sign).is_active());
-        trouble.signs.extend(self.signs.get_mut(&trouble.object.id).into_iter().flat_map(|signs| signs.extract_if(.., fits)));
+        trouble
+            .signs
+            .extend(self.signs.get_mut(&trouble.object.id).into_iter().flat_map(|signs| signs.extract_if(.., fits)));
     }
 
     pub fn is_explained(&self, object: &Object) -> bool {
@@ -184,18 +222,31 @@ impl<'a> Case<'a> {
     fn is_alive(&mut self, object: &Object) -> bool {
         let dump = self.dump;
         *self.alive.entry(object.id).or_insert_with(|| {
-            let pods = if object.is("Service") { object.linked(Relation::Selects).map(|id| &dump[id]).collect() } else { dump.pods_of(object) };
-            matches!(object.health, Health::Healthy | Health::Degraded) && !object.is("Pod") || object.health == Health::Healthy || pods.iter().any(|pod| pod.health == Health::Healthy)
+            let pods = if object.is("Service") {
+                object.linked(Relation::Selects).map(|id| &dump[id]).collect()
+            } else {
+                dump.pods_of(object)
+            };
+            matches!(object.health, Health::Healthy | Health::Degraded) && !object.is("Pod")
+                || object.health == Health::Healthy
+                || pods.iter().any(|pod| pod.health == Health::Healthy)
         })
     }
 
     /// An object with its owners and the services and routes that it leaves without a pod, and whether any is down.
     fn spread(&mut self, object: &'a Object) -> (Vec<Id>, bool) {
         let dump = self.dump;
-        let mut ids: Vec<Id> = [object].into_iter().chain(dump.owners(object).take_while(|owner| owner.kind.is_workload())).map(|it| it.id).collect();
+        let mut ids: Vec<Id> = [object]
+            .into_iter()
+            .chain(dump.owners(object).take_while(|owner| owner.kind.is_workload()))
+            .map(|it| it.id)
+            .collect();
         let workload = dump.workload(object);
-        let mut down = (workload.health.is_bad() || object.health.is_bad()) && (object.is("Pod") || workload.kind.is_workload()) && !self.is_alive(workload);
-        let services = object.linked_from(Relation::Selects).map(|id| &dump[id]).filter(|service| !self.is_alive(service));
+        let mut down = (workload.health.is_bad() || object.health.is_bad())
+            && (object.is("Pod") || workload.kind.is_workload())
+            && !self.is_alive(workload);
+        let services =
+            object.linked_from(Relation::Selects).map(|id| &dump[id]).filter(|service| !self.is_alive(service));
         for service in services.collect::<Vec<_>>().into_iter().chain(object.is("Service").then_some(object)) {
             down |= object.is("Pod");
             ids.extend([service.id].into_iter().chain(service.linked_from(Relation::RoutesTo)));
@@ -206,7 +257,12 @@ impl<'a> Case<'a> {
     pub fn report(&mut self, mut draft: Draft<'a>) {
         let dump = self.dump;
         let Some(first) = draft.troubles.first().map(|trouble| trouble.object) else { return };
-        let outcome = draft.troubles.iter().map(|trouble| trouble.outcome).min_by_key(|outcome| outcome.rank()).unwrap_or(Outcome::Active);
+        let outcome = draft
+            .troubles
+            .iter()
+            .map(|trouble| trouble.outcome)
+            .min_by_key(|outcome| outcome.rank())
+            .unwrap_or(Outcome::Active);
         let subject = draft.subject.unwrap_or_else(|| dump.workload(first));
         let (mut affected, mut down) = (Vec::new(), false);
         for trouble in &mut draft.troubles {
@@ -224,9 +280,20 @@ impl<'a> Case<'a> {
             _ => Severity::Info,
         };
         let signs = draft.troubles.iter().flat_map(|trouble| &trouble.signs);
-        let shown = draft.troubles.iter().take(4).flat_map(|trouble| distinct(trouble).into_iter().filter_map(|sign| sign.evidence(dump)));
+        let shown = draft
+            .troubles
+            .iter()
+            .take(4)
+            .flat_map(|trouble| distinct(trouble).into_iter().filter_map(|sign| sign.evidence(dump)));
         let proof = if let Outcome::Recovered(proof) = outcome { proof.evidence(dump) } else { None };
-        let own_scope = || format!("{}/{}/{}", subject.kind.name, subject.namespace, if subject.name.is_empty() { subject.id.0.to_string() } else { family(subject).into() });
+        let own_scope = || {
+            format!(
+                "{}/{}/{}",
+                subject.kind.name,
+                subject.namespace,
+                if subject.name.is_empty() { subject.id.0.to_string() } else { family(subject).into() }
+            )
+        };
         let finding = Finding {
             rule: self.rule.name,
             cause: draft.cause,
@@ -260,7 +327,13 @@ fn distinct<'a>(trouble: &Trouble<'a>) -> Vec<Sign<'a>> {
     let mut shown: Vec<Sign> = Vec::new();
     let opening = |sign: &Sign<'a>| sign.message.split([':', ' ']).next();
     for sign in trouble.latest().filter(|sign| sign.reason != STARTING || trouble.signs.len() == 1).take(100) {
-        if shown.len() < 4 && !shown.iter().any(|other| other.reason == sign.reason && other.event.is_some() == sign.event.is_some() && opening(other) == opening(sign)) {
+        if shown.len() < 4
+            && !shown.iter().any(|other| {
+                other.reason == sign.reason
+                    && other.event.is_some() == sign.event.is_some()
+                    && opening(other) == opening(sign)
+            })
+        {
             shown.push(*sign);
         }
     }

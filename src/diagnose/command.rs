@@ -11,7 +11,8 @@ fn quote(word: &str) -> Option<String> {
 
 /// `kubectl`, then our own words, with each `{}` replaced by one of the dump's. `None` where one cannot be made safe.
 pub fn kubectl(namespace: &str, template: &str, words: &[&str]) -> Option<String> {
-    let mut command = if namespace.is_empty() { "kubectl ".into() } else { format!("kubectl -n {} ", quote(namespace)?) };
+    let mut command =
+        if namespace.is_empty() { "kubectl ".into() } else { format!("kubectl -n {} ", quote(namespace)?) };
     let mut words = words.iter();
     for part in template.split("{}") {
         command.push_str(part);
@@ -22,7 +23,8 @@ pub fn kubectl(namespace: &str, template: &str, words: &[&str]) -> Option<String
 
 fn on(object: &Object, template: &str) -> Option<String> {
     let custom = object.kind.well_known().is_empty() && !object.kind.group().is_empty();
-    let kind = if custom { format!("{}.{}", object.kind.name, object.kind.group()) } else { object.kind.name.to_string() };
+    let kind =
+        if custom { format!("{}.{}", object.kind.name, object.kind.group()) } else { object.kind.name.to_string() };
     kubectl(&object.namespace, template, &[&kind.to_ascii_lowercase(), &object.name])
 }
 

@@ -34,22 +34,38 @@ pub fn of(dump: &Dump, pod: &Object, container: &Container) -> Option<Excerpt> {
 
 fn pick(tail: &[u8], origin: Option<Origin>) -> Option<Excerpt> {
     let mut after = 0;
-    let pieces = tail.split_inclusive(|byte| *byte == b'\n').rev().map(|piece| {
+    let pieces = tail.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')).rev().map(|piece| {
         after += piece.len();
         let text = terminal_codes().replace_all(&String::from_utf8_lossy(piece), "").into_owned();
         (after, piece.len(), pattern!(r"^\d{4}-\S+ (std(out|err) [FP] )?").replace(&text, "").trim().to_owned())
     });
     let lines: Vec<_> = pieces.filter(|line| !line.2.is_empty()).take(40).collect();
     let fatal = pattern!(r"^panic:|(?i:\bfatal\b|\bemerg\b)|^F\d{4} |^(Caused by: )?[\w.]*(Error|Exception)\b");
-    let failure = pattern!(r"(?i)error|exception|fail|denied|refused|cannot|can't|could not|unable|not found|not set|undefined|missing|invalid|no such|^E\d{4} ");
-    let telling = lines.iter().find(|line| fatal.is_match(&line.2)).or_else(|| lines.iter().take(10).find(|line| failure.is_match(&line.2)));
+    let failure = pattern!(
+        r"(?i)error|exception|fail|denied|refused|cannot|can't|could not|unable|not found|not set|undefined|missing|invalid|no such|^E\d{4} "
+    );
+    let telling = lines
+        .iter()
+        .find(|line| fatal.is_match(&line.2))
+        .or_else(|| lines.iter().take(10).find(|line| failure.is_match(&line.2)));
     let (from_end, length, line) = telling.or(lines.first())?;
     let line = words::shorten(line, 240);
     let evidence = origin.map(|origin| {
         let start = origin.end.saturating_sub(*from_end as u64).max(origin.start);
-        Evidence { origin: Origin { start, end: (start + *length as u64).min(origin.end), ..origin }, needle: String::new(), text: format!("Log: {line}") }
+        Evidence {
+            origin: Origin { start, end: (start + *length as u64).min(origin.end), ..origin },
+            needle: String::new(),
+            text: format!("Log: {line}"),
+        }
     });
-    let ending = lines.iter().take(6).map(|line| line.2.as_str()).chain([line.as_str()]).collect::<Vec<_>>().join("\n").to_lowercase();
+    let ending = lines
+        .iter()
+        .take(6)
+        .map(|line| line.2.as_str())
+        .chain([line.as_str()])
+        .collect::<Vec<_>>()
+        .join("\n")
+        .to_lowercase();
     Some(Excerpt { line, is_error: telling.is_some(), ending, evidence })
 }
 
@@ -59,6 +75,6 @@ pub fn sentence(excerpt: Option<&Excerpt>) -> String {
         Some(Excerpt { line, evidence: None, .. }) => format!(" Its termination message says: “{line}”."),
         Some(Excerpt { line, is_error: true, .. }) => format!(" Its log says: “{line}”."),
         Some(Excerpt { line, .. }) => format!(" Its log ends with: “{line}”."),
-        None => " Its output is not in the dump, and is the next thing to get.".into(),
+        None => " No log of it was found; that is the next thing to get.".into(),
     }
 }

@@ -36,12 +36,25 @@ pub struct Evidence {
 impl Evidence {
     pub fn of_event(dump: &Dump, event: &Event) -> Self {
         let times = event.count.filter(|count| *count > 1).map_or(String::new(), |count| format!(" (×{count})"));
-        let text = format!("{}{times} on {}: {}", event.reason(), dump[event.about].display_name(), words::shorten(event.message(), 300));
-        Self { origin: dump.record(event.record).origin, needle: event.message().split_whitespace().take(3).collect::<Vec<_>>().join(" "), text }
+        let text = format!(
+            "{}{times} on {}: {}",
+            event.reason(),
+            dump[event.about].display_name(),
+            words::shorten(event.message(), 300)
+        );
+        Self {
+            origin: dump.record(event.record).origin,
+            needle: event.message().split_whitespace().take(3).collect::<Vec<_>>().join(" "),
+            text,
+        }
     }
 
     pub fn of_object(dump: &Dump, object: &Object, needle: &str, text: &str) -> Option<Self> {
-        Some(Self { origin: dump.origin(object)?, needle: needle.into(), text: format!("{} {}: {text}", object.kind.name, object.display_name()) })
+        Some(Self {
+            origin: dump.origin(object)?,
+            needle: needle.into(),
+            text: format!("{} {}: {text}", object.kind.name, object.display_name()),
+        })
     }
 }
 

@@ -32,7 +32,14 @@ impl Findings {
             return self.all.len() - 1;
         };
         let kept = &mut self.all[index];
-        let weight = |finding: &Finding| (finding.state, finding.severity == Severity::Info, finding.cause.is_none(), Reverse(finding.summary.contains("log")));
+        let weight = |finding: &Finding| {
+            (
+                finding.state,
+                finding.severity == Severity::Info,
+                finding.cause.is_none(),
+                Reverse(finding.summary.contains("log")),
+            )
+        };
         if weight(&new) < weight(kept) {
             std::mem::swap(kept, &mut new);
         }
@@ -56,16 +63,30 @@ pub fn ending(dump: &Dump, outcome: Outcome, troubles: &[Trouble]) -> String {
     match outcome {
         Outcome::Active => String::new(),
         Outcome::Harmless | Outcome::Past => seen,
-        Outcome::Recovered(_) if troubles.len() > 1 && troubles.iter().all(|trouble| !trouble.signs.is_empty() && trouble.object.is("Pod")) => format!(" All have recovered.{seen}"),
+        Outcome::Recovered(_)
+            if troubles.len() > 1
+                && troubles.iter().all(|trouble| !trouble.signs.is_empty() && trouble.object.is("Pod")) =>
+        {
+            format!(" All have recovered.{seen}")
+        }
         Outcome::Recovered(Proof::Event(event)) => {
-            let gap = last.zip(outcome::ago(dump, event)).map(|(last, ago)| last - ago).filter(|gap| *gap >= time::SECOND && event.last.is_some_and(|at| at.slack <= 2 * time::SECOND));
+            let gap = last
+                .zip(outcome::ago(dump, event))
+                .map(|(last, ago)| last - ago)
+                .filter(|gap| *gap >= time::SECOND && event.last.is_some_and(|at| at.slack <= 2 * time::SECOND));
             let when = gap.map_or("afterwards".into(), |gap| format!("{} after the last warning", time::age(gap)));
             let whose = if is_own(event.about) { String::new() } else { format!(" on {}", dump[event.about].title()) };
             format!(" It recovered: {}{whose} came {when}.", event.reason())
         }
-        Outcome::Recovered(Proof::Status(object)) if is_own(object.id) && object.health.is_bad() => " It got past that.".into(),
-        Outcome::Recovered(Proof::Status(object)) if is_own(object.id) => format!(" It recovered, and is {} at capture.", object.status),
-        Outcome::Recovered(Proof::Status(object)) => format!(" It was superseded: {} is {}.", object.title(), object.status),
+        Outcome::Recovered(Proof::Status(object)) if is_own(object.id) && object.health.is_bad() => {
+            " It got past that.".into()
+        }
+        Outcome::Recovered(Proof::Status(object)) if is_own(object.id) => {
+            format!(" It recovered: {} is {} at capture.", object.display_name(), object.status)
+        }
+        Outcome::Recovered(Proof::Status(object)) => {
+            format!(" It was superseded: {} is {}.", object.title(), object.status)
+        }
     }
 }
 
@@ -75,12 +96,22 @@ pub fn finish(dump: &Dump, mut findings: Vec<Finding>) -> Vec<Finding> {
         finding.affected.retain(|id| seen.insert(*id));
         if finding.evidence.is_empty() {
             let objects = [finding.subject].into_iter().chain(finding.affected.iter().copied()).map(|id| &dump[id]);
-            finding.evidence.extend(objects.filter_map(|object| Evidence::of_object(dump, object, &object.name, "its record")).take(1));
+            finding.evidence.extend(
+                objects.filter_map(|object| Evidence::of_object(dump, object, &object.name, "its record")).take(1),
+            );
         }
         finding.chain = chain(dump, finding);
         finding.summary += &reach(dump, finding);
     }
-    let order = |finding: &Finding| (finding.state, finding.severity == Severity::Info, finding.symptom, finding.severity, Reverse(finding.affected.len()));
+    let order = |finding: &Finding| {
+        (
+            finding.state,
+            finding.severity == Severity::Info,
+            finding.symptom,
+            finding.severity,
+            Reverse(finding.affected.len()),
+        )
+    };
     findings.sort_by_cached_key(|finding| (order(finding), dump.reference(&dump[finding.subject]), finding.rule));
     findings
 }
@@ -95,37 +126,72 @@ fn chain(dump: &Dump, finding: &Finding) -> Vec<String> {
         _ => Some(4),
     };
     let step = |wanted: usize| {
-        let objects: Vec<&Object> = finding.affected.iter().map(|id| &dump[*id]).filter(|it| it.id != subject.id && layer(it) == Some(wanted)).collect();
+        let objects: Vec<&Object> = finding
+            .affected
+            .iter()
+            .map(|id| &dump[*id])
+            .filter(|it| it.id != subject.id && layer(it) == Some(wanted))
+            .collect();
         let noun = ["claim", "pod", "workload", "service", "other object"][wanted];
-        Some(if objects.len() > 1 { words::count(objects.len(), noun) } else { format!("{} {}", objects.first()?.kind.name, objects.first()?.display_name()) })
+        Some(if objects.len() > 1 {
+            words::count(objects.len(), noun)
+        } else {
+            format!("{} {}", objects.first()?.kind.name, objects.first()?.display_name())
+        })
     };
     [subject.title()].into_iter().chain((0..5).filter_map(step)).collect()
 }
 
 /// What the failing pods share, and what their failure takes down.
 fn reach(dump: &Dump, finding: &Finding) -> String {
-    let of_kind = |kind: &'static str| finding.affected.iter().map(|id| &dump[*id]).filter(move |object| object.is(kind) && object.id != finding.subject);
-    let pods: Vec<&Object> = of_kind("Pod").chain(Some(&dump[finding.subject]).filter(|subject| subject.is("Pod"))).collect();
+    let of_kind = |kind: &'static str| {
+        finding
+            .affected
+            .iter()
+            .map(|id| &dump[*id])
+            .filter(move |object| object.is(kind) && object.id != finding.subject)
+    };
+    let pods: Vec<&Object> =
+        of_kind("Pod").chain(Some(&dump[finding.subject]).filter(|subject| subject.is("Pod"))).collect();
     let mut text = String::new();
     if pods.len() > 1 && finding.rule != "restart-burst" {
-        text += &format!(" {} {} affected.", words::count(pods.len(), "pod"), if finding.state == State::Active { "are" } else { "were" });
+        text += &format!(
+            " {} {} affected.",
+            words::count(pods.len(), "pod"),
+            if finding.health().is_bad() { "are" } else { "were" }
+        );
     }
     if finding.state != State::Active {
         return text;
     }
-    let node = pods.first().and_then(|pod| pod.node()).filter(|node| pods.len() > 1 && *node != finding.subject && pods.iter().all(|pod| pod.node() == Some(*node)));
+    let node = pods
+        .first()
+        .and_then(|pod| pod.node())
+        .filter(|node| pods.len() > 1 && *node != finding.subject && pods.iter().all(|pod| pod.node() == Some(*node)));
     let siblings = pods.first().map_or(Vec::new(), |pod| dump.pods_of(dump.workload(pod)));
     let working: Vec<_> = siblings.iter().filter(|pod| pod.health == Health::Healthy).collect();
     if let Some(node) = node.filter(|node| !working.is_empty() && working.iter().all(|pod| pod.node() != Some(*node))) {
         text += &format!(" All of them run on {}, and the replicas on other nodes are healthy.", dump[node].name);
     }
     let subject = &dump[finding.subject];
-    if subject.root().condition("Progressing").get("status").is_false() && subject.is("Deployment") && finding.rule != "rollout-stuck" && !working.is_empty() {
-        text += &format!(" The rollout is stuck on this; {} still {}.", words::count(working.len(), "pod"), if working.len() == 1 { "serves" } else { "serve" });
+    if subject.root().condition("Progressing").get("status").is_false()
+        && subject.is("Deployment")
+        && finding.rule != "rollout-stuck"
+        && !working.is_empty()
+    {
+        text += &format!(
+            " The rollout is stuck on this; {} still {}.",
+            words::count(working.len(), "pod"),
+            if working.len() == 1 { "serves" } else { "serve" }
+        );
     }
     let services: Vec<&str> = of_kind("Service").map(|service| &*service.name).collect();
     if !services.is_empty() {
-        text += &format!(" That leaves {} {} without a ready pod.", if services.len() == 1 { "Service" } else { "Services" }, words::list(services));
+        text += &format!(
+            " That leaves {} {} without a ready pod.",
+            if services.len() == 1 { "Service" } else { "Services" },
+            words::list(services)
+        );
     }
     text
 }

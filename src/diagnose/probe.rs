@@ -40,7 +40,9 @@ impl Probe {
     }
 
     fn killed(self, sign: &Sign) -> bool {
-        sign.reason == "Killing" && sign.on_pod() && (sign.says(&[self.words().1]) || (self == Self::Liveness && sign.says(&["is unhealthy"])))
+        sign.reason == "Killing"
+            && sign.on_pod()
+            && (sign.says(&[self.words().1]) || (self == Self::Liveness && sign.says(&["is unhealthy"])))
     }
 
     fn of<'a>(self, container: &Container<'a>) -> Value<'a> {
@@ -56,10 +58,18 @@ fn port(probe: Value) -> Value {
 fn other_ports(pod: &Object, container: &Container, probe: Value) -> Option<String> {
     let declared: Vec<Value> = Container::all(pod.root()).flat_map(|container| container.spec.each("ports")).collect();
     let missed = match port(probe).int() {
-        Some(number) => !declared.is_empty() && declared.iter().all(|port| port.get("containerPort").int() != Some(number)),
+        Some(number) => {
+            !declared.is_empty() && declared.iter().all(|port| port.get("containerPort").int() != Some(number))
+        }
         None => port(probe).exists() && pod.form.is_complete() && container.port_number(port(probe)).is_none(),
     };
-    missed.then(|| if declared.is_empty() { "none".into() } else { words::list(declared.iter().map(|port| port.text_at("containerPort"))) })
+    missed.then(|| {
+        if declared.is_empty() {
+            "none".into()
+        } else {
+            words::list(declared.iter().map(|port| port.text_at("containerPort")))
+        }
+    })
 }
 
 /// Reports the restarts that a liveness or startup probe causes, with the crash loop that they make.
@@ -67,8 +77,14 @@ pub fn check_kills<'a>(case: &mut Case<'a>, probe: Probe) {
     for pod in case.having(|sign| probe.killed(sign) || probe.failed(sign) || sign.is_crash()) {
         let signs = case.signs(pod);
         let crashing = signs.iter().find(|sign| sign.is_crash() || sign.reason == EXITED).map(|sign| sign.container);
-        let name = signs.iter().rfind(|sign| probe.killed(sign) || probe.failed(sign)).and_then(|sign| sign.container).or(crashing.flatten());
-        let container = Container::all(pod.root()).find(|it| name.map_or(probe.of(it).exists(), |name| name == it.name)).unwrap_or_default();
+        let name = signs
+            .iter()
+            .rfind(|sign| probe.killed(sign) || probe.failed(sign))
+            .and_then(|sign| sign.container)
+            .or(crashing.flatten());
+        let container = Container::all(pod.root())
+            .find(|it| name.map_or(probe.of(it).exists(), |name| name == it.name))
+            .unwrap_or_default();
         let by_signal = matches!(container.last_end().get("exitCode").int(), Some(137 | 143));
         let misaimed = by_signal && other_ports(pod, &container, probe.of(&container)).is_some();
         let failing = signs.iter().any(|sign| probe.failed(sign));
@@ -79,10 +95,21 @@ pub fn check_kills<'a>(case: &mut Case<'a>, probe: Probe) {
         }
         let own = |sign: &Sign| sign.container.is_none_or(|it| container.name.is_empty() || it == container.name);
         let restart = |sign: &Sign| kills && own(sign) && (sign.is_crash() || sign.reason == EXITED);
-        let Some(mut trouble) = case.take_from(pod, |sign| probe.killed(sign) || probe.failed(sign) || restart(sign)) else { continue };
-        case.absorb(&mut trouble, |sign| own(sign) && (kills || probe == Probe::Startup) && (sign.reason == UNREADY || Probe::Readiness.failed(sign)));
-        let restarts = Some(container.restarts()).filter(|count| *count > 0).map_or(String::new(), |count| format!(" ({})", words::count(count as usize, "restart")));
-        let effect = if kills { format!(", so the kubelet {} it{restarts}", trouble.tense("keeps killing", "killed")) } else { String::new() };
+        let Some(mut trouble) = case.take_from(pod, |sign| probe.killed(sign) || probe.failed(sign) || restart(sign))
+        else {
+            continue;
+        };
+        case.absorb(&mut trouble, |sign| {
+            own(sign) && (kills || probe == Probe::Startup) && (sign.reason == UNREADY || Probe::Readiness.failed(sign))
+        });
+        let restarts = Some(container.restarts())
+            .filter(|count| *count > 0)
+            .map_or(String::new(), |count| format!(" ({})", words::count(count as usize, "restart")));
+        let effect = if kills {
+            format!(", so the kubelet {} it{restarts}", trouble.tense("keeps killing", "killed"))
+        } else {
+            String::new()
+        };
         let draft = draft(case, trouble, probe, &effect, kills);
         case.report(draft);
     }
@@ -90,37 +117,95 @@ pub fn check_kills<'a>(case: &mut Case<'a>, probe: Probe) {
 
 pub fn draft<'a>(case: &Case<'a>, trouble: Trouble<'a>, probe: Probe, effect: &str, kills: bool) -> Draft<'a> {
     let (pod, named) = (trouble.object, trouble.container());
-    let container = if named.name.is_empty() { Container::all(pod.root()).find(|it| probe.of(it).exists()).unwrap_or_default() } else { named };
+    let container = if named.name.is_empty() {
+        Container::all(pod.root()).find(|it| probe.of(it).exists()).unwrap_or_default()
+    } else {
+        named
+    };
     let spec = probe.of(&container);
-    let commonest = trouble.signs.iter().filter(|sign| probe.failed(sign)).max_by_key(|sign| sign.event.and_then(|event| event.count));
+    let commonest = trouble
+        .signs
+        .iter()
+        .filter(|sign| probe.failed(sign))
+        .max_by_key(|sign| sign.event.and_then(|event| event.count));
     let message = commonest.map_or("", |sign| sign.message.split_once(": ").map_or(sign.message, |(_, rest)| rest));
     let refused = contains_any(message, &["connection refused", "failed to connect service"]);
-    let to_tls = spec.text_at("httpGet.scheme") != "HTTPS" && (port(spec).text() == "https" || container.port_number(port(spec)).is_some_and(|number| number % 1000 == 443));
+    let to_tls = spec.text_at("httpGet.scheme") != "HTTPS"
+        && (port(spec).text() == "https"
+            || container.port_number(port(spec)).is_some_and(|number| number % 1000 == 443));
     let (cause, why) = match other_ports(pod, &container, spec) {
-        _ if contains_any(message, &["HTTP response to HTTPS", "malformed HTTP", "HTTP request to an HTTPS", "TLS handshake:", "look like a TLS", "server preface"])
-            || (to_tls && contains_any(message, &["statuscode: 400", "EOF", "connection reset"])) =>
+        _ if contains_any(
+            message,
+            &[
+                "HTTP response to HTTPS",
+                "malformed HTTP",
+                "HTTP request to an HTTPS",
+                "TLS handshake:",
+                "look like a TLS",
+                "server preface",
+            ],
+        ) || (to_tls && contains_any(message, &["statuscode: 400", "EOF", "connection reset"])) =>
         {
             (Some("wrong-protocol"), " The probe likely speaks another protocol than the port does.".into())
         }
         Some(ports) if trouble.outcome.is_active() && (refused || message.is_empty() || port(spec).int().is_none()) => {
-            (Some("wrong-port"), format!(" It probes port {}, which is likely wrong: the pod declares {ports}.", port(spec).text()))
+            (
+                Some("wrong-port"),
+                format!(" It probes port {}, which is likely wrong: the pod declares {ports}.", port(spec).text()),
+            )
         }
-        _ if contains_any(message, &["strconv.Atoi", "port not found"]) => (Some("wrong-port"), " The container has no port of that name.".into()),
-        _ if contains_any(message, &["deadline exceeded", "imeout exceeded", "timed out", "i/o timeout", "timeout:"]) && !refused => {
-            (Some("timeout"), spec.get("timeoutSeconds").int().map_or(String::new(), |seconds| format!(" The probe waits {seconds} s.")))
+        _ if contains_any(message, &["strconv.Atoi", "port not found"]) => {
+            (Some("wrong-port"), " The container has no port of that name.".into())
+        }
+        _ if contains_any(
+            message,
+            &["deadline exceeded", "imeout exceeded", "timed out", "i/o timeout", "timeout:"],
+        ) && !refused =>
+        {
+            (
+                Some("timeout"),
+                spec.get("timeoutSeconds")
+                    .int()
+                    .map_or(String::new(), |seconds| format!(" The probe waits {seconds} s.")),
+            )
         }
         _ if contains_any(message, &["statuscode:", "NOT_SERVING"]) => (Some("bad-status"), String::new()),
-        _ if refused && kills && spec.exists() && (probe == Probe::Startup || !container.spec.get("startupProbe").exists()) => {
+        _ if refused
+            && kills
+            && spec.exists()
+            && (probe == Probe::Startup || !container.spec.get("startupProbe").exists()) =>
+        {
             let figure = |key, default| spec.get(key).int().unwrap_or(default);
-            let seconds = figure("initialDelaySeconds", 0) + figure("periodSeconds", 10) * figure("failureThreshold", 3);
-            (Some("too-early"), format!(" The probe gives the process about {seconds} s to listen, which is likely too little."))
+            let seconds =
+                figure("initialDelaySeconds", 0) + figure("periodSeconds", 10) * figure("failureThreshold", 3);
+            (
+                Some("too-early"),
+                format!(" The probe gives the process about {seconds} s to listen, which is likely too little."),
+            )
         }
-        _ if refused && matches!(trouble.outcome, super::outcome::Outcome::Recovered(_)) => (Some("too-early"), String::new()),
+        _ if refused && matches!(trouble.outcome, super::outcome::Outcome::Recovered(_)) => {
+            (Some("too-early"), String::new())
+        }
         _ => (None, String::new()),
     };
-    let said = if message.trim().is_empty() { String::new() } else { format!(" The failure reads: “{}”.", words::shorten(message, 200)) };
-    let hedge = if commonest.is_none() && !trouble.signs.iter().any(|sign| probe.killed(sign)) { "likely " } else { "" };
-    let summary = format!("{} {hedge}{} its {}{effect}.{said}{why}", trouble.who(case.dump), trouble.tense("fails", "failed"), probe.words().1);
-    let evidence = (cause == Some("wrong-port")).then(|| Evidence::of_object(case.dump, pod, &probe.words().1[1..7], "the probe and the ports")).flatten();
-    Draft::new(trouble, summary).cause(cause).evidence(evidence).next([command::describe(pod), command::logs(pod, &container, kills)])
+    let said = if message.trim().is_empty() {
+        String::new()
+    } else {
+        format!(" The failure reads: “{}”.", words::shorten(message, 200))
+    };
+    let hedge =
+        if commonest.is_none() && !trouble.signs.iter().any(|sign| probe.killed(sign)) { "likely " } else { "" };
+    let summary = format!(
+        "{} {hedge}{} its {}{effect}.{said}{why}",
+        trouble.who(case.dump),
+        trouble.tense("fails", "failed"),
+        probe.words().1
+    );
+    let evidence = (cause == Some("wrong-port"))
+        .then(|| Evidence::of_object(case.dump, pod, &probe.words().1[1..7], "the probe and the ports"))
+        .flatten();
+    Draft::new(trouble, summary)
+        .cause(cause)
+        .evidence(evidence)
+        .next([command::describe(pod), command::logs(pod, &container, kills)])
 }

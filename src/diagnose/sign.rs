@@ -2,9 +2,9 @@
 
 use super::finding::Evidence;
 use crate::link::{Dump, Event, Object};
+use crate::model::health::Health;
 use crate::model::pattern::contains_any;
 use crate::model::pod::{self, Container};
-use crate::model::health::Health;
 use crate::model::time::{Age, MINUTE, Moment, Time};
 use crate::model::tree::Value;
 use crate::model::words;
@@ -42,7 +42,8 @@ impl Sign<'_> {
     }
 
     pub fn is_crash(&self) -> bool {
-        self.on_pod() && (self.is(&["CrashLoopBackOff", RESTARTED]) || (self.reason == "BackOff" && self.says(&["restarting"])))
+        self.on_pod()
+            && (self.is(&["CrashLoopBackOff", RESTARTED]) || (self.reason == "BackOff" && self.says(&["restarting"])))
     }
 
     pub fn is_probe_failure(&self) -> bool {
@@ -53,7 +54,10 @@ impl Sign<'_> {
         if let Some(event) = self.event {
             return Some(Evidence::of_event(dump, event));
         }
-        let end = Container::all(self.object.root()).find(|container| Some(container.name) == self.container).unwrap_or_default().last_end();
+        let end = Container::all(self.object.root())
+            .find(|container| Some(container.name) == self.container)
+            .unwrap_or_default()
+            .last_end();
         let (needle, state) = match self.reason {
             EXITED | RESTARTED if end.exists() => (end.text_at("reason"), format!("ended with {}", ending(end))),
             UNREADY => ("eady", "is running but not ready".into()),
@@ -62,7 +66,8 @@ impl Sign<'_> {
             reason => (reason, format!("is in {reason}")),
         };
         let who = self.container.map_or("it".into(), |name| format!("container {name}"));
-        let message = if self.message.is_empty() { String::new() } else { format!(": {}", words::shorten(self.message, 300)) };
+        let message =
+            if self.message.is_empty() { String::new() } else { format!(": {}", words::shorten(self.message, 300)) };
         Evidence::of_object(dump, self.object, needle, &format!("{who} {state}{message}"))
     }
 }
@@ -84,15 +89,25 @@ pub fn ending(terminated: Value) -> String {
 }
 
 /// Normal events that tell of trouble.
-const TELLING: [&str; 7] =
-    ["BackOff", "NodeNotReady", "FailedBinding", "NodeHasInsufficientMemory", "NodeHasDiskPressure", "NodeHasInsufficientPID", "Evicted"];
+const TELLING: [&str; 7] = [
+    "BackOff",
+    "NodeNotReady",
+    "FailedBinding",
+    "NodeHasInsufficientMemory",
+    "NodeHasDiskPressure",
+    "NodeHasInsufficientPID",
+    "Evicted",
+];
 
 pub fn signs<'a>(dump: &'a Dump, object: &'a Object) -> Vec<Sign<'a>> {
     let mut signs = Vec::new();
     let mut add = |reason, message, container| signs.push(Sign { object, reason, message, container, event: None });
     if object.is("Pod") && !object.former {
         pod_signs(dump, object, &mut add);
-    } else if object.kind.is_workload() && !object.former && object.root().condition("ReplicaFailure").get("status").is_true() {
+    } else if object.kind.is_workload()
+        && !object.former
+        && object.root().condition("ReplicaFailure").get("status").is_true()
+    {
         add("FailedCreate", object.root().condition("ReplicaFailure").text_at("message"), None);
     }
     for event in dump.events_of(object) {
@@ -122,7 +137,8 @@ fn pod_signs<'a>(dump: &Dump, pod: &'a Object, add: &mut dyn FnMut(&'a str, &'a 
     } else if summary.is_starting() {
         add(STARTING, "", None);
     }
-    let recent = |end: Value| end.get("finishedAt").time().is_some_and(|at| dump.ago(Moment::exact(at), pod.file) <= RECENT);
+    let recent =
+        |end: Value| end.get("finishedAt").time().is_some_and(|at| dump.ago(Moment::exact(at), pod.file) <= RECENT);
     let containers: Vec<Container> = Container::all(pod.root()).filter(|container| container.status.exists()).collect();
     for container in containers.iter().filter(|_| !leaving && status.text_at("phase") != "Succeeded") {
         let (state, name, end) = (container.status.get("state").first(), Some(container.name), container.last_end());
@@ -145,14 +161,20 @@ fn pod_signs<'a>(dump: &Dump, pod: &'a Object, add: &mut dyn FnMut(&'a str, &'a 
         }
     }
     let all_ready = summary.ready == summary.total && summary.total > 0;
-    if all_ready && pod.root().condition("Ready").get("status").is_false() && !leaving && pod.at("spec.readinessGates").is_empty() {
+    if all_ready
+        && pod.root().condition("Ready").get("status").is_false()
+        && !leaving
+        && pod.at("spec.readinessGates").is_empty()
+    {
         // Only the node controller marks a pod unready while the kubelet's last word is that all its containers are ready.
         add("NodeNotReady", "", None);
     }
     if containers.is_empty() && !leaving {
         let restart_age = Age::parse(pod.printed("restartAge").text());
         match summary.reason() {
-            "Running" | "NotReady" if summary.restarts >= 3 && restart_age.is_some_and(|age| age.least <= RECENT) => add(RESTARTED, "", None),
+            "Running" | "NotReady" if summary.restarts >= 3 && restart_age.is_some_and(|age| age.least <= RECENT) => {
+                add(RESTARTED, "", None)
+            }
             "Running" | "NotReady" if !all_ready => add(UNREADY, "", None),
             "Error" | "OOMKilled" | "Failed" | "StartError" | "ContainerCannotRun" => add(EXITED, "", None),
             reason if reason.starts_with("ExitCode:") || reason.starts_with("Signal:") => add(EXITED, "", None),

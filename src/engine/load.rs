@@ -18,6 +18,8 @@ use crate::source::bytes::{Input, Slice, Store, Tee};
 use crate::source::encoding;
 use crate::source::window::Window;
 
+pub const LEFT_OUT: &str = "It was left out, because reading it stopped the worker.";
+
 /// How far one input has come.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
@@ -28,7 +30,14 @@ pub struct Progress {
     pub path: String,
 }
 
-pub fn load(input: &Input, number: usize, store: &Rc<dyn Store>, report: &dyn Fn(&Progress), keep: &mut dyn FnMut(File, Text)) {
+pub fn load(
+    input: &Input,
+    number: usize,
+    excluded: &[String],
+    store: &Rc<dyn Store>,
+    report: &dyn Fn(&Progress),
+    keep: &mut dyn FnMut(File, Text),
+) {
     let progress = RefCell::new(Progress { path: input.path.clone(), ..Progress::default() });
     let advance = |change: &dyn Fn(&mut Progress)| {
         change(&mut progress.borrow_mut());
@@ -41,21 +50,35 @@ pub fn load(input: &Input, number: usize, store: &Rc<dyn Store>, report: &dyn Fn
             (File { formats: vec![format], status, notes, ..File::default() }, Text::default())
         };
         let (mut file, text) = match entry.content {
+            Content::File { .. } if excluded.iter().any(|path| path == entry.path) => {
+                unread("unknown", Status::Failed, Some(LEFT_OUT.into()))
+            }
             Content::File { reader, direct } => {
                 let (file, text) = read_file(entry.path, reader, direct, store);
                 (file, Text { member: Some(Packed { input: number, ordinal: entry.ordinal }), ..text })
             }
             Content::Link => unread("link", Status::Skipped, Some("It is a link, and links are not followed.".into())),
             Content::Refused(cause) => unread("archive", Status::Failed, Some(format!("It was not read: {cause}."))),
-            Content::Archive { format, members: 0, problem: None } => unread(format, Status::Skipped, Some("The archive is empty.".into())),
-            Content::Archive { format, problem: None, .. } => unread(format, Status::Read, None),
-            Content::Archive { format, members: 0, problem: Some(cause) } => unread(format, Status::Failed, Some(format!("Nothing could be unpacked: {cause}."))),
-            Content::Archive { format, members, problem: Some(cause) } => {
-                unread(format, Status::Partial, Some(format!("The archive was not read to its end: {cause}. The {} before that point are kept.", words::count(members, "file"))))
+            Content::Archive { format, members: 0, problem: None } => {
+                unread(format, Status::Skipped, Some("The archive is empty.".into()))
             }
+            Content::Archive { format, problem: None, .. } => unread(format, Status::Read, None),
+            Content::Archive { format, members: 0, problem: Some(cause) } => {
+                unread(format, Status::Failed, Some(format!("Nothing could be unpacked: {cause}.")))
+            }
+            Content::Archive { format, members, problem: Some(cause) } => unread(
+                format,
+                Status::Partial,
+                Some(format!(
+                    "The archive was not read to its end: {cause}. The {} before that point are kept.",
+                    words::count(members, "file")
+                )),
+            ),
         };
         file.path = entry.path.into();
-        advance(&|progress| (progress.files, progress.objects) = (progress.files + 1, progress.objects + file.records.len()));
+        advance(&|progress| {
+            (progress.files, progress.objects) = (progress.files + 1, progress.objects + file.records.len())
+        });
         keep(file, text);
         ControlFlow::Continue(())
     });
@@ -65,14 +88,19 @@ fn read_file(path: &str, bytes: &mut dyn Read, direct: Option<Slice>, store: &Rc
     let mut place = bundle::place(path);
     let mut decoded = encoding::decode(bytes);
     let mut text = Text { ready: direct.filter(|_| decoded.verbatim), ..Text::default() };
-    let mut reading = Reading::new(if let Role::Content(hint, _) = &place.role { hint.clone() } else { Default::default() });
+    let mut reading =
+        Reading::new(if let Role::Content(hint, _) = &place.role { hint.clone() } else { Default::default() });
     let (mut offset, mut tail, mut error, mut nature) = (0, Vec::new(), None, Nature::Text);
     let stored_at = store.length();
-    let is_macos_fork = path.contains("__MACOSX/") || path.rsplit('/').next().is_some_and(|name| name.starts_with("._"));
+    let is_macos_fork =
+        path.contains("__MACOSX/") || path.rsplit('/').next().is_some_and(|name| name.starts_with("._"));
     if is_macos_fork {
         nature = Nature::Binary;
     } else if matches!(place.role, Role::Content(..)) {
-        let mut counter = LineCounter::new(Tee { reader: &mut decoded.reader, store: text.ready.is_none().then_some(store.as_ref()) });
+        let mut counter = LineCounter::new(Tee {
+            reader: &mut decoded.reader,
+            store: text.ready.is_none().then_some(store.as_ref()),
+        });
         let mut window = Window::new(&mut counter, 0);
         nature = read::read(&mut window, &mut reading);
         (offset, error) = (window.offset() + window.rest().len() as u64, window.error.take());
@@ -84,7 +112,11 @@ fn read_file(path: &str, bytes: &mut dyn Read, direct: Option<Slice>, store: &Rc
         (_, Nature::Binary) => {}
         (Some(whole), _) if whole.length() > offset => {
             length = whole.length();
-            tail = whole.part(length.saturating_sub(LOG_TAIL_BYTES as u64)..length).to_vec().map_err(|failure| error = Some(failure)).unwrap_or_default();
+            tail = whole
+                .part(length.saturating_sub(LOG_TAIL_BYTES as u64)..length)
+                .to_vec()
+                .map_err(|failure| error = Some(failure))
+                .unwrap_or_default();
         }
         (None, _) if error.is_none() => {
             let mut window = Window::new(&mut decoded.reader, offset);
@@ -104,21 +136,42 @@ fn read_file(path: &str, bytes: &mut dyn Read, direct: Option<Slice>, store: &Rc
     }
     let status = judge(path, &place.role, &nature, length, tail, error, &mut reading);
     finish_notes(&mut reading, &text);
-    let mut file = File { status, length: (!matches!(nature, Nature::Binary)).then_some(length), collected: place.collected.map(Box::new), ..reading.file };
+    let mut file = File {
+        status,
+        length: (!matches!(nature, Nature::Binary)).then_some(length),
+        collected: place.collected.map(Box::new),
+        ..reading.file
+    };
     file.records.iter_mut().for_each(mask::conceal);
     file.records.shrink_to_fit();
     (file, text)
 }
 
 /// Gives the file its status, and a note where the readers have left none that explains it.
-fn judge(path: &str, role: &Role, nature: &Nature, length: u64, tail: Vec<u8>, error: Option<io::Error>, reading: &mut Reading) -> Status {
+fn judge(
+    path: &str,
+    role: &Role,
+    nature: &Nature,
+    length: u64,
+    tail: Vec<u8>,
+    error: Option<io::Error>,
+    reading: &mut Reading,
+) -> Status {
     let has_content = |reading: &Reading| !reading.file.records.is_empty() || !reading.file.logs.is_empty();
     let is_plain = !has_content(reading) && !reading.understood && matches!(nature, Nature::Text);
     let is_answer = length < 1000 && reading.file.notes.iter().any(|note| note.text.starts_with("kubectl said"));
     let log = match role {
         Role::Log(name) => Some(name.clone()),
         Role::Content(_, Some(name)) if is_plain => Some(name.clone()),
-        Role::Content(..) if is_plain && !is_answer && (!reading.damaged || length > 1 << 20) && reading.file.sensitive.is_empty() && bundle::looks_like_log(path, &tail) => Some(LogName::default()),
+        Role::Content(..)
+            if is_plain
+                && !is_answer
+                && (!reading.damaged || length > 1 << 20)
+                && reading.file.sensitive.is_empty()
+                && bundle::looks_like_log(path, &tail) =>
+        {
+            Some(LogName::default())
+        }
         Role::Text if path.contains("log") => Some(LogName::default()),
         _ => None,
     };
@@ -130,7 +183,10 @@ fn judge(path: &str, role: &Role, nature: &Nature, length: u64, tail: Vec<u8>, e
     if let Some(error) = error {
         // This is the cause of whatever the readers made of the missing end, so it comes first.
         reading.damaged = true;
-        reading.file.notes.insert(0, Note { text: format!("The file was not read to its end: {}.", archive::explain(&error)), at: None });
+        reading.file.notes.insert(
+            0,
+            Note { text: format!("The file was not read to its end: {}.", archive::explain(&error)), at: None },
+        );
     }
     let (format, cause) = match (has_content(reading), nature) {
         (true, _) if reading.damaged => return Status::Partial,
@@ -138,8 +194,12 @@ fn judge(path: &str, role: &Role, nature: &Nature, length: u64, tail: Vec<u8>, e
         _ if reading.damaged => return Status::Failed,
         _ if reading.understood => return Status::Read,
         (_, Nature::Empty) => ("empty", "The file is empty."),
-        (_, Nature::Binary) => ("binary", "The file is binary: it is neither text nor an archive of a kind that can be opened."),
-        _ if matches!(role, Role::Clock | Role::Version) => ("text", "It tells the capture time or the cluster's version, and holds no objects."),
+        (_, Nature::Binary) => {
+            ("binary", "The file is binary: it is neither text nor an archive of a kind that can be opened.")
+        }
+        _ if matches!(role, Role::Clock | Role::Version) => {
+            ("text", "It tells the capture time or the cluster's version, and holds no objects.")
+        }
         _ if reading.foreign > 0 => ("", "It is YAML or JSON, but holds no Kubernetes objects."),
         _ if is_answer => ("text", "It holds only a message from kubectl."),
         _ => ("text", "Its format is unknown: no Kubernetes YAML, JSON, `describe` text or table was recognised."),
@@ -156,7 +216,13 @@ fn finish_notes(reading: &mut Reading, text: &Text) {
     let lines = file.unread.len();
     let mut add = |at, text: String| file.notes.push(Note { text, at });
     if lines > 0 {
-        add(file.unread.first().map(|range| range.start), format!("{} not understood, starting here.", if lines == 1 { "1 line was".into() } else { words::count(lines, "line") + " were" }));
+        add(
+            file.unread.first().map(|range| range.start),
+            format!(
+                "{} not understood, starting here.",
+                if lines == 1 { "1 line was".into() } else { words::count(lines, "line") + " were" }
+            ),
+        );
     }
     if reading.foreign > 0 && !file.records.is_empty() {
         add(None, format!("{} held no Kubernetes object.", words::count(reading.foreign, "document")));

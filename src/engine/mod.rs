@@ -44,17 +44,27 @@ impl Engine {
         Self { store, inputs: 0, pending: Vec::new(), texts: Vec::new(), analysis, lists, timeline, open }
     }
 
-    pub fn add(&mut self, input: &Input, progress: &dyn Fn(&Progress)) {
-        load::load(input, self.inputs, &self.store, progress, &mut |file, text| {
-            self.pending.push(file);
-            self.texts.push(text);
-        });
+    /// Reads an input, except for the files in it that have one of the `excluded` paths.
+    pub fn add(&mut self, input: &Input, excluded: &[String], progress: &dyn Fn(&Progress)) {
+        if excluded.contains(&input.path) {
+            self.add_unread(&input.path, Status::Failed, load::LEFT_OUT.into());
+        } else {
+            load::load(input, self.inputs, excluded, &self.store, progress, &mut |file, text| {
+                self.pending.push(file);
+                self.texts.push(text);
+            });
+        }
         self.inputs += 1;
     }
 
     /// Lists a file that was not handed over as an input.
     pub fn add_unread(&mut self, path: &str, status: Status, cause: String) {
-        self.pending.push(File { path: path.into(), status, notes: vec![Note { text: cause, at: None }], ..File::default() });
+        self.pending.push(File {
+            path: path.into(),
+            status,
+            notes: vec![Note { text: cause, at: None }],
+            ..File::default()
+        });
         self.texts.push(texts::Text::default());
     }
 
@@ -72,13 +82,19 @@ impl Engine {
     }
 
     pub fn finding_as_markdown(&self, index: usize, redact: bool) -> serde_json::Result<String> {
-        let Some(finding) = self.analysis.findings.get(index).map(|finding| Finding::new(&self.analysis.dump, finding)) else { return Ok(String::new()) };
+        let Some(finding) = self.analysis.findings.get(index).map(|finding| Finding::new(&self.analysis.dump, finding))
+        else {
+            return Ok(String::new());
+        };
         Ok(prose::finding(&if redact { Redactor::new(&[&self.analysis.dump]).apply(&finding)? } else { finding }))
     }
 
     pub fn diff(&self, after: &Self, format: Format, noise: bool, redact: bool) -> serde_json::Result<String> {
         let diff = compare::diff(&self.analysis, &after.analysis, noise);
-        Ok(prose::diff(&if redact { Redactor::new(&[&self.analysis.dump, &after.analysis.dump]).apply(&diff)? } else { diff }, format))
+        Ok(prose::diff(
+            &if redact { Redactor::new(&[&self.analysis.dump, &after.analysis.dump]).apply(&diff)? } else { diff },
+            format,
+        ))
     }
 
     fn reread(&self, record: &Record) -> Option<Tree> {
@@ -87,14 +103,25 @@ impl Engine {
         (whole.root().text_at("metadata.name") == record.root().text_at("metadata.name")).then_some(whole)
     }
 
-    pub fn export(&self, items: &[Item], format: Format, managed_fields: bool, reveal: bool, out: &mut dyn io::Write) -> io::Result<()> {
+    pub fn export(
+        &self,
+        items: &[Item],
+        format: Format,
+        managed_fields: bool,
+        reveal: bool,
+        out: &mut dyn io::Write,
+    ) -> io::Result<()> {
         let reread = |record: &Record| self.reread(record);
         export::write(&self.analysis, items, format, Options { reread: managed_fields.then_some(&reread), reveal }, out)
     }
 
     pub fn yaml(&self, key: &str, managed_fields: bool, reveal: bool) -> Option<Yaml> {
         let reread = |record: &Record| self.reread(record);
-        export::view(&self.analysis, self.analysis.find(key)?, Options { reread: managed_fields.then_some(&reread), reveal })
+        export::view(
+            &self.analysis,
+            self.analysis.find(key)?,
+            Options { reread: managed_fields.then_some(&reread), reveal },
+        )
     }
 
     /// The bytes of an origin, or the archive member that must first be unpacked again.
@@ -114,9 +141,16 @@ impl Engine {
         }
         let origin = query.place.text;
         let (text, file) = (self.bytes(origin)?, self.analysis.dump.files.get(origin.file).ok_or(None)?);
-        let read = |range: std::ops::Range<u64>| self.bytes(Origin { start: range.start, end: range.end, ..origin }).ok().and_then(|part| part.to_vec().ok()).unwrap_or_default();
-        let first_line = if query.place.is_log { 1 } else { self.texts[origin.file].line_at(origin.start).unwrap_or(1) };
-        let text = Rc::new(OpenText::new(query.clone(), text, first_line, mask::hidden_ranges(file, &origin.range(), &read)));
+        let read = |range: std::ops::Range<u64>| {
+            self.bytes(Origin { start: range.start, end: range.end, ..origin })
+                .ok()
+                .and_then(|part| part.to_vec().ok())
+                .unwrap_or_default()
+        };
+        let first_line =
+            if query.place.is_log { 1 } else { self.texts[origin.file].line_at(origin.start).unwrap_or(1) };
+        let text =
+            Rc::new(OpenText::new(query.clone(), text, first_line, mask::hidden_ranges(file, &origin.range(), &read)));
         open.insert(0, text.clone());
         open.truncate(3);
         Ok(text)
@@ -128,8 +162,12 @@ impl Engine {
         let target = |id| {
             let (attached, log) = dump.log(id);
             let (pod, mut place) = (attached.pod.map(|pod| &dump[pod]), self.analysis.log_place(id));
-            place.title = pod.map_or_else(|| dump.files[log.origin.file].path.clone(), |pod| format!("{}/{} {}", pod.namespace, pod.name, place.title));
-            let wanted = !log.origin.range().is_empty() && (namespace.is_empty() || pod.is_some_and(|pod| &*pod.namespace == namespace));
+            place.title = pod.map_or_else(
+                || dump.files[log.origin.file].path.clone(),
+                |pod| format!("{}/{} {}", pod.namespace, pod.name, place.title),
+            );
+            let wanted = !log.origin.range().is_empty()
+                && (namespace.is_empty() || pod.is_some_and(|pod| &*pod.namespace == namespace));
             Some(scan::Target { member: self.texts[log.origin.file].member.filter(|_| wanted)?, place })
         };
         dump.log_ids().filter_map(target).collect()

@@ -32,7 +32,8 @@ impl Text {
     }
 
     pub fn line_at(&self, offset: u64) -> Option<u64> {
-        let (from, before) = self.breaks[..self.breaks.partition_point(|known| known.0 <= offset)].last().copied().unwrap_or_default();
+        let (from, before) =
+            self.breaks[..self.breaks.partition_point(|known| known.0 <= offset)].last().copied().unwrap_or_default();
         let mut counter = LineCounter::new(self.ready.as_ref()?.part(from..offset));
         io::copy(&mut counter, &mut io::sink()).ok()?;
         Some(1 + before + counter.breaks)

@@ -44,9 +44,18 @@ impl Clock {
 pub fn latest_date(root: Value) -> Option<Time> {
     let status = root.get("status");
     let conditions = status.get("conditions").children().flat_map(Value::children);
-    let states = status.get("containerStatuses").children().flat_map(|container| [container.get("state"), container.get("lastState")]);
-    let dated = conditions.chain(states.flat_map(|state| state.first().children())).filter(|field| field.text().ends_with('Z'));
-    let own = [root.at("metadata.creationTimestamp"), root.at("spec.renewTime"), status.get("startTime"), root.get(PRINTED).get("leaseRenewed")];
+    let states = status
+        .get("containerStatuses")
+        .children()
+        .flat_map(|container| [container.get("state"), container.get("lastState")]);
+    let dated =
+        conditions.chain(states.flat_map(|state| state.first().children())).filter(|field| field.text().ends_with('Z'));
+    let own = [
+        root.at("metadata.creationTimestamp"),
+        root.at("spec.renewTime"),
+        status.get("startTime"),
+        root.get(PRINTED).get("leaseRenewed"),
+    ];
     // Dates in UTC sort as text, so only one of the many need be parsed.
     let in_utc = dated.filter(|field| field.text().starts_with('2')).max_by_key(|field| field.text());
     own.into_iter().chain(in_utc).filter_map(Value::time).max()
@@ -74,11 +83,15 @@ impl Sources {
             object.records.iter().for_each(|record| sources.join(object.file, record.file as usize));
             object.backlinks.iter().for_each(|link| sources.join(object.file, dump[link.other].file));
         }
-        for sighting in sightings.iter().filter(|sighting| !dump[sighting.about].is_inferred() || dump[sighting.about].is("Pod")) {
+        for sighting in
+            sightings.iter().filter(|sighting| !dump[sighting.about].is_inferred() || dump[sighting.about].is("Pod"))
+        {
             sources.join(sighting.record.file as usize, dump[sighting.about].file);
         }
         let mut roots = FxHashMap::<&str, usize>::default();
-        roots.extend(files.iter().enumerate().filter_map(|(index, file)| Some((file.collected.as_ref()?.root.as_str(), index))));
+        roots.extend(
+            files.iter().enumerate().filter_map(|(index, file)| Some((file.collected.as_ref()?.root.as_str(), index))),
+        );
         for (index, file) in files.iter().enumerate().filter(|_| !roots.is_empty()) {
             let folders = file.path.match_indices('/').map(|(at, _)| &file.path[..=at]);
             folders.filter_map(|folder| roots.get(folder)).for_each(|other| sources.join(index, *other));
@@ -89,14 +102,19 @@ impl Sources {
 
 pub fn clocks(dump: &Dump, files: &[File], sightings: &[Sighting], paired: &[Anchor]) -> Vec<Clock> {
     let mut sources = Sources::of(dump, files, sightings);
-    let mut clocks: Vec<Clock> = (0..files.len()).map(|file| Clock { source: sources.find(file), ..Clock::default() }).collect();
+    let mut clocks: Vec<Clock> =
+        (0..files.len()).map(|file| Clock { source: sources.find(file), ..Clock::default() }).collect();
     let (mut stated, mut latest) = (vec![None; files.len()], vec![None; files.len()]);
     for (file, clock) in files.iter().zip(&mut clocks) {
         let printed = file.records.iter().map(|record| record.root().get(PRINTED)).flat_map(Value::children);
         clock.fine = printed.filter_map(|value| Age::parse(value.text())).any(|age| age.fine);
         let dates = file.records.iter().filter(|record| !record.is_event()).map(|record| latest_date(record.root()));
         latest[clock.source] = dates.chain([latest[clock.source]]).max().flatten();
-        let captured = file.collected.as_ref().filter(|collected| !collected.zone_unknown).and_then(|collected| collected.captured);
+        let captured = file
+            .collected
+            .as_ref()
+            .filter(|collected| !collected.zone_unknown)
+            .and_then(|collected| collected.captured);
         stated[clock.source] = stated[clock.source].max(captured);
     }
     for event in &dump.events {
@@ -110,14 +128,23 @@ pub fn clocks(dump: &Dump, files: &[File], sightings: &[Sighting], paired: &[Anc
     }
     let anchored: Vec<Option<Moment>> = spans.iter().map(|spans| best_overlap(spans)).collect();
     let mut nearest = vec![None; files.len()];
-    for (clock, anchored) in clocks.iter().zip(&anchored).filter(|(_, anchored)| anchored.is_some_and(|moment| moment.slack <= 2 * MINUTE)) {
+    for (clock, anchored) in
+        clocks.iter().zip(&anchored).filter(|(_, anchored)| anchored.is_some_and(|moment| moment.slack <= 2 * MINUTE))
+    {
         nearest[clock.source] = nearest[clock.source].max(anchored.map(Moment::earliest));
     }
     for ((clock, anchored), file) in clocks.iter_mut().zip(anchored).zip(files) {
         let known = latest[clock.source].max(nearest[clock.source]);
-        let own_latest = || file.records.iter().filter_map(|record| latest_date(record.root()).max(event::last_date(record.root()))).max();
+        let own_latest = || {
+            file.records
+                .iter()
+                .filter_map(|record| latest_date(record.root()).max(event::last_date(record.root())))
+                .max()
+        };
         (clock.capture, clock.basis) = match (anchored, stated[clock.source]) {
-            (_, Some(stated)) if anchored.is_none_or(|anchored| anchored.slack > 2 * MINUTE) => (Some(Moment::exact(stated.max(known.unwrap_or(0)))), Basis::Stated),
+            (_, Some(stated)) if anchored.is_none_or(|anchored| anchored.slack > 2 * MINUTE) => {
+                (Some(Moment::exact(stated.max(known.unwrap_or(0)))), Basis::Stated)
+            }
             (Some(anchored), _) => {
                 // Nothing in a file is later than its capture.
                 let earliest = anchored.earliest().max(own_latest().unwrap_or(0)).min(anchored.at);
@@ -149,8 +176,10 @@ fn own_anchors(dump: &Dump, files: &[File], sightings: &[Sighting]) -> Vec<Ancho
         Some(Anchor { file: record.file as usize, date: date(root)?, age })
     };
     let rows = dump.objects.iter().flat_map(|object| object.records.iter().map(move |record| (object, *record)));
-    let created = rows.filter_map(|(object, record)| anchor(record, &|_| object.at("metadata.creationTimestamp").time()));
-    let happened = sightings.iter().filter_map(|sighting| anchor(sighting.record, &|row| date_of(&dump[sighting.about], row)));
+    let created =
+        rows.filter_map(|(object, record)| anchor(record, &|_| object.at("metadata.creationTimestamp").time()));
+    let happened =
+        sightings.iter().filter_map(|sighting| anchor(sighting.record, &|row| date_of(&dump[sighting.about], row)));
     created.chain(happened).collect()
 }
 
@@ -161,7 +190,9 @@ fn date_of(object: &Object, row: Value) -> Option<Time> {
         ("Pod", "Started") => {
             let name = event::message(row).rsplit(' ').next()?;
             // The kubelet drops events of a container that restarts often, so the last one may be of an earlier start.
-            let is_latest = |container: &Container| container.name == name && Some(container.restarts() + 1) == row.get("count").int();
+            let is_latest = |container: &Container| {
+                container.name == name && Some(container.restarts() + 1) == row.get("count").int()
+            };
             let status = Container::all(object.root()).find(is_latest)?.status;
             status.get("state").first().get("startedAt").or(status.at("lastState.terminated.startedAt")).time()
         }

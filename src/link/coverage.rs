@@ -38,13 +38,18 @@ impl Coverage {
         }
         // A list across namespaces also speaks for those that have none of the kind, but not for another cluster's.
         for (kind, known) in coverage.namespaces.iter().filter(|(kind, _)| wide.contains(*kind)) {
-            let overlaps = |own: &FxHashSet<&str>| own.iter().filter(|namespace| known.contains(**namespace)).count() > 1;
-            coverage.everywhere.extend(in_files.iter().enumerate().filter(|(_, own)| overlaps(own)).map(|(file, _)| (*kind, file)));
+            let overlaps =
+                |own: &FxHashSet<&str>| own.iter().filter(|namespace| known.contains(**namespace)).count() > 1;
+            coverage
+                .everywhere
+                .extend(in_files.iter().enumerate().filter(|(_, own)| overlaps(own)).map(|(file, _)| (*kind, file)));
         }
         coverage
     }
 
     pub fn covers(&self, kind: &str, namespace: &str, file: usize) -> bool {
-        self.namespaces.get_key_value(kind).is_some_and(|(kind, known)| known.contains(namespace) || self.everywhere.contains(&(*kind, file)))
+        self.namespaces
+            .get_key_value(kind)
+            .is_some_and(|(kind, known)| known.contains(namespace) || self.everywhere.contains(&(*kind, file)))
     }
 }

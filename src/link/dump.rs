@@ -70,7 +70,8 @@ impl Dump {
     }
 
     pub(super) fn connect(&mut self, from: Id, relation: Relation, to: Id, inferred: bool) {
-        let repeated = relation != Relation::Selects && self[from].links.iter().rev().take(64).any(|link| link.other == to && link.relation == relation);
+        let repeated = relation != Relation::Selects
+            && self[from].links.iter().rev().take(64).any(|link| link.other == to && link.relation == relation);
         if from != to && !repeated {
             self.object_mut(from).links.push(Link { other: to, relation, inferred });
             self.object_mut(to).backlinks.push(Link { other: from, relation, inferred });
@@ -87,7 +88,9 @@ impl Dump {
         }
         for id in (0..self.objects.len() as u32).map(Id) {
             let object = &self[id];
-            let former = self.find(&object.kind, &object.namespace, &object.name, "").is_some_and(|latest| latest != id) && !object.uid.is_empty();
+            let former =
+                self.find(&object.kind, &object.namespace, &object.name, "").is_some_and(|latest| latest != id)
+                    && !object.uid.is_empty();
             let summary = object.is("Pod").then(|| Summary::of(object.root(), object.form)).flatten();
             let (health, status) = match &summary {
                 Some(summary) => (health::of_pod(object.root(), summary), summary.status.clone()),
@@ -164,7 +167,8 @@ impl Dump {
     /// Where an object is stated, or else where it is first mentioned.
     pub fn origin(&self, object: &Object) -> Option<Origin> {
         let named_by = || object.backlinks.iter().find_map(|link| self[link.other].records.first().copied());
-        let record = object.records.first().copied().or_else(|| Some(self[*object.events.first()?].record)).or_else(named_by)?;
+        let record =
+            object.records.first().copied().or_else(|| Some(self[*object.events.first()?].record)).or_else(named_by)?;
         Some(self.record(record).origin)
     }
 
@@ -187,7 +191,12 @@ impl Dump {
     /// When an object was created, by its date or its printed age.
     pub fn created(&self, object: &Object) -> Option<Moment> {
         let printed = || Some(self.clocks.get(object.file)?.moment(Age::parse(object.printed("age").text())?));
-        object.at("metadata.creationTimestamp").or(object.at("status.startTime")).time().map(Moment::exact).or_else(printed)
+        object
+            .at("metadata.creationTimestamp")
+            .or(object.at("status.startTime"))
+            .time()
+            .map(Moment::exact)
+            .or_else(printed)
     }
 
     /// An object's age at capture.

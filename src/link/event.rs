@@ -38,13 +38,22 @@ pub(super) fn first_date(event: Value) -> Option<Time> {
 }
 
 pub(super) fn last_date(event: Value) -> Option<Time> {
-    let paths = ["series.lastObservedTime", "lastTimestamp", "deprecatedLastTimestamp", "eventTime", "firstTimestamp", "metadata.creationTimestamp"];
+    let paths = [
+        "series.lastObservedTime",
+        "lastTimestamp",
+        "deprecatedLastTimestamp",
+        "eventTime",
+        "firstTimestamp",
+        "metadata.creationTimestamp",
+    ];
     paths.iter().find_map(|path| event.at(path).time())
 }
 
 /// `complete` tells that a count left out means one.
 pub(super) fn count(event: Value, complete: bool) -> Option<i64> {
-    let stated = ["series.count", "count", "deprecatedCount"].iter().find_map(|path| event.at(path).int().filter(|count| *count > 0));
+    let stated = ["series.count", "count", "deprecatedCount"]
+        .iter()
+        .find_map(|path| event.at(path).int().filter(|count| *count > 0));
     stated.or(complete.then_some(1))
 }
 
@@ -74,12 +83,17 @@ impl Event {
     }
 
     pub fn source(&self) -> &str {
-        ["source.component", "reportingComponent", "reportingController"].iter().find_map(|path| self.root().at(path).some()).unwrap_or("")
+        ["source.component", "reportingComponent", "reportingController"]
+            .iter()
+            .find_map(|path| self.root().at(path).some())
+            .unwrap_or("")
     }
 
     /// The node of the kubelet that reported it.
     pub fn node(&self) -> Option<&str> {
-        let host = ["source.host", "deprecatedSource.host", "reportingInstance"].iter().find_map(|path| self.root().at(path).some());
+        let host = ["source.host", "deprecatedSource.host", "reportingInstance"]
+            .iter()
+            .find_map(|path| self.root().at(path).some());
         host.filter(|_| self.source() == "kubelet")
     }
 
@@ -90,7 +104,8 @@ impl Event {
     /// The container that it is about, by its field path or else by its message.
     pub fn container(&self) -> Option<&str> {
         let message = self.message();
-        let word_after = |phrase: &str| message.split_once(phrase)?.1.trim_start_matches([':', ' ']).split([' ', '\n']).next();
+        let word_after =
+            |phrase: &str| message.split_once(phrase)?.1.trim_start_matches([':', ' ']).split([' ', '\n']).next();
         let named = || match self.reason() {
             "Created" | "Started" => word_after("ed container").filter(|word| !matches!(*word, "" | "with")),
             "Killing" => word_after("Stopping container ").or_else(|| between(message, "Container ", " failed")),
@@ -108,6 +123,9 @@ impl Event {
     pub fn pull(&self) -> Option<(Time, Option<u64>)> {
         let message = Some(self.message()).filter(|message| message.starts_with("Successfully pulled"))?;
         let took = message.rsplit_once("\" in ")?.1.split(' ').next()?.trim_end_matches('.');
-        Some((time::parse_duration(took)?, between(message, "Image size: ", " bytes").and_then(|size| size.parse().ok())))
+        Some((
+            time::parse_duration(took)?,
+            between(message, "Image size: ", " bytes").and_then(|size| size.parse().ok()),
+        ))
     }
 }

@@ -40,13 +40,15 @@ impl Names {
 fn key(kind: &Kind, namespace: &str, name: &str) -> u64 {
     let mut hasher = FxHasher::default();
     // Tables print kinds in lower case, so only what case does not change goes into the hash.
-    (kind.name.len(), kind.name.bytes().next().map(|first| first.to_ascii_lowercase()), namespace, name).hash(&mut hasher);
+    (kind.name.len(), kind.name.bytes().next().map(|first| first.to_ascii_lowercase()), namespace, name)
+        .hash(&mut hasher);
     hasher.finish()
 }
 
 fn same_kind(one: &Kind, other: &Kind) -> bool {
     let any_group = one.api_version.is_empty() || other.api_version.is_empty();
-    std::ptr::eq(one, other) || (one.name.eq_ignore_ascii_case(&other.name) && (any_group || one.group() == other.group()))
+    std::ptr::eq(one, other)
+        || (one.name.eq_ignore_ascii_case(&other.name) && (any_group || one.group() == other.group()))
 }
 
 /// A uid, unless it is something else in a uid's place: a node's name, a static pod's config hash or a mask.
@@ -56,10 +58,19 @@ fn real_uid<'a>(kind: &Kind, name: &str, uid: &'a str) -> &'a str {
 }
 
 impl Dump {
-    fn candidates<'a>(&'a self, kind: &'a Kind, namespace: Option<&'a str>, name: &'a str) -> impl Iterator<Item = &'a Object> + Clone {
+    fn candidates<'a>(
+        &'a self,
+        kind: &'a Kind,
+        namespace: Option<&'a str>,
+        name: &'a str,
+    ) -> impl Iterator<Item = &'a Object> + Clone {
         let index = if namespace.is_some() { &self.names.exact } else { &self.names.loose };
         let objects = index.get(&key(kind, namespace.unwrap_or(""), name)).into_iter().flatten().map(|id| &self[*id]);
-        objects.filter(move |object| &*object.name == name && namespace.is_none_or(|it| it == &*object.namespace) && same_kind(&object.kind, kind))
+        objects.filter(move |object| {
+            &*object.name == name
+                && namespace.is_none_or(|it| it == &*object.namespace)
+                && same_kind(&object.kind, kind)
+        })
     }
 
     /// The namespace under which the object is filed. Where one side lacks a namespace, they are the same object only
@@ -80,9 +91,14 @@ impl Dump {
         let uid = real_uid(kind, name, uid);
         let found = if uid.is_empty() || candidates.clone().nth(INCARNATIONS).is_some() {
             let alone = candidates.clone().nth(1).is_none();
-            candidates.max_by_key(|object| (!alone).then(|| (!object.is_inferred(), object.at("metadata.creationTimestamp").time(), object.id)))
+            candidates.max_by_key(|object| {
+                (!alone).then(|| (!object.is_inferred(), object.at("metadata.creationTimestamp").time(), object.id))
+            })
         } else {
-            candidates.clone().find(|object| &*object.uid == uid).or_else(|| candidates.clone().find(|object| object.uid.is_empty()))
+            candidates
+                .clone()
+                .find(|object| &*object.uid == uid)
+                .or_else(|| candidates.clone().find(|object| object.uid.is_empty()))
         };
         found.map(|object| object.id)
     }
@@ -140,7 +156,10 @@ impl Dump {
 }
 
 pub fn records(files: &[File]) -> impl Iterator<Item = RecordId> {
-    files.iter().zip(0..).flat_map(|(content, file)| (0..content.records.len() as u32).map(move |index| RecordId { file, index }))
+    files
+        .iter()
+        .zip(0..)
+        .flat_map(|(content, file)| (0..content.records.len() as u32).map(move |index| RecordId { file, index }))
 }
 
 /// Files every record that is no event under its object. Those that tell the most about their identity go first.

@@ -33,13 +33,18 @@ pub fn attach(dump: &mut Dump, files: &[File]) {
     let kind = Kind::named("Pod");
     for (file, content) in files.iter().enumerate() {
         for (index, log) in content.logs.iter().enumerate() {
-            let name = if log.name.pod.is_empty() { from_file_name(dump, content).unwrap_or_else(|| log.name.clone()) } else { log.name.clone() };
+            let name = if log.name.pod.is_empty() {
+                from_file_name(dump, content).unwrap_or_else(|| log.name.clone())
+            } else {
+                log.name.clone()
+            };
             let pod = (!name.pod.is_empty()).then(|| dump.resolve(&kind, &name.namespace, &name.pod, "", file));
             let mut container = name.container;
             if let Some(pod) = pod {
                 let id = LogId(dump.logs.len() as u32);
                 dump.object_mut(pod).logs.push(id);
-                let own: Vec<_> = Container::all(dump[pod].root()).filter(|container| !container.init).take(2).collect();
+                let own: Vec<_> =
+                    Container::all(dump[pod].root()).filter(|container| !container.init).take(2).collect();
                 if let ([only], true) = (&own[..], container.is_empty() && !dump[pod].is_inferred()) {
                     container = only.name.into();
                 }
@@ -54,23 +59,41 @@ fn from_file_name(dump: &Dump, file: &File) -> Option<LogName> {
     let name = file.path.rsplit('/').next().filter(|name| name.len() <= 255)?;
     let cuts: Vec<usize> = name.match_indices(['-', '_', '.', ' ']).map(|(at, _)| at).take(24).collect();
     let starts = || [0].into_iter().chain(cuts.iter().map(|cut| cut + 1));
-    let parts = starts().flat_map(|start| cuts.iter().copied().chain([name.len()]).filter(move |end| *end > start).map(move |end| (start, end)));
+    let parts = starts().flat_map(|start| {
+        cuts.iter().copied().chain([name.len()]).filter(move |end| *end > start).map(move |end| (start, end))
+    });
     let kind = Kind::named("Pod");
     let pod_in = |(start, end): (usize, usize)| -> Option<(&Object, usize)> {
         let before = name[..start].trim_end_matches(['-', '_', '.']);
         // After a hyphen the name may be a longer one, of a pod that the dump does not hold.
-        let whole = |rest: &str| !rest.starts_with('-') || ["-previous", "-log", "-current"].iter().any(|word| rest.starts_with(word)) || end - start > 12;
-        let id = dump.find(&kind, before, &name[start..end], "").or_else(|| dump.find(&kind, "", &name[start..end], ""))?;
+        let whole = |rest: &str| {
+            !rest.starts_with('-')
+                || ["-previous", "-log", "-current"].iter().any(|word| rest.starts_with(word))
+                || end - start > 12
+        };
+        let id =
+            dump.find(&kind, before, &name[start..end], "").or_else(|| dump.find(&kind, "", &name[start..end], ""))?;
         whole(&name[end..]).then_some((&dump[id], end))
     };
     let previous = name.contains("previous");
     if let Some((pod, end)) = parts.filter_map(pod_in).max_by_key(|(pod, _)| pod.name.len()) {
-        let named = Container::all(pod.root()).map(|container| container.name).filter(|container| name[end..].contains(container));
+        let named = Container::all(pod.root())
+            .map(|container| container.name)
+            .filter(|container| name[end..].contains(container));
         let container = named.max_by_key(|container| container.len()).unwrap_or("").into();
         return Some(LogName { namespace: pod.namespace.to_string(), pod: pod.name.to_string(), container, previous });
     }
     // Rancher joins namespace and pod with a hyphen, so only a known namespace tells where to part them.
-    let prefixes = dump.names.namespaces().filter_map(|namespace| Some((namespace, name.strip_prefix(namespace)?.strip_prefix('-')?)));
-    let (namespace, pod) = prefixes.max_by_key(|(namespace, _)| namespace.len()).filter(|_| file.collected.is_some())?;
-    Some(LogName { namespace: namespace.into(), pod: pod.trim_end_matches("-previous").into(), container: String::new(), previous })
+    let prefixes = dump
+        .names
+        .namespaces()
+        .filter_map(|namespace| Some((namespace, name.strip_prefix(namespace)?.strip_prefix('-')?)));
+    let (namespace, pod) =
+        prefixes.max_by_key(|(namespace, _)| namespace.len()).filter(|_| file.collected.is_some())?;
+    Some(LogName {
+        namespace: namespace.into(),
+        pod: pod.trim_end_matches("-previous").into(),
+        container: String::new(),
+        previous,
+    })
 }

@@ -31,20 +31,43 @@ pub struct Revealed<'a> {
 
 pub fn revealed_by_listing<'a>(records: impl Iterator<Item = &'a Record>) -> FxHashMap<(usize, u32), Revealed<'a>> {
     const POD_REASONS: [&str; 12] = [
-        "Scheduled", "FailedScheduling", "Pulling", "Pulled", "Started", "BackOff", "Unhealthy", "Killing", "FailedMount", "FailedCreatePodSandBox",
-        "Evicted", "FailedAttachVolume",
+        "Scheduled",
+        "FailedScheduling",
+        "Pulling",
+        "Pulled",
+        "Started",
+        "BackOff",
+        "Unhealthy",
+        "Killing",
+        "FailedMount",
+        "FailedCreatePodSandBox",
+        "Evicted",
+        "FailedAttachVolume",
     ];
     let mut listings = FxHashMap::<_, (Vec<&str>, Vec<&str>, bool)>::default();
     for record in records.filter(|record| record.form == Form::Row) {
-        let (root, (namespaces, names, is_pod)) = (record.root(), listings.entry((record.origin.file, record.listing)).or_default());
+        let (root, (namespaces, names, is_pod)) =
+            (record.root(), listings.entry((record.origin.file, record.listing)).or_default());
         let (about, (namespace, name)) = (event::regarding(root), named_pod(root).unwrap_or_default());
-        let note = |seen: &mut Vec<&'a str>, text: &'a str| seen.extend((!text.is_empty() && seen.len() < 2 && !seen.contains(&text)).then_some(text));
+        let note = |seen: &mut Vec<&'a str>, text: &'a str| {
+            seen.extend((!text.is_empty() && seen.len() < 2 && !seen.contains(&text)).then_some(text))
+        };
         note(namespaces, if about.get("namespace").exists() { "" } else { namespace });
-        note(names, if about.get("kind").exists() && !about.get("name").exists() && root.get("count").int().is_none() { "" } else { name });
-        *is_pod |= POD_REASONS.contains(&root.text_at("reason")) || (root.text_at("reason") == "Failed" && root.text_at("source.component") == "kubelet");
+        note(
+            names,
+            if about.get("kind").exists() && !about.get("name").exists() && root.get("count").int().is_none() {
+                ""
+            } else {
+                name
+            },
+        );
+        *is_pod |= POD_REASONS.contains(&root.text_at("reason"))
+            || (root.text_at("reason") == "Failed" && root.text_at("source.component") == "kubelet");
     }
     let only = |seen: &[&'a str]| if let [only] = seen { Some(*only) } else { None };
-    let reveal = |(listing, (namespaces, names, is_pod)): (_, (Vec<&'a str>, Vec<&'a str>, bool))| (listing, Revealed { namespace: only(&namespaces), name: only(&names), is_pod });
+    let reveal = |(listing, (namespaces, names, is_pod)): (_, (Vec<&'a str>, Vec<&'a str>, bool))| {
+        (listing, Revealed { namespace: only(&namespaces), name: only(&names), is_pod })
+    };
     listings.into_iter().map(reveal).collect()
 }
 
@@ -54,7 +77,9 @@ pub fn link(dump: &mut Dump) {
         let (about, tree, file) = (dump[id].about, dump[id].tree.clone(), dump[id].file());
         let (reason, message) = (tree.root().text_at("reason"), event::message(tree.root()).trim_ascii());
         let namespace = dump[about].namespace.clone();
-        if let Some((kind, name)) = child(reason, message).filter(|_| dump[about].kind.is_workload() && !dump[about].name.is_empty()) {
+        if let Some((kind, name)) =
+            child(reason, message).filter(|_| dump[about].kind.is_workload() && !dump[about].name.is_empty())
+        {
             let child = dump.resolve(&Kind::named(kind), &namespace, name, "", file);
             if dump[child].owner().is_none() && dump[child].form < Form::Described {
                 dump.connect(child, Relation::OwnedBy, about, true);
@@ -71,20 +96,26 @@ pub fn link(dump: &mut Dump) {
         if dump[id].warning {
             link_blamed(dump, about, message);
         }
-        if reason == "SuccessfulCreate" && let Some([claim, pod]) = groups(pattern!(r"^[cC]reate Claim (\S+) Pod (\S+) in"), message) {
-            let [claim, pod] = [("PersistentVolumeClaim", claim), ("Pod", pod)].map(|(kind, name)| dump.resolve(&Kind::named(kind), &namespace, name, "", file));
+        if reason == "SuccessfulCreate"
+            && let Some([claim, pod]) = groups(pattern!(r"^[cC]reate Claim (\S+) Pod (\S+) in"), message)
+        {
+            let [claim, pod] = [("PersistentVolumeClaim", claim), ("Pod", pod)]
+                .map(|(kind, name)| dump.resolve(&Kind::named(kind), &namespace, name, "", file));
             dump.connect(pod, Relation::Uses, claim, true);
         }
     }
     for id in (0..dump.objects.len() as u32).map(Id) {
         let tree = dump[id].tree.clone();
         let waiting = tree.root().each("status.containerStatuses").map(|status| status.at("state.waiting"));
-        waiting.chain(tree.root().each("status.conditions")).for_each(|part| link_blamed(dump, id, part.text_at("message")));
+        waiting
+            .chain(tree.root().each("status.conditions"))
+            .for_each(|part| link_blamed(dump, id, part.text_at("message")));
     }
     for (lease, holder) in leases {
         references::link_holder(dump, lease, &holder, true);
     }
-    let inferred: Vec<Id> = dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.events.is_empty()).map(|pod| pod.id).collect();
+    let inferred: Vec<Id> =
+        dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.events.is_empty()).map(|pod| pod.id).collect();
     for pod in inferred {
         dump.object_mut(pod).tree = containers(dump, pod);
     }
@@ -95,8 +126,20 @@ fn child<'a>(reason: &str, message: &'a str) -> Option<(&'static str, &'a str)> 
     if !matches!(reason, "SuccessfulCreate" | "SuccessfulDelete" | "ScalingReplicaSet") {
         return None;
     }
-    let [kind, name] = groups(pattern!(r"(?:[cC]reated?|[dD]eleted?|Scaled up|Scaled down) ([pP]od|job|replica set):? ([a-z0-9][\w.-]*)"), message)?;
-    Some((if kind == "job" { "Job" } else if kind == "replica set" { "ReplicaSet" } else { "Pod" }, name))
+    let [kind, name] = groups(
+        pattern!(r"(?:[cC]reated?|[dD]eleted?|Scaled up|Scaled down) ([pP]od|job|replica set):? ([a-z0-9][\w.-]*)"),
+        message,
+    )?;
+    Some((
+        if kind == "job" {
+            "Job"
+        } else if kind == "replica set" {
+            "ReplicaSet"
+        } else {
+            "Pod"
+        },
+        name,
+    ))
 }
 
 fn link_blamed(dump: &mut Dump, from: Id, message: &str) {
@@ -116,10 +159,13 @@ pub struct Blamed<'a> {
 
 pub fn blamed(message: &str) -> Option<Blamed<'_>> {
     let (kind, name, key) = if message.contains("\" not found") {
-        let not_found = pattern!(r#"\b(secret|configmap|serviceaccount|persistentvolumeclaim|storageclass)s?(?:\.storage\.k8s\.io)? \\?"([^"\\]+)\\?" not found"#);
+        let not_found = pattern!(
+            r#"\b(secret|configmap|serviceaccount|persistentvolumeclaim|storageclass)s?(?:\.storage\.k8s\.io)? \\?"([^"\\]+)\\?" not found"#
+        );
         groups(not_found, message).map(|[kind, name]| (kind, name, None))?
     } else if message.contains("ouldn't find key ") {
-        groups(pattern!(r"find key (\S+) in (ConfigMap|Secret) \S+/([\w.-]+)"), message).map(|[key, kind, name]| (kind, name, Some(key)))?
+        groups(pattern!(r"find key (\S+) in (ConfigMap|Secret) \S+/([\w.-]+)"), message)
+            .map(|[key, kind, name]| (kind, name, Some(key)))?
     } else if message.contains(" quota: ") {
         groups(pattern!(r"(?:exceeded|failed) quota: ([\w.-]+)"), message).map(|[name]| ("quota", name, None))?
     } else {
@@ -143,7 +189,12 @@ fn containers(dump: &Dump, pod: Id) -> Tree {
     let only_image = if let [only] = images[..] { Some(only) } else { None };
     let list = |init: bool| -> Json {
         let own = containers.iter().filter(|container| container.1 == init);
-        own.map(|(name, _, image)| json!({ "name": name, "image": image.or(only_image.filter(|_| containers.len() == 1)) })).collect()
+        own.map(
+            |(name, _, image)| json!({ "name": name, "image": image.or(only_image.filter(|_| containers.len() == 1)) }),
+        )
+        .collect()
     };
-    Tree::from_json(&json!({ "spec": { "initContainers": list(true), "containers": list(false) }, PRINTED: { "images": images } }))
+    Tree::from_json(
+        &json!({ "spec": { "initContainers": list(true), "containers": list(false) }, PRINTED: { "images": images } }),
+    )
 }

@@ -14,7 +14,15 @@ fn rank(record: &Record) -> impl Ord {
     let version = root.text_at("metadata.resourceVersion").parse::<u64>().ok();
     let restarts = root.get(PRINTED).get("restarts").int();
     // Within a listing, as in watch output, the lower row is the later one.
-    (record.form.is_complete(), version, record.form, clock::latest_date(root), restarts, record.origin.file, record.origin.start)
+    (
+        record.form.is_complete(),
+        version,
+        record.form,
+        clock::latest_date(root),
+        restarts,
+        record.origin.file,
+        record.origin.start,
+    )
 }
 
 pub fn merge_records(dump: &mut Dump, files: &[File]) {
@@ -25,8 +33,14 @@ pub fn merge_records(dump: &mut Dump, files: &[File]) {
         let others = object.records[1..].iter().map(|id| id.of(files).root()).take(32);
         if best.form.is_complete() {
             // It lacks nothing, but a row may be later. The pod's summary tells which.
-            let restarts: i64 = best.root().each("status.containerStatuses").filter_map(|status| status.get("restartCount").int()).sum();
-            if let Some(row) = others.map(|root| root.get(PRINTED)).find(|row| row.get("restarts").int() > Some(restarts)) {
+            let restarts: i64 = best
+                .root()
+                .each("status.containerStatuses")
+                .filter_map(|status| status.get("restartCount").int())
+                .sum();
+            if let Some(row) =
+                others.map(|root| root.get(PRINTED)).find(|row| row.get("restarts").int() > Some(restarts))
+            {
                 let mut merged = best.root().to_json();
                 merged[PRINTED] = row.to_json();
                 object.tree = Tree::from_json(&merged);

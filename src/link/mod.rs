@@ -18,11 +18,11 @@ mod startup;
 pub use clock::{Basis, Clock};
 pub use dump::Dump;
 pub use event::{Event, EventId};
-pub use mentions::{Blamed, blamed};
-pub use startup::{Phase, Step};
 pub use logs::{AttachedLog, LogId};
+pub use mentions::{Blamed, blamed};
 pub use object::{Id, Link, Object, RecordId, Relation};
 pub use services::{Backends, PortFit, port_fit};
+pub use startup::{Phase, Step};
 
 use crate::model::file::File;
 

@@ -9,7 +9,8 @@ pub fn link(dump: &mut Dump) {
     for id in (0..dump.objects.len() as u32).map(Id) {
         let (tree, namespace, file) = (dump[id].tree.clone(), dump[id].namespace.clone(), dump[id].file);
         let references = tree.root().at("metadata.ownerReferences");
-        let owner = references.children().find(|owner| owner.get("controller").is_true()).unwrap_or_else(|| references.first());
+        let owner =
+            references.children().find(|owner| owner.get("controller").is_true()).unwrap_or_else(|| references.first());
         if let Some((name, kind_name)) = owner.get("name").some().zip(owner.get("kind").some()) {
             if (&*kind.api_version, &*kind.name) != (owner.text_at("apiVersion"), kind_name) {
                 kind = Kind::new(owner.text_at("apiVersion"), kind_name);

@@ -33,9 +33,15 @@ pub fn sightings(dump: &mut Dump, files: &[File]) -> Vec<Sighting> {
         let record = id.of(files);
         let (about, listing) = (event::regarding(record.root()), (record.origin.file, record.listing));
         let told = revealed.get(&listing).copied().unwrap_or_default();
-        let own = if about.get("name").some().is_none() && told.name.is_none() { mentions::named_pod(record.root()) } else { None };
+        let own = if about.get("name").some().is_none() && told.name.is_none() {
+            mentions::named_pod(record.root())
+        } else {
+            None
+        };
         let kind = about.get("kind").some().unwrap_or(if told.is_pod { "Pod" } else { "" });
-        let kind = kinds.entry((about.text_at("apiVersion"), kind)).or_insert_with_key(|(api_version, kind)| Kind::new(api_version, kind));
+        let kind = kinds
+            .entry((about.text_at("apiVersion"), kind))
+            .or_insert_with_key(|(api_version, kind)| Kind::new(api_version, kind));
         let namespace = about.get("namespace").some().or(told.namespace).unwrap_or("");
         // Nothing tells a node's uid from its name here.
         let uid = if kind.well_known() == "Node" { "" } else { about.text_at("uid") };
@@ -43,7 +49,10 @@ pub fn sightings(dump: &mut Dump, files: &[File]) -> Vec<Sighting> {
             Some(name) => dump.resolve(kind, namespace, name, uid, record.origin.file),
             None => {
                 let namespace = record.root().at("metadata.namespace").some().unwrap_or(namespace);
-                let shared = unnamed.get(&listing).copied().filter(|id| dump[*id].kind == *kind && &*dump[*id].namespace == namespace);
+                let shared = unnamed
+                    .get(&listing)
+                    .copied()
+                    .filter(|id| dump[*id].kind == *kind && &*dump[*id].namespace == namespace);
                 let id = shared.unwrap_or_else(|| dump.add(kind, namespace, "", "", record.origin.file));
                 unnamed.insert(listing, id);
                 id
@@ -76,7 +85,13 @@ fn age(record: &Record, key: &str) -> Option<Age> {
 fn likeness(dump: &Dump, about: Id, record: &Record) -> u64 {
     let mut hasher = FxHasher::default();
     let object = &dump[about];
-    (object.kind.name.to_ascii_lowercase(), &object.name, object.name.is_empty().then_some(about), record.root().text_at("reason")).hash(&mut hasher);
+    (
+        object.kind.name.to_ascii_lowercase(),
+        &object.name,
+        object.name.is_empty().then_some(about),
+        record.root().text_at("reason"),
+    )
+        .hash(&mut hasher);
     let first_line = event::message(record.root()).trim_ascii_start().lines().next().unwrap_or("");
     first_line.trim_ascii_end().trim_end_matches('.').split_ascii_whitespace().for_each(|word| word.hash(&mut hasher));
     hasher.finish()
@@ -93,14 +108,25 @@ fn add(dump: &mut Dump, sighting: Sighting, record: &Record) -> EventId {
     let (first, last) = (event::first_date(root).map(Moment::exact), event::last_date(root).map(Moment::exact));
     let count = event::count(root, record.form > Form::Cut);
     let (about, warning) = (sighting.about, root.text_at("type") == "Warning");
-    dump.events.push(Event { id, about, tree: record.tree.clone(), record: sighting.record, others: Vec::new(), warning, count, first, last });
+    dump.events.push(Event {
+        id,
+        about,
+        tree: record.tree.clone(),
+        record: sighting.record,
+        others: Vec::new(),
+        warning,
+        count,
+        first,
+        last,
+    });
     id
 }
 
 impl Pairing {
     pub fn named(dump: &mut Dump, files: &[File], sightings: &[Sighting]) -> Self {
         let mut pairing = Self::default();
-        let mut by_name = FxHashMap::<(&str, &str), EventId>::with_capacity_and_hasher(sightings.len(), Default::default());
+        let mut by_name =
+            FxHashMap::<(&str, &str), EventId>::with_capacity_and_hasher(sightings.len(), Default::default());
         dump.events.reserve(sightings.len());
         for sighting in sightings {
             let record = sighting.record.of(files);
@@ -115,7 +141,9 @@ impl Pairing {
             if let Some(mut later) = dump.events.pop_if(|_| known != id) {
                 let event = &mut dump.events[known.0 as usize];
                 // A later record of a repeated event has the later time and the higher count.
-                if (later.last, later.count) > (event.last, event.count) && record.form >= event.record.of(files).form.min(Form::Rebuilt) {
+                if (later.last, later.count) > (event.last, event.count)
+                    && record.form >= event.record.of(files).form.min(Form::Rebuilt)
+                {
                     (later.id, later.others) = (known, std::mem::take(&mut event.others));
                     std::mem::swap(event, &mut later);
                 }
@@ -160,8 +188,14 @@ impl Pairing {
             new.last = new.last.or(moment("age"));
             new.first = new.first.or(moment("firstAge"));
             let pool = unpaired.entry(key).or_insert_with(|| self.alike.get(&key).cloned().unwrap_or_default());
-            let distance = |event: &Event| event.last.zip(new.last).map(|(one, other)| one.middle().abs_diff(other.middle()));
-            let fitting = pool.iter().enumerate().rev().take(NEAREST_AMONG).filter(|(_, id)| same_namespace(dump, &dump[**id], row.about, record));
+            let distance =
+                |event: &Event| event.last.zip(new.last).map(|(one, other)| one.middle().abs_diff(other.middle()));
+            let fitting = pool
+                .iter()
+                .enumerate()
+                .rev()
+                .take(NEAREST_AMONG)
+                .filter(|(_, id)| same_namespace(dump, &dump[**id], row.about, record));
             match fitting.min_by_key(|(_, id)| distance(&dump[**id])).map(|(index, _)| index) {
                 Some(index) => absorb(&mut dump.events[pool.swap_remove(index).0 as usize], &new),
                 None => {
@@ -173,7 +207,8 @@ impl Pairing {
         for event in &mut dump.events {
             event.first = event.first.or(event.last.filter(|_| event.count == Some(1)));
         }
-        let mut order: Vec<(Option<Moment>, EventId)> = dump.events.iter().map(|event| (event.last, event.id)).collect();
+        let mut order: Vec<(Option<Moment>, EventId)> =
+            dump.events.iter().map(|event| (event.last, event.id)).collect();
         order.sort_unstable();
         for (_, id) in order {
             let about = dump[id].about;

@@ -27,13 +27,17 @@ pub fn link(dump: &mut Dump) {
             refer(Relation::RunsOn, "Node", "", root.text_at("spec.nodeName"));
             needs(root).iter().for_each(|need| refer(Relation::Uses, need.kind, "", need.name));
         }
-        backends(kind.well_known(), root).iter().for_each(|backend| refer(Relation::RoutesTo, "Service", backend.namespace, backend.service));
+        backends(kind.well_known(), root)
+            .iter()
+            .for_each(|backend| refer(Relation::RoutesTo, "Service", backend.namespace, backend.service));
         match kind.well_known() {
             "PersistentVolumeClaim" | "PersistentVolume" => {
                 refer(Relation::BoundTo, "PersistentVolume", "", root.text_at("spec.volumeName"));
                 refer(Relation::OfClass, "StorageClass", "", root.text_at("spec.storageClassName"));
             }
-            "Ingress" => root.each("spec.tls").for_each(|tls| refer(Relation::Uses, "Secret", "", tls.text_at("secretName"))),
+            "Ingress" => {
+                root.each("spec.tls").for_each(|tls| refer(Relation::Uses, "Secret", "", tls.text_at("secretName")))
+            }
             "HorizontalPodAutoscaler" => {
                 let target = root.at("spec.scaleTargetRef");
                 if let Some(scaled) = Kind::from_word(target.text_at("kind")) {
@@ -41,10 +45,13 @@ pub fn link(dump: &mut Dump) {
                 }
             }
             "ClusterServiceVersion" if root.text_at("status.reason") != "Copied" => {
-                root.each("spec.install.spec.deployments").for_each(|deployment| refer(Relation::Installs, "Deployment", "", deployment.text_at("name")));
+                root.each("spec.install.spec.deployments")
+                    .for_each(|deployment| refer(Relation::Installs, "Deployment", "", deployment.text_at("name")));
             }
             "Lease" => link_holder(dump, id, root.at("spec.holderIdentity").text(), false),
-            _ if kind.group() == "operators.coreos.com" => refer(Relation::Installs, "ClusterServiceVersion", "", root.text_at("status.installedCSV")),
+            _ if kind.group() == "operators.coreos.com" => {
+                refer(Relation::Installs, "ClusterServiceVersion", "", root.text_at("status.installedCSV"))
+            }
             _ => {}
         }
     }
@@ -53,7 +60,10 @@ pub fn link(dump: &mut Dump) {
 /// A holder's identity is a pod's or a node's name, often with `_` and a random part. Neither is inferred from it.
 pub fn link_holder(dump: &mut Dump, lease: Id, identity: &str, inferred: bool) {
     let name = identity.split('_').next().unwrap_or("");
-    let holder = dump.find_named("Pod", &dump[lease].namespace, name).or_else(|| dump.find_named("Pod", "", name)).or_else(|| dump.find_named("Node", "", name));
+    let holder = dump
+        .find_named("Pod", &dump[lease].namespace, name)
+        .or_else(|| dump.find_named("Pod", "", name))
+        .or_else(|| dump.find_named("Node", "", name));
     if let Some(holder) = holder.map(|holder| holder.id) {
         dump.connect(lease, Relation::HeldBy, holder, inferred);
     }

@@ -8,8 +8,10 @@ use crate::model::record::Form;
 use crate::model::tree::Value;
 
 pub fn link(dump: &mut Dump) {
-    let selectors: Vec<(&Object, Value)> = dump.stated("Service").map(|service| (service, service.at("spec.selector"))).collect();
-    let keys: FxHashSet<&str> = selectors.iter().flat_map(|(_, selector)| selector.children()).map(Value::key).collect();
+    let selectors: Vec<(&Object, Value)> =
+        dump.stated("Service").map(|service| (service, service.at("spec.selector"))).collect();
+    let keys: FxHashSet<&str> =
+        selectors.iter().flat_map(|(_, selector)| selector.children()).map(Value::key).collect();
     // An index by label, so that the work is not services times pods.
     let mut labelled = FxHashMap::<(&str, &str, &str), Vec<&Object>>::default();
     let mut unlabelled = FxHashSet::default();
@@ -21,15 +23,28 @@ pub fn link(dump: &mut Dump) {
     }
     let mut links: Vec<(Id, Relation, Id)> = Vec::new();
     for (service, selector) in &selectors {
-        let with = |label: Value| labelled.get(&(&*service.namespace, label.key(), label.text())).cloned().unwrap_or_default();
+        let with =
+            |label: Value| labelled.get(&(&*service.namespace, label.key(), label.text())).cloned().unwrap_or_default();
         let count = |label: &Value| labelled.get(&(&*service.namespace, label.key(), label.text())).map_or(0, Vec::len);
-        let candidates = selector.children().filter(|label| !label.text().contains("***")).min_by_key(count).map(with).unwrap_or_default();
+        let candidates = selector
+            .children()
+            .filter(|label| !label.text().contains("***"))
+            .min_by_key(count)
+            .map(with)
+            .unwrap_or_default();
         let selected = |pod: &&&Object| selector.children().all(|label| has_label(pod, label));
         links.extend(candidates.iter().filter(selected).map(|pod| (service.id, Relation::Selects, pod.id)));
     }
     for endpoints in dump.stated("Endpoints").chain(dump.stated("EndpointSlice")) {
-        let name = if endpoints.is("Endpoints") { &endpoints.name } else { endpoints.at("metadata.labels").get("kubernetes.io/service-name").text() };
-        links.extend(dump.find_named("Service", &endpoints.namespace, name).map(|service| (service.id, Relation::HasEndpoints, endpoints.id)));
+        let name = if endpoints.is("Endpoints") {
+            &endpoints.name
+        } else {
+            endpoints.at("metadata.labels").get("kubernetes.io/service-name").text()
+        };
+        links.extend(
+            dump.find_named("Service", &endpoints.namespace, name)
+                .map(|service| (service.id, Relation::HasEndpoints, endpoints.id)),
+        );
     }
     dump.unlabelled = unlabelled;
     links.into_iter().for_each(|(from, relation, to)| dump.connect(from, relation, to, false));
@@ -54,7 +69,9 @@ impl Dump {
         let pods: Vec<&Object> = service.linked(Relation::Selects).map(|id| &self[id]).collect();
         let contradicted = || self.backends(service).is_some_and(|backends| backends.ready + backends.unready > 0);
         let masked = selector.children().any(|label| label.text().contains("***"));
-        let sure_of_none = || self.covers("Pod", service) && !self.unlabelled.contains(&service.namespace) && !contradicted() && !masked;
+        let sure_of_none = || {
+            self.covers("Pod", service) && !self.unlabelled.contains(&service.namespace) && !contradicted() && !masked
+        };
         (selector.is_empty() || !pods.is_empty() || sure_of_none()).then_some(pods)
     }
 
@@ -70,7 +87,9 @@ impl Dump {
         }
         let mut slices = all.clone().filter(|object| object.is("EndpointSlice") && object.form > Form::Cut).peekable();
         if slices.peek().is_some() {
-            let (unready, ready): (Vec<_>, Vec<_>) = slices.flat_map(|slice| slice.root().each("endpoints")).partition(|it| it.at("conditions.ready").is_false());
+            let (unready, ready): (Vec<_>, Vec<_>) = slices
+                .flat_map(|slice| slice.root().each("endpoints"))
+                .partition(|it| it.at("conditions.ready").is_false());
             return Some(Backends { ready: ready.len(), unready: unready.len() });
         }
         let described = (service.form == Form::Described).then_some(service);
@@ -94,7 +113,13 @@ pub fn port_fit(port: Value, pod: &Object) -> PortFit {
     let protocol = |port: Value<'_>| port.get("protocol").some().unwrap_or("TCP").to_owned();
     let target = port.get("targetPort");
     let declared = || Container::all(pod.root()).flat_map(|container| container.spec.each("ports"));
-    let is_target = |own: &Value| if target.int().is_some() { own.get("containerPort").int() == target.int() } else { own.text_at("name") == target.text() };
+    let is_target = |own: &Value| {
+        if target.int().is_some() {
+            own.get("containerPort").int() == target.int()
+        } else {
+            own.text_at("name") == target.text()
+        }
+    };
     let number = |own: Value| own.get("containerPort").int().unwrap_or(0);
     // kubectl before 1.34 described ports without their names.
     let names_known = pod.form.is_complete() || declared().any(|own| own.get("name").exists());

@@ -56,8 +56,15 @@ pub fn of_pod(pod: Value, summary: &Summary) -> Health {
 pub fn replicas(kind: &str, workload: Value) -> Option<(i64, i64)> {
     let status = Some(workload.get("status")).filter(|status| status.exists())?;
     let (ready, wanted) = match kind {
-        "DaemonSet" => (status.get("numberReady").or(status.get("numberAvailable")), status.get("desiredNumberScheduled")),
-        "Job" => return Some((status.get("succeeded").int().unwrap_or(0), workload.at("spec.completions").int().unwrap_or(1))),
+        "DaemonSet" => {
+            (status.get("numberReady").or(status.get("numberAvailable")), status.get("desiredNumberScheduled"))
+        }
+        "Job" => {
+            return Some((
+                status.get("succeeded").int().unwrap_or(0),
+                workload.at("spec.completions").int().unwrap_or(1),
+            ));
+        }
         "CronJob" => return None,
         _ => (status.get("readyReplicas").or(status.get("availableReplicas")), workload.at("spec.replicas")),
     };
@@ -68,8 +75,18 @@ pub fn replicas(kind: &str, workload: Value) -> Option<(i64, i64)> {
 
 /// Whether a condition reports trouble. One whose direction cannot be told from its type reports none.
 pub fn is_failing(condition: Value) -> bool {
-    const GOOD: [&str; 10] =
-        ["Ready", "Available", "Healthy", "Established", "Synced", "Accepted", "Programmed", "ResolvedRefs", "AbleToScale", "ScalingActive"];
+    const GOOD: [&str; 10] = [
+        "Ready",
+        "Available",
+        "Healthy",
+        "Established",
+        "Synced",
+        "Accepted",
+        "Programmed",
+        "ResolvedRefs",
+        "AbleToScale",
+        "ScalingActive",
+    ];
     const BAD: [&str; 8] = ["Degraded", "Failed", "Failing", "Failure", "Error", "Pressure", "Unavailable", "Stalled"];
     let (name, status) = (condition.text_at("type"), condition.get("status"));
     let negated = name.starts_with("No") && !name.starts_with("Node");
@@ -86,7 +103,11 @@ pub fn of_object(kind: &str, object: Value) -> (Health, String) {
         ("Node", _) if object.condition("Ready").exists() => {
             let cordon = if object.at("spec.unschedulable").is_true() { ",SchedulingDisabled" } else { "" };
             let health = if failing.is_some() { Health::Degraded } else { Health::Healthy };
-            if holds("Ready") { (health, format!("Ready{cordon}")) } else { (Health::Broken, format!("NotReady{cordon}")) }
+            if holds("Ready") {
+                (health, format!("Ready{cordon}"))
+            } else {
+                (Health::Broken, format!("NotReady{cordon}"))
+            }
         }
         ("Job", _) if holds("Failed") => (Health::Broken, "Failed".into()),
         ("Job", Some((done, wanted))) if holds("Complete") || done >= wanted => (Health::Done, "Complete".into()),
@@ -96,10 +117,14 @@ pub fn of_object(kind: &str, object: Value) -> (Health, String) {
         (_, Some((_, 0))) => (Health::Done, "Scaled to 0".into()),
         (_, Some((0, _))) => (Health::Broken, "Unavailable".into()),
         (_, Some((ready, wanted))) if ready < wanted => (Health::Degraded, "Short of pods".into()),
-        (_, Some(_)) if object.condition("Progressing").get("status").is_false() => (Health::Degraded, "Rollout stuck".into()),
+        (_, Some(_)) if object.condition("Progressing").get("status").is_false() => {
+            (Health::Degraded, "Rollout stuck".into())
+        }
         (_, Some(_)) => (Health::Healthy, "Available".into()),
         _ => match (failing, phase) {
-            (Some(condition), _) if condition.get("status").is_true() => (Health::Degraded, condition.text_at("type").into()),
+            (Some(condition), _) if condition.get("status").is_true() => {
+                (Health::Degraded, condition.text_at("type").into())
+            }
             (Some(condition), _) => (Health::Degraded, format!("Not {}", condition.text_at("type"))),
             (_, "Failed" | "Lost") => (Health::Broken, phase.into()),
             (_, "Pending" | "Terminating") => (Health::Degraded, phase.into()),

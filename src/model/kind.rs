@@ -78,7 +78,8 @@ impl Kind {
         let group = schema::group_of(api_version);
         // These groups serve the same objects as another group does, or once did.
         let alias = !api_version.contains('/') || matches!(group, "extensions" | "events.k8s.io");
-        let known = known(name).filter(|known| known.name == name && (alias || schema::group_of(known.api_version) == group));
+        let known =
+            known(name).filter(|known| known.name == name && (alias || schema::group_of(known.api_version) == group));
         let api_version = known.filter(|_| api_version.is_empty()).map_or(api_version, |known| known.api_version);
         Rc::new(Self { api_version: api_version.into(), name: name.into(), known })
     }
@@ -92,7 +93,8 @@ impl Kind {
         let (name, group) = word.split_once('.').unwrap_or((word, ""));
         let known = known(&name.replace(['-', '_'], ""))?;
         let group = group.strip_prefix("v1.").unwrap_or(group);
-        let same = matches!(group, "extensions" | "events.k8s.io") || schema::group_of(known.api_version).starts_with(group);
+        let same =
+            matches!(group, "extensions" | "events.k8s.io") || schema::group_of(known.api_version).starts_with(group);
         same.then(|| Self::named(known.name))
     }
 
@@ -127,8 +129,16 @@ impl Kind {
     }
 
     pub fn is_workload(&self) -> bool {
-        const WORKLOADS: [&str; 8] =
-            ["Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob", "ReplicationController", "DeploymentConfig"];
+        const WORKLOADS: [&str; 8] = [
+            "Deployment",
+            "ReplicaSet",
+            "StatefulSet",
+            "DaemonSet",
+            "Job",
+            "CronJob",
+            "ReplicationController",
+            "DeploymentConfig",
+        ];
         WORKLOADS.contains(&self.well_known())
     }
 }

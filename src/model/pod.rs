@@ -27,7 +27,12 @@ impl Summary {
     fn from_row(printed: Value) -> Option<Self> {
         let (ready, total) = printed.text_at("ready").split_once('/')?;
         let status = printed.get("status").some()?.into();
-        Some(Self { ready: ready.parse().ok()?, total: total.parse().ok()?, status, restarts: printed.get("restarts").int()? })
+        Some(Self {
+            ready: ready.parse().ok()?,
+            total: total.parse().ok()?,
+            status,
+            restarts: printed.get("restarts").int()?,
+        })
     }
 
     /// Follows the API server's table printer of Kubernetes 1.34.
@@ -196,5 +201,7 @@ pub fn name_stem(name: &str) -> &str {
     let Some((stem, _)) = name.rsplit_once('-').filter(|(_, suffix)| suffix.len() == 5 && random(suffix)) else {
         return name;
     };
-    stem.rsplit_once('-').filter(|(_, hash)| (6..=10).contains(&hash.len()) && random(hash)).map_or(stem, |(stem, _)| stem)
+    stem.rsplit_once('-')
+        .filter(|(_, hash)| (6..=10).contains(&hash.len()) && random(hash))
+        .map_or(stem, |(stem, _)| stem)
 }

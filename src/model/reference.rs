@@ -32,14 +32,23 @@ pub fn needs(object: Value) -> Vec<Need> {
     }
     // The kubelet pulls without a pull secret that it cannot find.
     found.extend(spec.each("imagePullSecrets").filter_map(|secret| Some(("Secret", secret.get("name").some()?, true))));
-    let mut needs: Vec<Need> = found.into_iter().map(|(kind, name, optional)| Need { kind, name, key: "", optional }).collect();
-    for source in Container::all(object).flat_map(|container| container.spec.each("env")).flat_map(|variable| variable.each("valueFrom")) {
+    let mut needs: Vec<Need> =
+        found.into_iter().map(|(kind, name, optional)| Need { kind, name, key: "", optional }).collect();
+    for source in Container::all(object)
+        .flat_map(|container| container.spec.each("env"))
+        .flat_map(|variable| variable.each("valueFrom"))
+    {
         let kind = match source.key() {
             "configMapKeyRef" => "ConfigMap",
             "secretKeyRef" => "Secret",
             _ => continue,
         };
-        needs.extend(source.get("name").some().map(|name| Need { kind, name, key: source.text_at("key"), optional: source.get("optional").is_true() }));
+        needs.extend(source.get("name").some().map(|name| Need {
+            kind,
+            name,
+            key: source.text_at("key"),
+            optional: source.get("optional").is_true(),
+        }));
     }
     needs
 }
@@ -64,7 +73,9 @@ pub fn backends<'a>(kind: &str, route: Value<'a>) -> Vec<Backend<'a>> {
             let targets = paths.chain([spec.get("defaultBackend"), spec.get("backend")]);
             // The AWS load balancer controller takes this port for a pointer to an annotation, and no service is meant.
             let targets = targets.filter(|target| port(*target).text() != "use-annotation");
-            targets.filter_map(|target| backend(target.at("service.name").or(target.get("serviceName")), "", port(target))).collect()
+            targets
+                .filter_map(|target| backend(target.at("service.name").or(target.get("serviceName")), "", port(target)))
+                .collect()
         }
         "Route" => {
             let targets = [spec.get("to")].into_iter().chain(spec.each("alternateBackends")).filter(is_service);
@@ -72,7 +83,9 @@ pub fn backends<'a>(kind: &str, route: Value<'a>) -> Vec<Backend<'a>> {
         }
         "HTTPRoute" => {
             let targets = spec.each("rules").flat_map(|rule| rule.each("backendRefs")).filter(is_service);
-            targets.filter_map(|target| backend(target.get("name"), target.text_at("namespace"), target.get("port"))).collect()
+            targets
+                .filter_map(|target| backend(target.get("name"), target.text_at("namespace"), target.get("port")))
+                .collect()
         }
         _ => Vec::new(),
     }

@@ -38,7 +38,9 @@ impl Shape {
             Some(("F", _)) => Layout::FieldsV1,
             Some(("[", item)) => Layout::List(Self(item)),
             Some(("{", value)) => Layout::Map(Self(value)),
-            _ => self.0.parse().ok().and_then(|line: usize| SCHEMA.structs.get(line)).map_or(Layout::Any, Layout::Struct),
+            _ => {
+                self.0.parse().ok().and_then(|line: usize| SCHEMA.structs.get(line)).map_or(Layout::Any, Layout::Struct)
+            }
         }
     }
 }
@@ -88,7 +90,13 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     names.sort_unstable();
     names.dedup();
     let ids = names.iter().copied().zip(0..).collect();
-    Schema { structs, custom: Struct::parse("Custom apiVersion=s kind=s metadata!0 spec=* status=*"), roots, names, ids }
+    Schema {
+        structs,
+        custom: Struct::parse("Custom apiVersion=s kind=s metadata!0 spec=* status=*"),
+        roots,
+        names,
+        ids,
+    }
 });
 
 /// The number under which trees store a field name.
@@ -115,7 +123,8 @@ pub fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// The struct of a built-in kind: of this version where the schema has it, else of the same group.
 pub fn root(api_version: &str, kind: &str) -> Option<&'static Struct> {
     let versions = SCHEMA.roots.get(kind)?;
-    let same_group = |known: &str| matches!(group_of(api_version), "extensions") || group_of(known) == group_of(api_version);
+    let same_group =
+        |known: &str| matches!(group_of(api_version), "extensions") || group_of(known) == group_of(api_version);
     let exact = versions.iter().find(|(known, _)| *known == api_version);
     let (_, line) = exact.or_else(|| versions.iter().find(|(known, _)| api_version.is_empty() || same_group(known)))?;
     SCHEMA.structs.get(*line)

@@ -75,7 +75,9 @@ impl Age {
         let mut age = Self { least: 0, unit: 0, fine: false };
         for part in text.split_inclusive(|letter: char| !letter.is_ascii_digit()).take(3) {
             let (number, unit) = part.split_at_checked(part.len() - 1)?;
-            let (_, unit) = [("s", SECOND), ("m", MINUTE), ("h", HOUR), ("d", DAY), ("y", YEAR)].into_iter().find(|it| it.0 == unit)?;
+            let (_, unit) = [("s", SECOND), ("m", MINUTE), ("h", HOUR), ("d", DAY), ("y", YEAR)]
+                .into_iter()
+                .find(|it| it.0 == unit)?;
             let span = Time::from(number.parse::<u16>().ok()?) * unit;
             age.fine |= age.unit != 0 || (unit == SECOND && span >= MINUTE) || (unit == MINUTE && span >= HOUR);
             age.least += span;

@@ -76,7 +76,9 @@ impl<'a> Value<'a> {
     pub fn key(self) -> &'a str {
         match self.nodes.first() {
             Some(node) if node.key & INLINE == 0 => schema::field_name(node.key),
-            Some(node) => self.text.get(node.at as usize - usize::from(node.key & !INLINE)..node.at as usize).unwrap_or(""),
+            Some(node) => {
+                self.text.get(node.at as usize - usize::from(node.key & !INLINE)..node.at as usize).unwrap_or("")
+            }
             None => "",
         }
     }
@@ -94,7 +96,8 @@ impl<'a> Value<'a> {
     /// Every value inside this one, parents first.
     pub fn descendants(self) -> impl Iterator<Item = Value<'a>> {
         let nodes = self.nodes.iter().enumerate().skip(1);
-        nodes.filter_map(move |(at, node)| Some(Value { nodes: self.nodes.get(at..at + node.span())?, text: self.text }))
+        nodes
+            .filter_map(move |(at, node)| Some(Value { nodes: self.nodes.get(at..at + node.span())?, text: self.text }))
     }
 
     pub fn is_empty(self) -> bool {
@@ -103,7 +106,8 @@ impl<'a> Value<'a> {
 
     pub fn get(self, key: &str) -> Self {
         let length = key.len() as u8;
-        let fits = |child: &Self| child.nodes.first().is_some_and(|node| node.key_length == length) && child.key() == key;
+        let fits =
+            |child: &Self| child.nodes.first().is_some_and(|node| node.key_length == length) && child.key() == key;
         self.children().find(fits).unwrap_or_default()
     }
 
@@ -211,7 +215,8 @@ pub struct Builder {
 impl Builder {
     /// Names the next value. A key past the limit is cut there.
     pub fn key(&mut self, key: &str) {
-        let key = &key[..if key.len() > limits::KEY_BYTES { key.floor_char_boundary(limits::KEY_BYTES) } else { key.len() }];
+        let key =
+            &key[..if key.len() > limits::KEY_BYTES { key.floor_char_boundary(limits::KEY_BYTES) } else { key.len() }];
         let id = schema::field_id(key).unwrap_or_else(|| {
             self.text.push_str(key);
             INLINE | key.len() as u16

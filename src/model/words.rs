@@ -18,7 +18,11 @@ pub fn bytes(number: u64) -> String {
     match unit {
         Some((name, shift)) => {
             let tenths = (u128::from(number) * 10) >> shift;
-            if tenths % 10 == 0 { format!("{} {name}", tenths / 10) } else { format!("{}.{} {name}", tenths / 10, tenths % 10) }
+            if tenths % 10 == 0 {
+                format!("{} {name}", tenths / 10)
+            } else {
+                format!("{}.{} {name}", tenths / 10, tenths % 10)
+            }
         }
         None => format!("{number} B"),
     }

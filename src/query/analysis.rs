@@ -29,7 +29,11 @@ impl Analysis {
         let findings = diagnose::diagnose(&dump);
         let (mut object_findings, mut event_findings) = (vec![None; dump.objects.len()], vec![None; dump.events.len()]);
         for (index, finding) in findings.iter().enumerate().rev() {
-            finding.affected.iter().chain([&finding.subject]).for_each(|id| object_findings[id.0 as usize] = Some(index as u32));
+            finding
+                .affected
+                .iter()
+                .chain([&finding.subject])
+                .for_each(|id| object_findings[id.0 as usize] = Some(index as u32));
             finding.events.iter().for_each(|id| event_findings[id.0 as usize] = Some(index as u32));
         }
         Self { dump, findings, object_findings, event_findings }
@@ -78,14 +82,20 @@ impl Analysis {
 
     fn find_object(&self, reference: &str) -> Option<Id> {
         let [kind, namespace, name] = reference.splitn(3, '/').collect::<Vec<_>>()[..] else { return None };
-        let kind = kind.split_once('.').map_or_else(|| Kind::named(kind), |(name, group)| Kind::new(&format!("{group}/"), name));
+        let kind = kind
+            .split_once('.')
+            .map_or_else(|| Kind::named(kind), |(name, group)| Kind::new(&format!("{group}/"), name));
         self.dump.find(&kind, namespace, name, "")
     }
 
     pub fn find(&self, key: &str) -> Option<Item> {
-        let index = |prefix: &str, count: usize| key.strip_prefix(prefix)?.parse::<u32>().ok().filter(|index| (*index as usize) < count);
+        let index = |prefix: &str, count: usize| {
+            key.strip_prefix(prefix)?.parse::<u32>().ok().filter(|index| (*index as usize) < count)
+        };
         let event = index("event:", self.dump.events.len()).map(|index| Item::Event(EventId(index)));
-        event.or_else(|| index("object:", self.dump.objects.len()).map(Id).or_else(|| self.find_object(key)).map(Item::Object))
+        event.or_else(|| {
+            index("object:", self.dump.objects.len()).map(Id).or_else(|| self.find_object(key)).map(Item::Object)
+        })
     }
 
     /// The object itself, or the one that an event is about.
@@ -98,7 +108,10 @@ impl Analysis {
 
     /// An object's name as a link.
     pub fn link(&self, object: &Object) -> Cell {
-        Cell { link: Some(self.key(Item::Object(object.id))), ..Cell::of(object.display_name()).with(self.health(object)) }
+        Cell {
+            link: Some(self.key(Item::Object(object.id))),
+            ..Cell::of(object.display_name()).with(self.health(object))
+        }
     }
 
     pub fn titled_link(&self, object: &Object) -> Cell {
@@ -123,7 +136,12 @@ impl Analysis {
         let name = if attached.container.is_empty() { file } else { &attached.container };
         let run = if attached.previous { "previous" } else { "current" };
         let usual = attached.container.is_empty() || !(file.contains("insecure") || file.contains(".log."));
-        Place { text: log.origin, title: format!("{name} ({})", if usual { run } else { file }), is_log: true, ..Place::default() }
+        Place {
+            text: log.origin,
+            title: format!("{name} ({})", if usual { run } else { file }),
+            is_log: true,
+            ..Place::default()
+        }
     }
 
     pub fn finding_view(&self, index: usize) -> FindingView {
@@ -132,10 +150,30 @@ impl Analysis {
             let origin = evidence.origin;
             let log = dump.files[origin.file].logs.iter().find(|log| log.origin.range().contains(&origin.start));
             let shown = self.place(log.map_or(origin, |log| log.origin));
-            (evidence.text.clone(), Place { focus: Some((origin.start, origin.end)), needle: evidence.needle.clone(), is_log: log.is_some(), ..shown })
+            (
+                evidence.text.clone(),
+                Place {
+                    focus: Some((origin.start, origin.end)),
+                    needle: evidence.needle.clone(),
+                    is_log: log.is_some(),
+                    ..shown
+                },
+            )
         });
         let objects = || finding.affected.iter().map(|id| &dump[*id]);
-        let deaths = objects().take(50).flat_map(|pod| Container::all(pod.root()).filter_map(|it| Some((Moment::exact(it.last_end().get("finishedAt").time().filter(|_| it.last_end().get("exitCode").int() != Some(0))?), pod.file))));
+        let deaths = objects().take(50).flat_map(|pod| {
+            Container::all(pod.root()).filter_map(|it| {
+                Some((
+                    Moment::exact(
+                        it.last_end()
+                            .get("finishedAt")
+                            .time()
+                            .filter(|_| it.last_end().get("exitCode").int() != Some(0))?,
+                    ),
+                    pod.file,
+                ))
+            })
+        });
         let began = finding.since.zip(finding.events.first()).map(|(since, event)| (since, dump[*event].file()));
         FindingView {
             index,
@@ -151,7 +189,11 @@ impl Analysis {
             affected_count: finding.affected.len(),
             evidence: evidence.collect(),
             next: finding.next.clone(),
-            broke: deaths.max().filter(|_| finding.rule != "node-not-ready").or(began).map(|(moment, file)| self.when(moment, file)),
+            broke: deaths
+                .max()
+                .filter(|_| finding.rule != "node-not-ready")
+                .or(began)
+                .map(|(moment, file)| self.when(moment, file)),
         }
     }
 }

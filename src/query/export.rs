@@ -31,7 +31,9 @@ fn to_json(analysis: &Analysis, item: Item, options: Options) -> Option<(Json, &
     let (record, tree) = parts(analysis, item)?;
     let whole = options.reread.filter(|_| record.trimmed).and_then(|reread| reread(record));
     let tree = match (whole, &record.secret) {
-        (Some(whole), Some(_)) if !options.reveal => mask::concealed(&whole, record.kind.name.eq_ignore_ascii_case("Secret")).unwrap_or(whole),
+        (Some(whole), Some(_)) if !options.reveal => {
+            mask::concealed(&whole, record.kind.name.eq_ignore_ascii_case("Secret")).unwrap_or(whole)
+        }
         (Some(whole), _) => whole,
         (None, Some(secret)) if options.reveal => Tree::clone(secret),
         (None, _) => tree.clone(),
@@ -60,12 +62,19 @@ fn to_json(analysis: &Analysis, item: Item, options: Options) -> Option<(Json, &
 pub fn everything(analysis: &Analysis) -> Vec<Item> {
     let objects = analysis.dump.objects.iter().map(|object| Item::Object(object.id));
     let mut items: Vec<Item> = objects.chain(analysis.dump.events.iter().map(|event| Item::Event(event.id))).collect();
-    items.sort_by_cached_key(|item| parts(analysis, *item).map(|(record, _)| (record.origin.file, record.origin.start)));
+    items
+        .sort_by_cached_key(|item| parts(analysis, *item).map(|(record, _)| (record.origin.file, record.origin.start)));
     items
 }
 
 /// Writes one `kind: List`, an item at a time. Inferred objects are left out.
-pub fn write(analysis: &Analysis, items: &[Item], format: Format, options: Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    analysis: &Analysis,
+    items: &[Item],
+    format: Format,
+    options: Options,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut items = items.iter().filter_map(|item| to_json(analysis, *item, options)).enumerate().peekable();
     if format != Format::Json {
         writeln!(out, "apiVersion: v1\nitems:{}", if items.peek().is_none() { " []" } else { "" })?;
@@ -82,8 +91,16 @@ pub fn write(analysis: &Analysis, items: &[Item], format: Format, options: Optio
 pub fn view(analysis: &Analysis, item: Item, options: Options) -> Option<Yaml> {
     let (mut json, mark) = to_json(analysis, item, options)?;
     let clean = format!("{mark}{}", yaml::write(&json));
-    for annotation in json.pointer_mut("/metadata/annotations").and_then(Json::as_object_mut).into_iter().flat_map(|all| all.values_mut()) {
-        let parsed = annotation.as_str().filter(|text| text.len() > 40 && text.starts_with(['{', '['])).and_then(|text| text.parse::<Json>().ok());
+    for annotation in json
+        .pointer_mut("/metadata/annotations")
+        .and_then(Json::as_object_mut)
+        .into_iter()
+        .flat_map(|all| all.values_mut())
+    {
+        let parsed = annotation
+            .as_str()
+            .filter(|text| text.len() > 40 && text.starts_with(['{', '[']))
+            .and_then(|text| text.parse::<Json>().ok());
         *annotation = parsed.map_or_else(|| annotation.take(), |parsed| format!("{parsed:#}").into());
     }
     let (record, _) = parts(analysis, item)?;

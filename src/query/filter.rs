@@ -51,7 +51,10 @@ pub struct Filter {
 fn compile(source: &str) -> Result<Regex, String> {
     RegexBuilder::new(source).case_insensitive(true).size_limit(1 << 21).build().map_err(|error| {
         let message = error.to_string();
-        format!("The regular expression is not valid: {}.", message.rsplit("error: ").next().unwrap_or("").trim_end_matches('.'))
+        format!(
+            "The regular expression is not valid: {}.",
+            message.rsplit("error: ").next().unwrap_or("").trim_end_matches('.')
+        )
     })
 }
 
@@ -69,9 +72,14 @@ impl Filter {
     /// With `labels`, `a=b` is a label selector; without, it is text to find.
     pub fn parse(scope: &Scope, labels: bool) -> Self {
         let mut filter = Self { namespace: scope.namespace.clone(), ..Self::default() };
-        let terms = pattern!(r#"-?(?:[a-z]+:)?(?:"[^"]*"?|/(?:[^/\\]|\\.)+/(?:\s|$))|(?:\S+ +(?:in|notin) *\([^)]*\)?,?)+\S*|\S+"#);
+        let terms = pattern!(
+            r#"-?(?:[a-z]+:)?(?:"[^"]*"?|/(?:[^/\\]|\\.)+/(?:\s|$))|(?:\S+ +(?:in|notin) *\([^)]*\)?,?)+\S*|\S+"#
+        );
         for term in terms.find_iter(&scope.filter).map(|term| term.as_str().trim()).take(32) {
-            let (negated, term) = term.strip_prefix('-').filter(|rest| !rest.is_empty() && !rest.starts_with('-')).map_or((false, term), |rest| (true, rest));
+            let (negated, term) = term
+                .strip_prefix('-')
+                .filter(|rest| !rest.is_empty() && !rest.starts_with('-'))
+                .map_or((false, term), |rest| (true, rest));
             match filter.test(term, labels) {
                 Ok(test) => filter.tests.push((test, negated)),
                 Err(hint) => filter.hint = hint,
@@ -88,20 +96,32 @@ impl Filter {
         };
         if let Some((_, field)) = FIELDS.iter().find(|field| field.0 == prefix) {
             let kind = Kind::from_word(value).filter(|_| *field == Field::Kind);
-            return Ok(Test::Field(*field, match (value, field) {
-                ("", _) => return Err(format!("`{prefix}:` needs a value after it, with no space between.")),
-                _ if value.starts_with('/') => text_pattern(value)?,
-                (_, Field::Status | Field::Reason | Field::Name) => compile(&unquoted(value)?)?,
-                _ => compile(&format!("^{}$", unquoted(kind.as_ref().map_or(value, |kind| &kind.name))?.replace(r"\*", ".*")))?,
-            }));
+            return Ok(Test::Field(
+                *field,
+                match (value, field) {
+                    ("", _) => return Err(format!("`{prefix}:` needs a value after it, with no space between.")),
+                    _ if value.starts_with('/') => text_pattern(value)?,
+                    (_, Field::Status | Field::Reason | Field::Name) => compile(&unquoted(value)?)?,
+                    _ => compile(&format!(
+                        "^{}$",
+                        unquoted(kind.as_ref().map_or(value, |kind| &kind.name))?.replace(r"\*", ".*")
+                    ))?,
+                },
+            ));
         }
-        if let Some((meant, _)) = FIELDS.iter().find(|field| prefix.len() > 2 && strsim::osa_distance(field.0, prefix) == 1) {
+        if let Some((meant, _)) =
+            FIELDS.iter().find(|field| prefix.len() > 2 && strsim::osa_distance(field.0, prefix) == 1)
+        {
             self.hint = format!("`{prefix}:` is searched as text. Did you mean `{meant}:`?");
         }
         if term.starts_with('"') {
             compile(&unquoted(term)?).map(Test::Text)
         } else if labels && !term.starts_with(['/', '-']) && (term.contains(['=', '(']) || term.starts_with('!')) {
-            let hint = || format!("`{term}` is not a label selector such as `app=web` or `env in (a,b)`. Put it in quotes to find it as text.");
+            let hint = || {
+                format!(
+                    "`{term}` is not a label selector such as `app=web` or `env in (a,b)`. Put it in quotes to find it as text."
+                )
+            };
             Selector::parse(term).map(Test::Labels).ok_or_else(hint)
         } else {
             text_pattern(term).map(Test::Text)
@@ -125,14 +145,19 @@ impl Filter {
     /// Matches words by `has_text`, and all else against the item.
     pub fn matches_with(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
         let object = analysis.object(item);
-        let in_namespace = self.namespace.is_empty() || *object.namespace == self.namespace || (object.is("Namespace") && *object.name == self.namespace);
+        let in_namespace = self.namespace.is_empty()
+            || *object.namespace == self.namespace
+            || (object.is("Namespace") && *object.name == self.namespace);
         in_namespace
             && self.tests.iter().all(|(test, negated)| {
-                *negated != match test {
-                    Test::Text(pattern) => has_text(pattern),
-                    Test::Field(field, pattern) => has_field(analysis, item, *field, &|text| pattern.is_match(text.as_bytes())),
-                    Test::Labels(selector) => object.labels().is_some_and(|labels| selector.matches(labels)),
-                }
+                *negated
+                    != match test {
+                        Test::Text(pattern) => has_text(pattern),
+                        Test::Field(field, pattern) => {
+                            has_field(analysis, item, *field, &|text| pattern.is_match(text.as_bytes()))
+                        }
+                        Test::Labels(selector) => object.labels().is_some_and(|labels| selector.matches(labels)),
+                    }
             })
     }
 }
@@ -143,16 +168,29 @@ fn node_name<'a>(analysis: &'a Analysis, object: &'a Object) -> &'a str {
 
 fn has_field(analysis: &Analysis, item: Item, field: Field, fits: &dyn Fn(&str) -> bool) -> bool {
     let (dump, object, finding) = (&analysis.dump, analysis.object(item), analysis.finding_of(item));
-    let by_finding = || finding.is_some_and(|finding| fits(finding.label()) || (finding.state == crate::diagnose::State::Active && fits("active")));
+    let by_finding = || {
+        finding.is_some_and(|finding| {
+            fits(finding.label()) || (finding.state == crate::diagnose::State::Active && fits("active"))
+        })
+    };
     match (field, item) {
         (Field::Namespace, _) => fits(&object.namespace),
         (Field::Kind, _) => fits(&object.kind.name),
         (Field::Name, _) => fits(&object.name),
         (Field::Node, _) => fits(node_name(analysis, object)),
         (Field::Status, Item::Event(id)) => fits(dump[id].kind()) || by_finding(),
-        (Field::Status, _) => fits(&object.status) || fits(analysis.health(object).name()) || by_finding() || (object.is_inferred() && fits("inferred")),
+        (Field::Status, _) => {
+            fits(&object.status)
+                || fits(analysis.health(object).name())
+                || by_finding()
+                || (object.is_inferred() && fits("inferred"))
+        }
         (Field::Reason, Item::Event(id)) => fits(dump[id].reason()),
-        (Field::Reason, _) => fits(&object.status) || finding.is_some_and(|finding| fits(finding.rule)) || dump.events_of(object).any(|event| fits(event.reason())),
+        (Field::Reason, _) => {
+            fits(&object.status)
+                || finding.is_some_and(|finding| fits(finding.rule))
+                || dump.events_of(object).any(|event| fits(event.reason()))
+        }
         (Field::Type, Item::Event(id)) => fits(dump[id].kind()),
         (Field::Type, _) => fits(object.at("spec.type").or(object.at("type")).text()),
     }
@@ -165,8 +203,15 @@ fn shows(analysis: &Analysis, item: Item, pattern: &Regex) -> bool {
         let in_event = || fits(event.message()) || fits(event.reason()) || fits(event.kind());
         return fits(&object.name) || fits(&object.namespace) || fits(&object.kind.name) || in_event();
     }
-    let addresses = || [object.at("status.podIP"), object.at("spec.clusterIP")].into_iter().chain(object.at("spec.selector").children()).map(Value::text);
-    [&object.name, &*object.namespace, &object.kind.name, &object.status, node_name(analysis, object)].into_iter().any(fits)
+    let addresses = || {
+        [object.at("status.podIP"), object.at("spec.clusterIP")]
+            .into_iter()
+            .chain(object.at("spec.selector").children())
+            .map(Value::text)
+    };
+    [&object.name, &*object.namespace, &object.kind.name, &object.status, node_name(analysis, object)]
+        .into_iter()
+        .any(fits)
         || analysis.finding_of(item).is_some_and(|finding| fits(finding.rule))
         || addresses().any(fits)
         || Container::all(object.root()).any(|container| fits(container.image()))

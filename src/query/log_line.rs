@@ -16,7 +16,8 @@ pub fn level(line: &str) -> Level {
         r#"(?-u)(?:^|\s)([EFWI])\d{4} \d\d:|\b(ERROR|FATAL|PANIC|CRITICAL|SEVERE|WARN|WARNING|INFO|DEBUG)\b|(?:level|severity)"?[=:] ?"?(\w+)|\[(error|emerg|crit|warn)\]"#,
         r#"|(?:^|Z )(panic:|fatal|Traceback|[Ee]rror[: ]|[\w.]*Exception\b)"#
     );
-    let word = groups::<5>(found, &plain).and_then(|words| words.into_iter().find(|word| !word.is_empty())).unwrap_or("");
+    let word =
+        groups::<5>(found, &plain).and_then(|words| words.into_iter().find(|word| !word.is_empty())).unwrap_or("");
     match word.bytes().next().map(|first| first.to_ascii_uppercase()) {
         _ if word.ends_with("Exception") || word == "Traceback" => Level::Error,
         Some(b'E' | b'F' | b'P' | b'C' | b'S') => Level::Error,
@@ -27,7 +28,9 @@ pub fn level(line: &str) -> Level {
 
 /// A line's time. One without a zone is taken for UTC, and klog's, which has no year, for one near `near`.
 pub fn time(line: &str, near: Time) -> Option<Time> {
-    if let Some([date, clock, zone]) = groups(pattern!(r"(\d{4}[-/]\d\d[-/]\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,]\d+)?(Z|[+-]\d\d:\d\d)?"), head(line)) {
+    if let Some([date, clock, zone]) =
+        groups(pattern!(r"(\d{4}[-/]\d\d[-/]\d\d)[T ](\d\d:\d\d:\d\d)(?:[.,]\d+)?(Z|[+-]\d\d:\d\d)?"), head(line))
+    {
         return time::parse(&format!("{}T{clock}{}", date.replace('/', "-"), if zone.is_empty() { "Z" } else { zone }));
     }
     let [month, day, clock] = groups(pattern!(r"^[EFWI](\d\d)(\d\d) (\d\d:\d\d:\d\d)"), line)?;
@@ -37,24 +40,55 @@ pub fn time(line: &str, near: Time) -> Option<Time> {
 /// Splits a line where its colour changes or a match starts or ends. Control characters never reach the page.
 pub fn spans(line: &str, sought: Option<&Regex>, is_log: bool) -> Vec<Span> {
     let (mut plain, mut edges, mut from) = (String::new(), vec![(0, "")], 0);
-    let visible = |text: &str| text.chars().map(|it| if it.is_control() && it != '\t' { '\u{fffd}' } else { it }).collect::<String>();
+    let visible = |text: &str| {
+        text.chars().map(|it| if it.is_control() && it != '\t' { '\u{fffd}' } else { it }).collect::<String>()
+    };
     for code in terminal_codes().find_iter(line) {
         plain.push_str(&visible(&line[from..code.start()]));
         from = code.end();
-        let numbers = code.as_str().strip_prefix("\x1b[").and_then(|rest| rest.strip_suffix('m')).into_iter().flat_map(|list| list.split(';'));
+        let numbers = code
+            .as_str()
+            .strip_prefix("\x1b[")
+            .and_then(|rest| rest.strip_suffix('m'))
+            .into_iter()
+            .flat_map(|list| list.split(';'));
         // What follows 38 or 48 is a colour's number and not a code.
-        edges.extend(numbers.take_while(|number| !matches!(*number, "38" | "48")).filter_map(colour).last().map(|class| (plain.len(), class)));
+        edges.extend(
+            numbers
+                .take_while(|number| !matches!(*number, "38" | "48"))
+                .filter_map(colour)
+                .last()
+                .map(|class| (plain.len(), class)),
+        );
     }
     plain.push_str(&visible(&line[from..]));
-    let stamp = pattern!(r"^(\d{4}-\d\d-\d\d[T ][\d:.,]+(Z|[+-][\d:]+)?( std(out|err) [FP])?|[EFWI]\d{4} [\d:.]+)").find(&plain).filter(|_| is_log).map_or(0, |found| found.end());
-    let matches: Vec<_> = sought.into_iter().flat_map(|pattern| pattern.find_iter(plain.as_bytes())).map(|found| found.range()).take(200).collect();
-    let cuts = edges.iter().map(|edge| edge.0).chain(matches.iter().flat_map(|found| [found.start, found.end])).chain([stamp, plain.len()]);
+    let stamp = pattern!(r"^(\d{4}-\d\d-\d\d[T ][\d:.,]+(Z|[+-][\d:]+)?( std(out|err) [FP])?|[EFWI]\d{4} [\d:.]+)")
+        .find(&plain)
+        .filter(|_| is_log)
+        .map_or(0, |found| found.end());
+    let matches: Vec<_> = sought
+        .into_iter()
+        .flat_map(|pattern| pattern.find_iter(plain.as_bytes()))
+        .map(|found| found.range())
+        .take(200)
+        .collect();
+    let cuts = edges
+        .iter()
+        .map(|edge| edge.0)
+        .chain(matches.iter().flat_map(|found| [found.start, found.end]))
+        .chain([stamp, plain.len()]);
     let mut cuts: Vec<usize> = cuts.map(|cut| plain.floor_char_boundary(cut)).collect();
     cuts.sort_unstable();
     cuts.dedup();
     let span = |cut: &[usize]| {
         let colour = edges.iter().rfind(|edge| edge.0 <= cut[0]).map_or("", |edge| edge.1);
-        let class = if matches.iter().any(|found| found.contains(&cut[0])) { "match" } else if cut[0] < stamp { "stamp" } else { colour };
+        let class = if matches.iter().any(|found| found.contains(&cut[0])) {
+            "match"
+        } else if cut[0] < stamp {
+            "stamp"
+        } else {
+            colour
+        };
         Span { text: plain[cut[0]..cut[1]].into(), class: class.into() }
     };
     cuts.windows(2).map(span).collect()

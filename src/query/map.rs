@@ -35,7 +35,15 @@ impl<'a> Drawing<'a> {
         }
         let (key, health) = (self.analysis.key(Item::Object(object.id)), self.analysis.health(object));
         let (kind, name) = (object.kind.name.to_string(), object.display_name().into());
-        self.map.boxes.push(MapBox { key, kind, name, health, inferred: object.is_inferred(), column, row: self.free[column] });
+        self.map.boxes.push(MapBox {
+            key,
+            kind,
+            name,
+            health,
+            inferred: object.is_inferred(),
+            column,
+            row: self.free[column],
+        });
         self.free[column] += 1;
         self.placed.insert(object.id, self.map.boxes.len() - 1);
         self.map.boxes.len() - 1
@@ -48,7 +56,9 @@ impl<'a> Drawing<'a> {
     }
 
     fn is_at_fault(&self, object: &Object) -> bool {
-        self.analysis.finding_of(Item::Object(object.id)).is_some_and(|finding| finding.subject == object.id && finding.health().is_bad())
+        self.analysis
+            .finding_of(Item::Object(object.id))
+            .is_some_and(|finding| finding.subject == object.id && finding.health().is_bad())
     }
 
     fn next_band(&mut self) {
@@ -76,7 +86,10 @@ impl<'a> Drawing<'a> {
             let index = self.add(pods[0], PODS);
             if let Some(owner) = owner {
                 let fold = &mut self.map.boxes[index];
-                (fold.kind, fold.name) = (words::count(pods.len(), "pod"), if status.is_empty() { "not in this dump" } else { status }.into());
+                (fold.kind, fold.name) = (
+                    words::count(pods.len(), "pod"),
+                    if status.is_empty() { "not in this dump" } else { status }.into(),
+                );
                 self.edge(owner, index, "owns", false, workload.is_inferred());
             }
             for pod in pods.iter().take(200) {
@@ -97,11 +110,18 @@ impl<'a> Drawing<'a> {
         for link in user.links.iter().filter(|link| matches!(link.relation, Relation::Uses | Relation::RunsOn)) {
             let other = &dump[link.other];
             // Every pod has these, so they would only add lines.
-            let is_usual = other.is("ServiceAccount") || other.name.ends_with("-ca.crt") || other.name.contains("-dockercfg-");
+            let is_usual =
+                other.is("ServiceAccount") || other.name.ends_with("-ca.crt") || other.name.contains("-dockercfg-");
             if self.is_at_fault(other) || !is_usual {
                 let to = self.add(other, if other.is("Node") { NODES } else { CONFIGURATION });
                 let broken = self.is_at_fault(other) || (self.analysis.health(other).is_bad() && !other.is("Node"));
-                self.edge(from, to, &link.relation.phrases().0.to_lowercase(), broken, link.inferred || other.is_inferred());
+                self.edge(
+                    from,
+                    to,
+                    &link.relation.phrases().0.to_lowercase(),
+                    broken,
+                    link.inferred || other.is_inferred(),
+                );
             }
         }
     }
@@ -112,8 +132,20 @@ fn around<'a>(dump: &'a Dump, object: &'a Object) -> Vec<&'a Object> {
     let mut found = vec![object];
     for _ in 0..3 {
         let onward = found.iter().filter(|object| !object.is("Pod") && !object.kind.is_workload()).flat_map(|object| {
-            let forward = object.links.iter().filter(|link| matches!(link.relation, Relation::Selects | Relation::RoutesTo | Relation::Scales | Relation::Installs | Relation::HeldBy));
-            forward.chain(object.backlinks.iter().filter(|link| !matches!(link.relation, Relation::RoutesTo | Relation::Selects))).map(|link| &dump[link.other])
+            let forward = object.links.iter().filter(|link| {
+                matches!(
+                    link.relation,
+                    Relation::Selects | Relation::RoutesTo | Relation::Scales | Relation::Installs | Relation::HeldBy
+                )
+            });
+            forward
+                .chain(
+                    object
+                        .backlinks
+                        .iter()
+                        .filter(|link| !matches!(link.relation, Relation::RoutesTo | Relation::Selects)),
+                )
+                .map(|link| &dump[link.other])
         });
         found.extend(onward.take(2000).collect::<Vec<_>>());
         found.sort_by_key(|object| object.id);
@@ -126,35 +158,68 @@ pub fn map(analysis: &Analysis, scope: &Scope, centre: &str) -> Map {
     let dump = &analysis.dump;
     let centre = analysis.find(centre).map(|item| analysis.object(item));
     let troubled = analysis.findings.iter().flat_map(|finding| &finding.affected).map(|id| &dump[*id]);
-    let first = troubled.chain(dump.all("Pod")).chain(dump.all("Service")).map(|object| &*object.namespace).find(|name| !name.is_empty()).unwrap_or("");
+    let first = troubled
+        .chain(dump.all("Pod"))
+        .chain(dump.all("Service"))
+        .map(|object| &*object.namespace)
+        .find(|name| !name.is_empty())
+        .unwrap_or("");
     let namespace = if scope.namespace.is_empty() { first } else { &scope.namespace };
     let filter = Filter::parse(&Scope { namespace: String::new(), ..scope.clone() }, true);
     let members: Vec<&Object> = match centre {
         Some(centre) => around(dump, centre),
-        None => dump.objects.iter().filter(|object| &*object.namespace == namespace && filter.matches(analysis, Item::Object(object.id))).collect(),
+        None => dump
+            .objects
+            .iter()
+            .filter(|object| &*object.namespace == namespace && filter.matches(analysis, Item::Object(object.id)))
+            .collect(),
     };
     let is_present = |object: &Object| !object.former && !dump.is_absent(object);
     let runners = members.iter().filter(|object| (object.is("Pod") || object.kind.is_workload()) && is_present(object));
-    let bands: BTreeMap<(&str, Id), &Object> = runners.map(|object| dump.workload(object)).map(|workload| ((&*workload.name, workload.id), workload)).collect();
-    let title = centre.map_or_else(|| format!("Namespace {}", if namespace.is_empty() { "(unknown)" } else { namespace }), |centre| format!("Around {}", centre.title()));
-    let mut drawing = Drawing { analysis, map: Map { title, note: filter.hint, ..Map::default() }, placed: FxHashMap::default(), free: [0; 6] };
+    let bands: BTreeMap<(&str, Id), &Object> = runners
+        .map(|object| dump.workload(object))
+        .map(|workload| ((&*workload.name, workload.id), workload))
+        .collect();
+    let title = centre.map_or_else(
+        || format!("Namespace {}", if namespace.is_empty() { "(unknown)" } else { namespace }),
+        |centre| format!("Around {}", centre.title()),
+    );
+    let mut drawing = Drawing {
+        analysis,
+        map: Map { title, note: filter.hint, ..Map::default() },
+        placed: FxHashMap::default(),
+        free: [0; 6],
+    };
     for workload in bands.values().take(MOST_BANDS) {
         let mut pods = if workload.is("Pod") { vec![*workload] } else { dump.pods_of(workload) };
-        pods.retain(|pod| is_present(pod) && centre.is_none_or(|centre| !centre.is("Node") || pod.node() == Some(centre.id)));
+        pods.retain(|pod| {
+            is_present(pod) && centre.is_none_or(|centre| !centre.is("Node") || pod.node() == Some(centre.id))
+        });
         drawing.band(workload, &pods);
     }
-    let unplaced: Vec<&&Object> = members.iter().filter(|object| object.is("Service") && !drawing.placed.contains_key(&object.id)).take(MOST_BANDS).collect();
+    let unplaced: Vec<&&Object> = members
+        .iter()
+        .filter(|object| object.is("Service") && !drawing.placed.contains_key(&object.id))
+        .take(MOST_BANDS)
+        .collect();
     for service in unplaced {
         drawing.next_band();
         let from = drawing.service(service);
         if drawing.is_at_fault(service) {
-            let end = MapBox { kind: "0 pods".into(), name: "no pod matches".into(), column: WORKLOADS, inferred: true, ..drawing.map.boxes[from].clone() };
+            let end = MapBox {
+                kind: "0 pods".into(),
+                name: "no pod matches".into(),
+                column: WORKLOADS,
+                inferred: true,
+                ..drawing.map.boxes[from].clone()
+            };
             drawing.map.boxes.push(end);
             drawing.edge(from, drawing.map.boxes.len() - 1, "selects", true, false);
         }
     }
     if bands.len() > MOST_BANDS {
-        drawing.map.note = format!("The first {MOST_BANDS} of {} workloads are drawn. Filter to see the others.", bands.len());
+        drawing.map.note =
+            format!("The first {MOST_BANDS} of {} workloads are drawn. Filter to see the others.", bands.len());
     }
     drawing.map
 }

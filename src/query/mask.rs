@@ -20,11 +20,19 @@ fn is_copy(annotation: &str) -> bool {
 pub fn secret_values<'a>(root: Value<'a>, is_secret: bool) -> Vec<&'a str> {
     let inner = root.descendants().filter(|value| value.tag() == Tag::Map && value.text_at("kind") == "Secret");
     let secrets: Vec<Value> = is_secret.then_some(root).into_iter().chain(inner).collect();
-    let own = secrets.iter().flat_map(|secret| ["data", "stringData"].map(|field| secret.get(field))).flat_map(|data| data.descendants().chain([data]));
+    let own = secrets
+        .iter()
+        .flat_map(|secret| ["data", "stringData"].map(|field| secret.get(field)))
+        .flat_map(|data| data.descendants().chain([data]));
     let mut values: Vec<&str> = own.filter_map(Value::some).collect();
-    let copies = secrets.iter().chain([&root]).filter(|_| is_secret || !values.is_empty()).flat_map(|secret| secret.each("metadata.annotations"));
+    let copies = secrets
+        .iter()
+        .chain([&root])
+        .filter(|_| is_secret || !values.is_empty())
+        .flat_map(|secret| secret.each("metadata.annotations"));
     let holds_value = |text: &str| values.iter().take(100).any(|value| value.len() >= 8 && text.contains(value));
-    let copies: Vec<&str> = copies.filter(|copy| is_copy(copy.key()) || holds_value(copy.text())).filter_map(Value::some).collect();
+    let copies: Vec<&str> =
+        copies.filter(|copy| is_copy(copy.key()) || holds_value(copy.text())).filter_map(Value::some).collect();
     values.extend(copies);
     values
 }
@@ -70,13 +78,19 @@ pub fn hidden_ranges(file: &File, within: &Range<u64>, read: &dyn Fn(Range<u64>)
         let (range, text) = (record.origin.range(), read(record.origin.range()));
         let occurrences = |value: &str| {
             let escaped = Json::from(value).to_string();
-            let spellings = [value.trim(), &escaped[1..escaped.len() - 1]].into_iter().filter(|spelling| !spelling.is_empty());
-            let found = spellings.flat_map(|spelling| memchr::memmem::find_iter(&text, spelling).map(move |at| (at as u64, spelling.len() as u64)));
+            let spellings =
+                [value.trim(), &escaped[1..escaped.len() - 1]].into_iter().filter(|spelling| !spelling.is_empty());
+            let found = spellings.flat_map(|spelling| {
+                memchr::memmem::find_iter(&text, spelling).map(move |at| (at as u64, spelling.len() as u64))
+            });
             found.map(|(at, length)| range.start + at..range.start + at + length).collect::<Vec<_>>()
         };
         let values = secret_values(secret.root(), record.kind.name.eq_ignore_ascii_case("Secret"));
         let found: Vec<_> = values.iter().take(1000).map(|value| occurrences(value)).collect();
-        if found.iter().any(Vec::is_empty) || values.len() > found.len() || record.form == crate::model::record::Form::Rebuilt {
+        if found.iter().any(Vec::is_empty)
+            || values.len() > found.len()
+            || record.form == crate::model::record::Form::Rebuilt
+        {
             hidden.push(range);
         } else {
             hidden.extend(found.into_iter().flatten());
@@ -94,7 +108,9 @@ pub fn hidden_ranges(file: &File, within: &Range<u64>, read: &dyn Fn(Range<u64>)
 /// Blanks the hidden bytes of a line that starts at `offset`.
 pub fn blank(line: &mut [u8], offset: u64, hidden: &[Range<u64>]) {
     let end = offset + line.len() as u64;
-    for range in hidden[hidden.partition_point(|range| range.end <= offset)..].iter().take_while(|range| range.start < end) {
+    for range in
+        hidden[hidden.partition_point(|range| range.end <= offset)..].iter().take_while(|range| range.start < end)
+    {
         line[range.start.saturating_sub(offset) as usize..(range.end.min(end) - offset) as usize].fill(b'*');
     }
 }

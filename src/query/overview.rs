@@ -20,17 +20,27 @@ fn is_fault(finding: &Finding) -> bool {
 pub fn verdict(analysis: &Analysis) -> (String, Health) {
     let (dump, findings) = (&analysis.dump, &analysis.findings);
     let faults = findings.iter().filter(|finding| is_fault(finding)).count();
-    let opening = |finding: &Finding| words::shorten(finding.summary.split(". ").next().unwrap_or("").trim_end_matches('.'), 220);
+    let opening =
+        |finding: &Finding| words::shorten(finding.summary.split(". ").next().unwrap_or("").trim_end_matches('.'), 220);
     let count = |state: State| findings.iter().filter(|finding| finding.state == state).count();
     let tells_health = !dump.events.is_empty() || dump.objects.iter().any(|object| object.health != Health::Unknown);
     let text = match findings.first() {
         Some(first) if faults == 1 => format!("{}.", opening(first)),
         Some(first) if faults > 1 => format!("{faults} faults are active. First: {}.", opening(first)),
-        Some(_) => match findings.iter().find(|finding| finding.rule == "restart-burst" && dump.ago(finding.since.unwrap_or(time::Moment::exact(1)), dump[finding.subject].file) < 15 * time::MINUTE) {
+        Some(_) => match findings.iter().find(|finding| {
+            finding.rule == "restart-burst"
+                && dump.ago(finding.since.unwrap_or(time::Moment::exact(1)), dump[finding.subject].file)
+                    < 15 * time::MINUTE
+        }) {
             Some(burst) => format!("Nothing is broken at capture, but {}, and recovered.", opening(burst)),
             None => {
-                let parts = [(State::Active, "minor"), (State::Recovered, "recovered"), (State::Past, "past")].into_iter().filter(|(state, _)| count(*state) > 0);
-                format!("Nothing in this dump is broken at capture. Its findings: {}.", words::list(parts.map(|(state, word)| format!("{} {word}", count(state)))))
+                let parts = [(State::Active, "minor"), (State::Recovered, "recovered"), (State::Past, "past")]
+                    .into_iter()
+                    .filter(|(state, _)| count(*state) > 0);
+                format!(
+                    "Nothing in this dump is broken at capture. Its findings: {}.",
+                    words::list(parts.map(|(state, word)| format!("{} {word}", count(state))))
+                )
             }
         },
         None if tells_health => "Nothing in this dump shows a fault.".into(),
@@ -44,7 +54,9 @@ fn capture(clock: &Clock) -> Option<String> {
     let moment = clock.capture?;
     let plain = |at| time::format(at).replace('T', " ").replace('Z', "");
     Some(match clock.basis {
-        Basis::Anchored if moment.slack > 2 * time::SECOND => format!("between {} and {} UTC", plain(moment.earliest()), plain(moment.at)),
+        Basis::Anchored if moment.slack > 2 * time::SECOND => {
+            format!("between {} and {} UTC", plain(moment.earliest()), plain(moment.at))
+        }
         Basis::Anchored => format!("about {} UTC", plain(moment.middle())),
         Basis::LatestDate => format!("{} UTC or later", plain(moment.at)),
         _ => format!("{} UTC", plain(moment.at)),
@@ -58,51 +70,106 @@ pub fn facts(dump: &Dump) -> Vec<(String, String)> {
     }
     let collected = || dump.files.iter().filter_map(|file| file.collected.as_deref());
     let has_sections = dump.files.iter().any(|file| file.logs.len() > 1 && file.formats.contains(&"json"));
-    let collectors = distinct(collected().filter_map(|it| it.collector).chain(has_sections.then_some("cluster-info dump")).map(Into::into));
-    let openshift = dump.stated("ClusterVersion").filter_map(|version| Some(format!("OpenShift {}", version.at("status.desired.version").some()?)));
-    let kubelets = dump.stated("Node").filter_map(|node| Some(format!("{} (kubelet)", node.at("status.nodeInfo.kubeletVersion").some()?)));
-    let version = Some(distinct(openshift.chain(collected().filter_map(|it| it.cluster_version.clone())))).filter(|stated| !stated.is_empty());
+    let collectors = distinct(
+        collected().filter_map(|it| it.collector).chain(has_sections.then_some("cluster-info dump")).map(Into::into),
+    );
+    let openshift = dump
+        .stated("ClusterVersion")
+        .filter_map(|version| Some(format!("OpenShift {}", version.at("status.desired.version").some()?)));
+    let kubelets = dump
+        .stated("Node")
+        .filter_map(|node| Some(format!("{} (kubelet)", node.at("status.nodeInfo.kubeletVersion").some()?)));
+    let version = Some(distinct(openshift.chain(collected().filter_map(|it| it.cluster_version.clone()))))
+        .filter(|stated| !stated.is_empty());
     let mut sources = BTreeMap::<usize, &Clock>::new();
     for (_, clock) in dump.files.iter().zip(&dump.clocks).filter(|(file, _)| !file.records.is_empty()) {
         let best = sources.entry(clock.source).or_insert(clock);
         let quality = |clock: &Clock| (clock.basis, clock.capture.map(|moment| -moment.slack));
         *best = if quality(clock) > quality(best) { clock } else { best };
     }
-    let named = collected().filter(|it| it.zone_unknown).filter_map(|it| it.captured).max().map(|at| format!("{} (zone unknown)", time::format(at).replace('T', " ").replace('Z', "")));
-    let captures = named.unwrap_or_else(|| distinct(sources.values().map(|clock| capture(clock).unwrap_or("at an unknown time".into()))));
+    let named = collected()
+        .filter(|it| it.zone_unknown)
+        .filter_map(|it| it.captured)
+        .max()
+        .map(|at| format!("{} (zone unknown)", time::format(at).replace('T', " ").replace('Z', "")));
+    let captures = named.unwrap_or_else(|| {
+        distinct(sources.values().map(|clock| capture(clock).unwrap_or("at an unknown time".into())))
+    });
     let stated = |kind| dump.all(kind).filter(|object| !object.is_inferred()).count();
     let inferred = dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.name.is_empty()).count();
-    let counts = [(stated("Pod"), "pod"), (inferred, "inferred pod"), (stated("Service"), "service"), (dump.events.len(), "event"), (stated("Node"), "node"), (stated("Deployment"), "deployment")];
+    let counts = [
+        (stated("Pod"), "pod"),
+        (inferred, "inferred pod"),
+        (stated("Service"), "service"),
+        (dump.events.len(), "event"),
+        (stated("Node"), "node"),
+        (stated("Deployment"), "deployment"),
+    ];
     let logs = (dump.logs.iter().filter(|log| log.pod.is_some()).count(), "container log");
-    let holds = counts.into_iter().chain([logs]).filter(|(count, _)| *count > 0).map(|(count, noun)| words::count(count, noun)).collect::<Vec<_>>().join(", ");
-    let facts = [("Collector", collectors), ("Version", version.unwrap_or_else(|| distinct(kubelets))), ("Captured", captures), ("Holds", holds)];
+    let holds = counts
+        .into_iter()
+        .chain([logs])
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| words::count(count, noun))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let facts = [
+        ("Collector", collectors),
+        ("Version", version.unwrap_or_else(|| distinct(kubelets))),
+        ("Captured", captures),
+        ("Holds", holds),
+    ];
     facts.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.into(), value)).collect()
 }
 
 pub fn anything_read(dump: &Dump) -> bool {
-    dump.files.iter().any(|file| matches!(file.status, Status::Read | Status::Rebuilt | Status::Partial) && file.length.is_some())
+    dump.files
+        .iter()
+        .any(|file| matches!(file.status, Status::Read | Status::Rebuilt | Status::Partial) && file.length.is_some())
 }
 
 /// Each file that was not read whole, with the cause. In a bundle, a file that merely holds no objects is no problem.
 pub fn problems(dump: &Dump, is_named: &dyn Fn(&str) -> bool) -> Vec<(String, String)> {
     let all = !anything_read(dump);
-    let troubled = dump.files.iter().filter(|file| matches!(file.status, Status::Partial | Status::Failed) || (file.status == Status::Skipped && (all || is_named(&file.path))));
-    troubled.map(|file| (file.path.clone(), file.notes.iter().take(2).map(|note| note.text.as_str()).collect::<Vec<_>>().join(" "))).collect()
+    let troubled = dump.files.iter().filter(|file| {
+        matches!(file.status, Status::Partial | Status::Failed)
+            || (file.status == Status::Skipped && (all || is_named(&file.path)))
+    });
+    troubled
+        .map(|file| {
+            (file.path.clone(), file.notes.iter().take(2).map(|note| note.text.as_str()).collect::<Vec<_>>().join(" "))
+        })
+        .collect()
 }
 
 pub fn title(dump: &Dump) -> String {
-    let mut roots: Vec<&str> = dump.files.iter().filter_map(|file| file.path.split('/').find(|part| !part.is_empty())).collect();
+    let mut roots: Vec<&str> =
+        dump.files.iter().filter_map(|file| file.path.split('/').find(|part| !part.is_empty())).collect();
     roots.dedup();
     if roots.len() > 2 { words::count(roots.len(), "file") } else { words::list(roots) }
 }
 
 pub fn summary(analysis: &Analysis, lists: &Lists) -> Summary {
     let dump = &analysis.dump;
-    let mut namespaces: Vec<&str> = dump.objects.iter().map(|object| &*object.namespace).filter(|name| !name.is_empty()).collect::<rustc_hash::FxHashSet<_>>().into_iter().collect();
+    let mut namespaces: Vec<&str> = dump
+        .objects
+        .iter()
+        .map(|object| &*object.namespace)
+        .filter(|name| !name.is_empty())
+        .collect::<rustc_hash::FxHashSet<_>>()
+        .into_iter()
+        .collect();
     namespaces.sort_unstable();
     let listed = [List::Services, List::Workloads, List::Nodes].map(|list| (list, lists.count(analysis, list)));
-    let named = |objects: &mut dyn Iterator<Item = &crate::link::Object>| objects.filter(|object| !object.name.is_empty()).count();
-    let counted = [(List::Pods, named(&mut dump.all("Pod"))), (List::Resources, named(&mut dump.objects.iter())), (List::Events, dump.events.len()), (List::Files, dump.files.len())];
+    let named = |objects: &mut dyn Iterator<Item = &crate::link::Object>| {
+        objects.filter(|object| !object.name.is_empty()).count()
+    };
+    let counted = [
+        (List::Pods, named(&mut dump.all("Pod"))),
+        (List::Resources, named(&mut dump.objects.iter())),
+        (List::Events, dump.events.len()),
+        (List::Files, dump.files.len()),
+    ];
     Summary {
         counts: listed.into_iter().chain(counted).collect(),
         namespaces: namespaces.into_iter().map(Into::into).collect(),
@@ -122,19 +189,25 @@ pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: 
         let fits = |id: &crate::link::Id| {
             let object = &dump[*id];
             let texts = [finding.summary.as_str(), finding.rule, finding.cause.unwrap_or(""), &object.name];
-            filter.matches_with(analysis, Item::Object(*id), &|pattern| texts.iter().any(|text| pattern.is_match(text.as_bytes())))
+            filter.matches_with(analysis, Item::Object(*id), &|pattern| {
+                texts.iter().any(|text| pattern.is_match(text.as_bytes()))
+            })
         };
         if finding.affected.iter().chain([&finding.subject]).any(fits) {
-            let (views, count) = &mut groups[if finding.state != State::Active { 2 } else { usize::from(!is_fault(finding)) }];
+            let (views, count) =
+                &mut groups[if finding.state != State::Active { 2 } else { usize::from(!is_fault(finding)) }];
             views.extend((*count < limit).then(|| analysis.finding_view(index)));
             *count += 1;
         }
     }
     let mut namespaces = BTreeMap::<&str, BTreeMap<Health, usize>>::new();
-    for pod in dump.all("Pod").filter(|pod| !pod.former && !dump.is_absent(pod) && (scope.namespace.is_empty() || *pod.namespace == scope.namespace)) {
+    for pod in dump.all("Pod").filter(|pod| {
+        !pod.former && !dump.is_absent(pod) && (scope.namespace.is_empty() || *pod.namespace == scope.namespace)
+    }) {
         *namespaces.entry(&pod.namespace).or_default().entry(analysis.health(pod)).or_default() += 1;
     }
-    let mut namespaces: Vec<(String, Vec<(Health, usize)>)> = namespaces.into_iter().map(|(name, counts)| (name.into(), counts.into_iter().rev().collect())).collect();
+    let mut namespaces: Vec<(String, Vec<(Health, usize)>)> =
+        namespaces.into_iter().map(|(name, counts)| (name.into(), counts.into_iter().rev().collect())).collect();
     namespaces.sort_by_key(|(_, counts)| std::cmp::Reverse(counts.first().filter(|worst| worst.0.is_bad()).copied()));
     namespaces.truncate(100);
     let (verdict, health) = verdict(analysis);

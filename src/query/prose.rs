@@ -14,8 +14,20 @@ const LISTED: usize = 12;
 
 /// Text with no control or direction characters, which could drive a terminal or disguise a line.
 pub fn printable(text: &str) -> String {
-    let is_hidden = |it: char| it.is_control() || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}');
-    text.chars().map(|it| if it.is_whitespace() { ' ' } else if is_hidden(it) { '\u{fffd}' } else { it }).collect()
+    let is_hidden = |it: char| {
+        it.is_control() || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+    };
+    text.chars()
+        .map(|it| {
+            if it.is_whitespace() {
+                ' '
+            } else if is_hidden(it) {
+                '\u{fffd}'
+            } else {
+                it
+            }
+        })
+        .collect()
 }
 
 pub fn json(value: &impl Serialize) -> String {
@@ -78,14 +90,24 @@ impl Writer {
         };
         let cause = finding.cause.as_ref().map_or(String::new(), |cause| format!(" ({cause})"));
         self.heading(3, &format!("{label}: {}{cause} on {}", finding.rule, self.code(&finding.subject)));
-        self.text += &if self.markdown { format!("{}\n\n", self.words(&finding.summary)) } else { format!("  {}\n", self.words(&finding.summary)) };
+        self.text += &if self.markdown {
+            format!("{}\n\n", self.words(&finding.summary))
+        } else {
+            format!("  {}\n", self.words(&finding.summary))
+        };
         if finding.affected.iter().any(|other| *other != finding.subject) {
             let more = finding.affected.len().checked_sub(LISTED + 1).map(|more| format!("and {} more", more + 1));
-            let names: Vec<String> = finding.affected.iter().take(LISTED).map(|name| self.code(name)).chain(more).collect();
+            let names: Vec<String> =
+                finding.affected.iter().take(LISTED).map(|name| self.code(name)).chain(more).collect();
             self.item(&format!("Affected: {}", names.join(", ")));
         }
         for evidence in finding.evidence.iter().take(if finding.state == State::Active { 4 } else { 2 }) {
-            self.item(&format!("Evidence: {} ({}, byte {})", self.words(&evidence.text), self.code(&evidence.file), evidence.start));
+            self.item(&format!(
+                "Evidence: {} ({}, byte {})",
+                self.words(&evidence.text),
+                self.code(&evidence.file),
+                evidence.start
+            ));
         }
         finding.next.iter().for_each(|command| self.item(&format!("Next: {}", self.code(command))));
     }
@@ -108,23 +130,41 @@ pub fn report(report: &Report, format: Format) -> String {
     let mut out = Writer::new(format);
     out.heading(1, "Dump report");
     out.text += &format!("{}\n\n", out.words(&report.verdict));
-    report.facts.iter().for_each(|(name, value)| out.item(&format!("{}: {}", words::capitalize(name), out.words(value))));
+    report
+        .facts
+        .iter()
+        .for_each(|(name, value)| out.item(&format!("{}: {}", words::capitalize(name), out.words(value))));
     for (state, title) in [(State::Active, "Active"), (State::Recovered, "Recovered"), (State::Past, "Past")] {
         let findings: Vec<&Finding> = report.findings.iter().filter(|finding| finding.state == state).collect();
         if !findings.is_empty() {
             out.heading(2, &format!("{title} ({})", findings.len()));
         }
-        findings.into_iter().for_each(|finding| if state == State::Active { out.finding(finding) } else { out.brief(finding) });
+        findings
+            .into_iter()
+            .for_each(|finding| if state == State::Active { out.finding(finding) } else { out.brief(finding) });
     }
     out.heading(2, &format!("Files ({})", report.files.len()));
-    let notable = report.files.iter().filter(|file| report.files.len() <= LISTED || !matches!(file.status, Status::Read | Status::Skipped));
+    let notable = report
+        .files
+        .iter()
+        .filter(|file| report.files.len() <= LISTED || !matches!(file.status, Status::Read | Status::Skipped));
     for file in notable {
         let note = file.notes.first().map_or(String::new(), |note| format!(". {}", out.words(note)));
-        out.item(&format!("{}: {}, {}, {}{note}", out.code(&file.path), file.status.name(), file.format, words::count(file.objects, "object")));
+        out.item(&format!(
+            "{}: {}, {}, {}{note}",
+            out.code(&file.path),
+            file.status.name(),
+            file.format,
+            words::count(file.objects, "object")
+        ));
     }
     if report.files.len() > LISTED {
         let count = |status| report.files.iter().filter(|file| file.status == status).count();
-        out.item(&format!("{} read, and {} skipped because they hold no objects or logs.", count(Status::Read), count(Status::Skipped)));
+        out.item(&format!(
+            "{} read, and {} skipped because they hold no objects or logs.",
+            count(Status::Read),
+            count(Status::Skipped)
+        ));
     }
     out.text
 }
@@ -135,9 +175,16 @@ pub fn diff(diff: &Diff, format: Format) -> String {
     }
     let mut out = Writer::new(format);
     out.heading(1, "Comparison");
-    let findings = [("New", &diff.findings.new), ("Resolved", &diff.findings.resolved), ("Persisting", &diff.findings.persisting)];
+    let findings =
+        [("New", &diff.findings.new), ("Resolved", &diff.findings.resolved), ("Persisting", &diff.findings.persisting)];
     let counts = findings.map(|(title, findings)| format!("{} {}", findings.len(), title.to_lowercase()));
-    out.text += &format!("Findings: {}. Objects: {} added, {} removed and {} changed.\n", words::list(counts), diff.added.len(), diff.removed.len(), diff.changed.len());
+    out.text += &format!(
+        "Findings: {}. Objects: {} added, {} removed and {} changed.\n",
+        words::list(counts),
+        diff.added.len(),
+        diff.removed.len(),
+        diff.changed.len()
+    );
     if !diff.not_compared.is_empty() {
         out.text += &format!("Not compared, since one dump has none: {}.\n", out.words(&diff.not_compared.join(", ")));
     }
@@ -151,7 +198,9 @@ pub fn diff(diff: &Diff, format: Format) -> String {
     if !diff.groups.is_empty() {
         out.heading(2, "What changed");
     }
-    diff.groups.iter().for_each(|group| out.item(&format!("{}: {}", out.code(&group.title), out.words(&group.headline))));
+    diff.groups
+        .iter()
+        .for_each(|group| out.item(&format!("{}: {}", out.code(&group.title), out.words(&group.headline))));
     list(&mut out, findings[2]);
     for group in &diff.groups {
         out.heading(3, &out.code(&group.title));
@@ -159,7 +208,8 @@ pub fn diff(diff: &Diff, format: Format) -> String {
             out.item(&format!("{} {}", words::capitalize(&change.what), out.code(&change.reference)));
             for (path, before, after) in change.fields.iter().take(LISTED) {
                 let [before, after] = [before, after].map(|value| out.code(&words::shorten(value, 120)));
-                out.text += &format!("{}{}: {before} → {after}\n", if out.markdown { "  - " } else { "    " }, out.code(path));
+                out.text +=
+                    &format!("{}{}: {before} → {after}\n", if out.markdown { "  - " } else { "    " }, out.code(path));
             }
         }
     }

@@ -20,13 +20,26 @@ use crate::model::tree::Value;
 
 /// Registries and API groups that say nothing about whose cluster this is.
 const PUBLIC: [&str; 13] = [
-    "docker.io", "quay.io", "ghcr.io", "gcr.io", "k8s.io", "kubernetes.io", "openshift.io", "redhat.io", "redhat.com", "coreos.com", "cncf.io",
-    "public.ecr.aws", "mcr.microsoft.com",
+    "docker.io",
+    "quay.io",
+    "ghcr.io",
+    "gcr.io",
+    "k8s.io",
+    "kubernetes.io",
+    "openshift.io",
+    "redhat.io",
+    "redhat.com",
+    "coreos.com",
+    "cncf.io",
+    "public.ecr.aws",
+    "mcr.microsoft.com",
 ];
 /// Environment values too common to be anyone's, whose replacement would garble every sentence.
-const COMMON: [&str; 12] = ["true", "false", "info", "debug", "error", "warn", "none", "null", "default", "enabled", "disabled", "container"];
+const COMMON: [&str; 12] =
+    ["true", "false", "info", "debug", "error", "warn", "none", "null", "default", "enabled", "disabled", "container"];
 /// Fields that hold our own words or Kubernetes', on which scripts depend.
-const FIXED: [&str; 12] = ["rule", "cause", "severity", "state", "format", "ready", "first", "last", "age", "what", "captured", "holds"];
+const FIXED: [&str; 12] =
+    ["rule", "cause", "severity", "state", "format", "ready", "first", "last", "age", "what", "captured", "holds"];
 
 pub struct Redactor {
     names: Option<AhoCorasick>,
@@ -40,40 +53,108 @@ fn is_public(host: &str) -> bool {
 }
 
 fn collect(dump: &Dump, found: &mut BTreeMap<String, &'static str>) {
-    let names: FxHashSet<&str> = dump.objects.iter().flat_map(|object| [&*object.name, &object.namespace, &object.kind.name].into_iter().chain(Container::all(object.root()).map(|it| it.name))).collect();
-    let mut add = |class, text: &str| found.extend((text.len() >= 2 && !found.contains_key(text)).then(|| (text.to_owned(), class)));
+    let names: FxHashSet<&str> = dump
+        .objects
+        .iter()
+        .flat_map(|object| {
+            [&*object.name, &object.namespace, &object.kind.name]
+                .into_iter()
+                .chain(Container::all(object.root()).map(|it| it.name))
+        })
+        .collect();
+    let mut add = |class, text: &str| {
+        found.extend((text.len() >= 2 && !found.contains_key(text)).then(|| (text.to_owned(), class)))
+    };
     for node in dump.all("Node") {
-        let addresses = node.root().each("status.addresses").filter(|address| !address.text_at("type").ends_with("IP")).map(|address| address.text_at("address"));
+        let addresses = node
+            .root()
+            .each("status.addresses")
+            .filter(|address| !address.text_at("type").ends_with("IP"))
+            .map(|address| address.text_at("address"));
         let short = node.name.split('.').next().filter(|short| short.parse::<u8>().is_err());
-        [&*node.name, node.at("metadata.labels").get("kubernetes.io/hostname").text()].into_iter().chain(addresses).chain(short).for_each(|name| add("node", name));
+        [&*node.name, node.at("metadata.labels").get("kubernetes.io/hostname").text()]
+            .into_iter()
+            .chain(addresses)
+            .chain(short)
+            .for_each(|name| add("node", name));
     }
     dump.events.iter().filter_map(|event| event.node()).for_each(|name| add("node", name));
     let pulled = dump.events.iter().filter_map(|event| event.image());
-    let images = dump.objects.iter().flat_map(|object| Container::all(object.root()).map(|container| container.image())).chain(pulled);
-    let registries = images.filter_map(|image| Some(image.split_once('/')?.0)).filter(|host| host.contains(['.', ':'])).filter_map(|host| host.split(':').next());
-    registries.filter(|host| !is_public(host) && *host != "localhost" && host.parse::<std::net::Ipv4Addr>().is_err()).for_each(|host| add("registry", host));
+    let images = dump
+        .objects
+        .iter()
+        .flat_map(|object| Container::all(object.root()).map(|container| container.image()))
+        .chain(pulled);
+    let registries = images
+        .filter_map(|image| Some(image.split_once('/')?.0))
+        .filter(|host| host.contains(['.', ':']))
+        .filter_map(|host| host.split(':').next());
+    registries
+        .filter(|host| !is_public(host) && *host != "localhost" && host.parse::<std::net::Ipv4Addr>().is_err())
+        .for_each(|host| add("registry", host));
     let mut values: Vec<(&'static str, String)> = Vec::new();
     for object in &dump.objects {
-        let is_host = |field: &Value| matches!(field.key(), "host" | "hostname" | "externalName" | "server" | "hosts" | "hostnames");
-        let hosts = object.at("spec").descendants().chain(object.at("status").descendants()).filter(is_host).flat_map(|field| field.children().chain([field]));
-        hosts.map(Value::text).filter(|host| host.contains('.') && !is_public(host) && host.parse::<std::net::Ipv4Addr>().is_err()).for_each(|host| add("host", host.trim_start_matches("*.")));
+        let is_host = |field: &Value| {
+            matches!(field.key(), "host" | "hostname" | "externalName" | "server" | "hosts" | "hostnames")
+        };
+        let hosts = object
+            .at("spec")
+            .descendants()
+            .chain(object.at("status").descendants())
+            .filter(is_host)
+            .flat_map(|field| field.children().chain([field]));
+        hosts
+            .map(Value::text)
+            .filter(|host| host.contains('.') && !is_public(host) && host.parse::<std::net::Ipv4Addr>().is_err())
+            .for_each(|host| add("host", host.trim_start_matches("*.")));
         for container in Container::all(object.root()) {
-            let map = |reference: Value| dump.find_named("ConfigMap", &object.namespace, reference.text_at("name")).map(|map| map.at("data")).unwrap_or_default();
-            let keyed = container.spec.each("env").map(|it| it.at("valueFrom.configMapKeyRef")).filter(|it| it.exists()).map(|it| map(it).get(it.text_at("key")));
+            let map = |reference: Value| {
+                dump.find_named("ConfigMap", &object.namespace, reference.text_at("name"))
+                    .map(|map| map.at("data"))
+                    .unwrap_or_default()
+            };
+            let keyed = container
+                .spec
+                .each("env")
+                .map(|it| it.at("valueFrom.configMapKeyRef"))
+                .filter(|it| it.exists())
+                .map(|it| map(it).get(it.text_at("key")));
             let whole = container.spec.each("envFrom").flat_map(|source| map(source.get("configMapRef")).children());
-            values.extend(container.spec.each("env").map(|variable| variable.get("value")).chain(keyed).chain(whole).map(|value| ("value", value.text().into())));
+            values.extend(
+                container
+                    .spec
+                    .each("env")
+                    .map(|variable| variable.get("value"))
+                    .chain(keyed)
+                    .chain(whole)
+                    .map(|value| ("value", value.text().into())),
+            );
         }
     }
     for record in dump.files.iter().flat_map(|file| &file.records) {
         for value in record.secret.iter().flat_map(|secret| mask::secret_values(secret.root(), true)) {
-            let decoded = base64::engine::general_purpose::STANDARD.decode(value).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+            let decoded = base64::engine::general_purpose::STANDARD
+                .decode(value)
+                .ok()
+                .and_then(|bytes| String::from_utf8(bytes).ok());
             values.extend([value.to_owned()].into_iter().chain(decoded).map(|value| ("token", value)));
         }
     }
-    let is_telling = |line: &&str| line.len() >= 4 && !names.contains(line) && !COMMON.contains(&line.to_lowercase().as_str()) && line.parse::<u16>().is_err() && line.parse::<std::net::IpAddr>().is_err();
+    let is_telling = |line: &&str| {
+        line.len() >= 4
+            && !names.contains(line)
+            && !COMMON.contains(&line.to_lowercase().as_str())
+            && line.parse::<u16>().is_err()
+            && line.parse::<std::net::IpAddr>().is_err()
+    };
     for (class, value) in &values {
         // A summary quotes a value with its white space squeezed.
-        value.lines().map(str::trim).filter(is_telling).flat_map(|line| [line.to_owned(), line.split_whitespace().collect::<Vec<_>>().join(" ")]).for_each(|line| add(class, &line));
+        value
+            .lines()
+            .map(str::trim)
+            .filter(is_telling)
+            .flat_map(|line| [line.to_owned(), line.split_whitespace().collect::<Vec<_>>().join(" ")])
+            .for_each(|line| add(class, &line));
     }
 }
 
@@ -81,8 +162,17 @@ impl Redactor {
     pub fn new(dumps: &[&Dump]) -> Self {
         let mut found = BTreeMap::new();
         dumps.iter().for_each(|dump| collect(dump, &mut found));
-        let names = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).ascii_case_insensitive(true).build(found.keys()).ok();
-        Self { names, classes: found.into_values().collect(), stand_ins: FxHashMap::default(), counts: FxHashMap::default() }
+        let names = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .ascii_case_insensitive(true)
+            .build(found.keys())
+            .ok();
+        Self {
+            names,
+            classes: found.into_values().collect(),
+            stand_ins: FxHashMap::default(),
+            counts: FxHashMap::default(),
+        }
     }
 
     fn stand_in(&mut self, class: &'static str, text: &str) -> String {
@@ -100,7 +190,12 @@ impl Redactor {
             let whole = found.get_match();
             let part = found.iter().skip(1).flatten().next().unwrap_or(whole);
             let kept = !wanted(part.as_str()) || pattern!(r"^redacted-[a-z]+-\d+$").is_match(part.as_str());
-            [&text[whole.start()..part.start()], &if kept { part.as_str().into() } else { self.stand_in(class, part.as_str()) }, &text[part.end()..whole.end()]].concat()
+            [
+                &text[whole.start()..part.start()],
+                &if kept { part.as_str().into() } else { self.stand_in(class, part.as_str()) },
+                &text[part.end()..whole.end()],
+            ]
+            .concat()
         };
         shape.replace_all(text, replace).into_owned()
     }
@@ -112,8 +207,14 @@ impl Redactor {
         for found in found {
             let (before, after) = (&text[..found.start()], &text[found.end()..]);
             let is_part = (is_word(before.chars().next_back()) || is_word(after.chars().next())) && found.len() < 12;
-            if !is_part && !pattern!(r"redacted-([a-z]+-)?$").is_match(&before[before.floor_char_boundary(before.len().saturating_sub(20))..]) {
-                result.extend([&text[from..found.start()], &self.stand_in(self.classes[found.pattern().as_usize()], &text[found.range()])]);
+            if !is_part
+                && !pattern!(r"redacted-([a-z]+-)?$")
+                    .is_match(&before[before.floor_char_boundary(before.len().saturating_sub(20))..])
+            {
+                result.extend([
+                    &text[from..found.start()],
+                    &self.stand_in(self.classes[found.pattern().as_usize()], &text[found.range()]),
+                ]);
                 from = found.end();
             }
         }
@@ -131,18 +232,30 @@ impl Redactor {
             r#"(?-u)(eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?|sha256~[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|hvs\.)[\w-]{12,}|\b[a-z0-9]{6}\.[a-z0-9]{16}\b)"#,
             r#"|(?i:bearer|basic) +([\w.~+/=-]{12,})|(?i:token|password|passwd|pwd|secret|api[_-]?key|access[_-]?key|signature)\\?["']?(?:=|: ?\\?["']|: )\\?["']?([!#-%(-+--:<-\[^-z]{4,})"#
         );
-        let text = self.replace(&text, token, "token", |value| !matches!(value, "failed" | "unexpected" | "secret" | "Secret"));
-        let is_random = |word: &str| [u8::is_ascii_digit, u8::is_ascii_uppercase, u8::is_ascii_lowercase].iter().all(|class| word.bytes().filter(class).count() >= 3);
+        let text = self
+            .replace(&text, token, "token", |value| !matches!(value, "failed" | "unexpected" | "secret" | "Secret"));
+        let is_random = |word: &str| {
+            [u8::is_ascii_digit, u8::is_ascii_uppercase, u8::is_ascii_lowercase]
+                .iter()
+                .all(|class| word.bytes().filter(class).count() >= 3)
+        };
         let text = self.replace(&text, pattern!(r"[A-Za-z0-9+_]{28,}={0,2}"), "token", is_random);
         let address = pattern!(r"(?-u)(?:^|[^\d.]|[^\d]\.)((?:\d{1,3}\.){3}\d{1,3})|\b((?:ip|ec2)(?:-\d{1,3}){4})\b");
         let text = self.replace(&text, address, "ip", |_| true);
         let is_address = |text: &str| text.len() > 4 && text.parse::<std::net::Ipv6Addr>().is_ok();
-        let text = self.replace(&text, pattern!(r"(?-u)(?:\b[0-9A-Fa-f]{1,4}|:)(?::[0-9A-Fa-f]{0,4}){1,6}:[0-9A-Fa-f]{1,4}\b"), "ip", is_address);
+        let text = self.replace(
+            &text,
+            pattern!(r"(?-u)(?:\b[0-9A-Fa-f]{1,4}|:)(?::[0-9A-Fa-f]{0,4}){1,6}:[0-9A-Fa-f]{1,4}\b"),
+            "ip",
+            is_address,
+        );
         let host = pattern!(
             r"(?i-u)://([a-z0-9-]+(?:\.[a-z0-9-]+)+)|\b((?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|cloud|internal|local|localdomain|lan|corp|intra|intranet|home|lab|test|example|invalid|",
             r"gov|edu|mil|biz|tech|ai|co|us|uk|de|fr|nl|eu|ch|at|it|es|se|no|fi|dk|pl|cz|ru|cn|jp|kr|in|au|nz|ca|br))(?:$|[^\w.-]|\.(?:\s|$))"
         );
-        self.replace(&text, host, "host", |host| !is_public(host) && !host.ends_with(".svc") && !host.ends_with(".svc.cluster.local"))
+        self.replace(&text, host, "host", |host| {
+            !is_public(host) && !host.ends_with(".svc") && !host.ends_with(".svc.cluster.local")
+        })
     }
 
     fn walk(&mut self, json: &mut Json) {
@@ -151,7 +264,12 @@ impl Redactor {
             Json::Array(items) => items.iter_mut().for_each(|item| self.walk(item)),
             Json::Object(entries) => {
                 // A pod's status and an event's type and reason are single words of Kubernetes' own.
-                let is_fixed = |key: &str, value: &Json| value.is_string() && (FIXED.contains(&key) || (matches!(key, "status" | "type" | "reason") && value.as_str().is_some_and(|word| !word.contains(['.', ' ', '-']))));
+                let is_fixed = |key: &str, value: &Json| {
+                    value.is_string()
+                        && (FIXED.contains(&key)
+                            || (matches!(key, "status" | "type" | "reason")
+                                && value.as_str().is_some_and(|word| !word.contains(['.', ' ', '-']))))
+                };
                 entries.iter_mut().filter(|(key, value)| !is_fixed(key, value)).for_each(|(_, value)| self.walk(value));
             }
             _ => {}

@@ -108,8 +108,19 @@ fn known(text: &str) -> Option<String> {
 impl Finding {
     pub fn new(dump: &Dump, finding: &diagnose::Finding) -> Self {
         // Where not even the kind of an event's object is known, its namespace is the nearest thing that has a name.
-        let reference = |id: &Id| if dump[*id].kind.name.is_empty() { format!("Namespace//{}", dump[*id].namespace) } else { dump.reference(&dump[*id]) };
-        let evidence = |it: &diagnose::Evidence| Evidence { file: dump.files[it.origin.file].path.clone(), start: it.origin.start, end: it.origin.end, text: it.text.clone() };
+        let reference = |id: &Id| {
+            if dump[*id].kind.name.is_empty() {
+                format!("Namespace//{}", dump[*id].namespace)
+            } else {
+                dump.reference(&dump[*id])
+            }
+        };
+        let evidence = |it: &diagnose::Evidence| Evidence {
+            file: dump.files[it.origin.file].path.clone(),
+            start: it.origin.start,
+            end: it.origin.end,
+            text: it.text.clone(),
+        };
         let mut affected: Vec<String> = finding.affected.iter().map(reference).collect();
         affected.sort_unstable();
         affected.dedup();
@@ -175,27 +186,45 @@ impl Report {
         }));
         self.pods.sort_by(|one, other| (&one.reference, !one.inferred).cmp(&(&other.reference, !other.inferred)));
         self.services.extend(dump.all("Service").filter(|service| !service.is_inferred()).map(|service| {
-            let mut pods: Option<Vec<String>> = dump.selected(service).map(|pods| pods.into_iter().map(|pod| dump.reference(pod)).collect());
+            let mut pods: Option<Vec<String>> =
+                dump.selected(service).map(|pods| pods.into_iter().map(|pod| dump.reference(pod)).collect());
             pods.iter_mut().for_each(|pods| pods.sort_unstable());
-            Service { reference: dump.reference(service), kind: service.known("spec.type").map(|kind| kind.some().unwrap_or("ClusterIP").into()), pods }
+            Service {
+                reference: dump.reference(service),
+                kind: service.known("spec.type").map(|kind| kind.some().unwrap_or("ClusterIP").into()),
+                pods,
+            }
         }));
         self.services.sort_by(|one, other| one.reference.cmp(&other.reference));
-        let date = |moment: Option<Moment>| moment.filter(|moment| moment.is_dated()).map(|moment| time::format(moment.middle()));
+        let date = |moment: Option<Moment>| {
+            moment.filter(|moment| moment.is_dated()).map(|moment| time::format(moment.middle()))
+        };
         let mut events: Vec<_> = dump.events.iter().collect();
         events.sort_by_key(|event| event.last.map(|last| last.at));
-        self.events.extend(events.into_iter().map(|event| Event {
-            about: (!dump[event.about].kind.name.is_empty()).then(|| dump.reference(&dump[event.about])),
-            kind: known(event.kind()),
-            reason: known(event.reason()),
-            message: event.message().into(),
-            count: event.count,
-            first: date(event.first),
-            last: date(event.last),
-            age: [&event.record].into_iter().chain(&event.others).find_map(|id| known(dump.record(*id).root().get(crate::model::record::PRINTED).text_at("age"))),
-            uncertainty_seconds: event.last.filter(|last| last.is_dated() && last.slack > 0).map(|last| (last.slack / 2 + SECOND) / SECOND),
+        self.events.extend(events.into_iter().map(|event| {
+            Event {
+                about: (!dump[event.about].kind.name.is_empty()).then(|| dump.reference(&dump[event.about])),
+                kind: known(event.kind()),
+                reason: known(event.reason()),
+                message: event.message().into(),
+                count: event.count,
+                first: date(event.first),
+                last: date(event.last),
+                age: [&event.record]
+                    .into_iter()
+                    .chain(&event.others)
+                    .find_map(|id| known(dump.record(*id).root().get(crate::model::record::PRINTED).text_at("age"))),
+                uncertainty_seconds: event
+                    .last
+                    .filter(|last| last.is_dated() && last.slack > 0)
+                    .map(|last| (last.slack / 2 + SECOND) / SECOND),
+            }
         }));
         // A bundle's other logs, such as a node's, are among its files.
-        let logs = dump.log_ids().map(|id| dump.log(id)).filter(|(attached, log)| attached.pod.is_some() || dump.clocks[log.origin.file].capture.is_none());
+        let logs = dump
+            .log_ids()
+            .map(|id| dump.log(id))
+            .filter(|(attached, log)| attached.pod.is_some() || dump.clocks[log.origin.file].capture.is_none());
         self.logs.extend(logs.map(|(attached, log)| Log {
             pod: attached.pod.map(|pod| dump.reference(&dump[pod])),
             container: known(&attached.container),

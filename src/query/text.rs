@@ -48,7 +48,10 @@ fn row_length(rest: &[u8]) -> usize {
         return rest.len();
     }
     let is_start = |at: &usize| rest[*at] & 0xc0 != 0x80;
-    (ROW_BYTES - 100..ROW_BYTES).rfind(|at| rest[*at - 1] == b' ').or_else(|| (1..=ROW_BYTES).rfind(is_start)).unwrap_or(ROW_BYTES)
+    (ROW_BYTES - 100..ROW_BYTES)
+        .rfind(|at| rest[*at - 1] == b' ')
+        .or_else(|| (1..=ROW_BYTES).rfind(is_start))
+        .unwrap_or(ROW_BYTES)
 }
 
 impl OpenText {
@@ -57,7 +60,17 @@ impl OpenText {
         let pattern = (!query.pattern.is_empty()).then(|| text_pattern(&query.pattern)).transpose();
         let (pattern, hint) = pattern.map_or_else(|hint| (None, hint), |pattern| (pattern, String::new()));
         let start = Position { line: first_line, ..Position::default() };
-        let mut open = Self { query, text, hidden, pattern, hint, checkpoints: vec![start], rows: 0, matches: Vec::new(), focus: None };
+        let mut open = Self {
+            query,
+            text,
+            hidden,
+            pattern,
+            hint,
+            checkpoints: vec![start],
+            rows: 0,
+            matches: Vec::new(),
+            focus: None,
+        };
         let (mut checkpoints, mut rows, mut matches, mut focus, mut exact) = (vec![start], 0, Vec::new(), None, false);
         let needle = open.query.place.needle.as_bytes();
         let scanned = open.scan(0, |row| {
@@ -85,7 +98,8 @@ impl OpenText {
 
     /// Visits the rows from `first` on.
     fn scan(&self, first: usize, mut visit: impl FnMut(Row) -> ControlFlow<()>) -> std::io::Result<()> {
-        let mut at = self.checkpoints[self.checkpoints.partition_point(|checkpoint| checkpoint.row <= first).saturating_sub(1)];
+        let mut at =
+            self.checkpoints[self.checkpoints.partition_point(|checkpoint| checkpoint.row <= first).saturating_sub(1)];
         let base = at.offset;
         each_line(&mut self.text.part(base..u64::MAX), |offset, line| {
             at.offset = base + offset;
@@ -119,13 +133,25 @@ impl OpenText {
         let mut rows = Vec::new();
         let mut show = |first: usize, count: usize| {
             self.scan(first, |row| {
-                let (text, focused) = (String::from_utf8_lossy(row.bytes), self.focus == Some(row.at.row) || (self.query.place.needle.is_empty() && self.is_in_focus(&row)));
+                let (text, focused) = (
+                    String::from_utf8_lossy(row.bytes),
+                    self.focus == Some(row.at.row) || (self.query.place.needle.is_empty() && self.is_in_focus(&row)),
+                );
                 let level = if is_log && row.column == 0 { log_line::level(&text) } else { Level::Plain };
-                rows.push(TextRow { number: if row.column == 0 { row.at.line } else { 0 }, spans: log_line::spans(&text, self.pattern.as_ref(), is_log), level, focused });
+                rows.push(TextRow {
+                    number: if row.column == 0 { row.at.line } else { 0 },
+                    spans: log_line::spans(&text, self.pattern.as_ref(), is_log),
+                    level,
+                    focused,
+                });
                 if row.at.row + 1 >= first + count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })
         };
-        let shown = if self.filtered() { self.matches.iter().skip(offset).take(limit).try_for_each(|row| show(*row as usize, 1)) } else { show(offset, limit) };
+        let shown = if self.filtered() {
+            self.matches.iter().skip(offset).take(limit).try_for_each(|row| show(*row as usize, 1))
+        } else {
+            show(offset, limit)
+        };
         let hint = shown.err().map_or(self.hint.clone(), |error| format!("The file could not be read again: {error}"));
         Text { rows, offset, length, matches: self.matches.len(), hint, hides: !self.hidden.is_empty() }
     }
@@ -146,10 +172,14 @@ impl OpenText {
         let row = match target {
             // Both wrap around.
             Target::NextMatch(row) => return from(row).checked_rem(self.matches.len()).map(shown),
-            Target::PreviousMatch(row) => return (from(row) + self.matches.len()).checked_sub(1)?.checked_rem(self.matches.len()).map(shown),
+            Target::PreviousMatch(row) => {
+                return (from(row) + self.matches.len()).checked_sub(1)?.checked_rem(self.matches.len()).map(shown);
+            }
             Target::Focus => self.focus,
             Target::FirstError => first_where(&|line| log_line::level(line) == Level::Error),
-            Target::Time(time) => first_where(&|line| log_line::time(line, time).is_some_and(|at| at >= time - time.rem_euclid(1000))),
+            Target::Time(time) => {
+                first_where(&|line| log_line::time(line, time).is_some_and(|at| at >= time - time.rem_euclid(1000)))
+            }
         };
         row.map(|row| if self.filtered() { rank(row) } else { row })
     }

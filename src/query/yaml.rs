@@ -13,7 +13,9 @@ pub fn write(value: &Json) -> String {
 }
 
 fn collection(value: &Json, indent: usize, on_dash_line: bool, out: &mut String) {
-    let margin = |index: usize, out: &mut String| out.extend(std::iter::repeat_n(' ', if index == 0 && on_dash_line { 0 } else { indent }));
+    let margin = |index: usize, out: &mut String| {
+        out.extend(std::iter::repeat_n(' ', if index == 0 && on_dash_line { 0 } else { indent }))
+    };
     for (index, (key, inner)) in value.as_object().into_iter().flatten().enumerate() {
         margin(index, out);
         out.push_str(&string(key));
@@ -33,7 +35,8 @@ fn collection(value: &Json, indent: usize, on_dash_line: bool, out: &mut String)
 }
 
 fn is_collection(value: &Json) -> bool {
-    value.as_object().is_some_and(|entries| !entries.is_empty()) || value.as_array().is_some_and(|items| !items.is_empty())
+    value.as_object().is_some_and(|entries| !entries.is_empty())
+        || value.as_array().is_some_and(|items| !items.is_empty())
 }
 
 fn is_printable(character: char) -> bool {
@@ -43,7 +46,11 @@ fn is_printable(character: char) -> bool {
 fn scalar(value: &Json, indent: usize, out: &mut String) {
     let fits_block = |text: &str| {
         let clean = text.chars().all(|character| character == '\n' || is_printable(character));
-        clean && !text.starts_with([' ', '\n']) && !text.ends_with("\n\n") && !text.ends_with(' ') && !text.contains(" \n")
+        clean
+            && !text.starts_with([' ', '\n'])
+            && !text.ends_with("\n\n")
+            && !text.ends_with(' ')
+            && !text.contains(" \n")
     };
     match value {
         Json::String(text) if text.contains('\n') && fits_block(text) => {
@@ -59,9 +66,13 @@ fn scalar(value: &Json, indent: usize, out: &mut String) {
 }
 
 fn string(text: &str) -> String {
-    let other_type = pattern!(r"^(?i:|~|=|<<|null|true|false|yes|no|on|off|y|n|[-+]?\.(inf|nan)|[-+]?(0[xob][0-9a-f_]+|[0-9_:]*\.?[0-9_]*(e[-+]?[0-9]+)?)|[0-9]{4}-[0-9]+-[0-9]+([t ].*)?)$");
+    let other_type = pattern!(
+        r"^(?i:|~|=|<<|null|true|false|yes|no|on|off|y|n|[-+]?\.(inf|nan)|[-+]?(0[xob][0-9a-f_]+|[0-9_:]*\.?[0-9_]*(e[-+]?[0-9]+)?)|[0-9]{4}-[0-9]+-[0-9]+([t ].*)?)$"
+    );
     if !text.chars().all(is_printable) || (other_type.is_match(text) && text != ".") {
-        let escape = |character: char| if is_printable(character) { character.to_string() } else { format!("\\u{:04x}", u32::from(character)) };
+        let escape = |character: char| {
+            if is_printable(character) { character.to_string() } else { format!("\\u{:04x}", u32::from(character)) }
+        };
         return Json::from(text).to_string().chars().map(escape).collect();
     }
     let has_syntax = pattern!(r#"^([\s,\[\]{}#&*!|>'"%@`]|[-?:]( |$)|---|\.\.\.)|: | #|[:\s]$"#).is_match(text);

@@ -53,11 +53,16 @@ pub fn pairs(text: &str) -> Json {
 
 /// A workload's selector, where it has no more than plain labels.
 pub fn label_selector(text: &str) -> Json {
-    if text.split(',').all(|pair| pair.contains('=') && !pair.contains(['!', '('])) { json!({ "matchLabels": pairs(text) }) } else { Json::Null }
+    if text.split(',').all(|pair| pair.contains('=') && !pair.contains(['!', '('])) {
+        json!({ "matchLabels": pairs(text) })
+    } else {
+        Json::Null
+    }
 }
 
 pub fn access_modes(text: &str) -> Json {
-    let names = [("RWO", "ReadWriteOnce"), ("ROX", "ReadOnlyMany"), ("RWX", "ReadWriteMany"), ("RWOP", "ReadWriteOncePod")];
+    let names =
+        [("RWO", "ReadWriteOnce"), ("ROX", "ReadOnlyMany"), ("RWX", "ReadWriteMany"), ("RWOP", "ReadWriteOncePod")];
     let modes = text.split([',', ' ', '[', ']']).filter(|mode| !mode.is_empty());
     modes.map(|mode| names.iter().find(|name| name.0 == mode).map_or(mode, |name| name.1)).collect()
 }

@@ -79,7 +79,10 @@ impl Reading {
         } else if root.get("items").tag() == Tag::List {
             self.list(root, root.each("items").map(|inner| item.inner(inner)).collect(), item.range.clone(), true);
         } else if root.text_at("kind") == "Status" {
-            self.damage(at, format!("The API server answered with an error: {}", words::shorten(root.text_at("message"), 200)));
+            self.damage(
+                at,
+                format!("The API server answered with an error: {}", words::shorten(root.text_at("message"), 200)),
+            );
         } else if root.get("Items").exists() {
             let cause = "This is Go's internal form of the objects (`Items`, `Spec`, no `metadata`), which `cluster-info dump` \
                          wrote in old kubectl versions. It is not read; collect again with `kubectl get -o yaml`.";

@@ -14,12 +14,14 @@ pub const START: &str = "==== START logs for ";
 const END: &str = "==== END logs for ";
 
 /// An END marker starts mid-line where the log has no final line break, and never comes where fetching it failed.
-static MARKER: LazyLock<Regex> = LazyLock::new(|| Regex::new("==== (END|START) logs for ").expect("a literal pattern compiles"));
+static MARKER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("==== (END|START) logs for ").expect("a literal pattern compiles"));
 
 pub fn read(window: &mut Window, reading: &mut Reading) {
     window.skip_while(|byte| byte.is_ascii_whitespace());
     let line = String::from_utf8_lossy(window.line(limits::LINE_BYTES));
-    let [container, namespace, pod] = groups(pattern!(r"for (?:container (\S+) of pod )?([^/\s]+)/(\S+) ===="), &line).unwrap_or_default();
+    let [container, namespace, pod] =
+        groups(pattern!(r"for (?:container (\S+) of pod )?([^/\s]+)/(\S+) ===="), &line).unwrap_or_default();
     let name = LogName { namespace: namespace.into(), pod: pod.into(), container: container.into(), previous: false };
     window.skip_line();
     let start = window.offset();

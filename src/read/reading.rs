@@ -85,7 +85,16 @@ impl Reading {
     pub(super) fn record(&mut self, kind: Rc<Kind>, tree: Tree, form: Form, range: Range<u64>) -> Option<&mut Record> {
         let origin = Origin { file: 0, start: range.start, end: range.end };
         let listing = self.listing;
-        self.file.records.push(Record { kind, tree, form, origin, listing, listed: false, trimmed: false, secret: None });
+        self.file.records.push(Record {
+            kind,
+            tree,
+            form,
+            origin,
+            listing,
+            listed: false,
+            trimmed: false,
+            secret: None,
+        });
         self.file.records.last_mut()
     }
 

@@ -11,10 +11,17 @@ use crate::model::{limits, words};
 
 pub enum Content<'a> {
     /// `direct` is the same bytes, where they can be read again without unpacking.
-    File { reader: &'a mut dyn Read, direct: Option<Slice> },
+    File {
+        reader: &'a mut dyn Read,
+        direct: Option<Slice>,
+    },
     Link,
     /// Comes after the archive's members.
-    Archive { format: &'static str, members: usize, problem: Option<String> },
+    Archive {
+        format: &'static str,
+        members: usize,
+        problem: Option<String>,
+    },
     Refused(String),
 }
 
@@ -26,7 +33,12 @@ pub struct Entry<'a> {
 }
 
 /// Calls `visit` for each entry until it breaks, and `progress` with the packed bytes consumed so far.
-pub fn walk(input: &Input, store: &Rc<dyn Store>, progress: &dyn Fn(u64), visit: &mut dyn FnMut(Entry) -> ControlFlow<()>) {
+pub fn walk(
+    input: &Input,
+    store: &Rc<dyn Store>,
+    progress: &dyn Fn(u64),
+    visit: &mut dyn FnMut(Entry) -> ControlFlow<()>,
+) {
     let slice = Slice::whole(input.bytes.clone());
     let meter = Meter { packed_length: slice.length(), packed: Cell::new(0), unpacked: Cell::new(0), progress };
     let mut walker = Walker { store, visit, meter: &meter, ordinal: 0, stopped: false };
@@ -52,7 +64,10 @@ impl Meter<'_> {
         if unpacked > limits::UNPACKED_BYTES {
             Err(limit(format!("it unpacks to more than the limit of {}", words::bytes(limits::UNPACKED_BYTES))))
         } else if unpacked > limits::RATIO_GRACE_BYTES && unpacked / limits::COMPRESSION_RATIO > self.packed_length {
-            Err(limit(format!("it unpacks to more than the limit of {} times its size", words::grouped(limits::COMPRESSION_RATIO))))
+            Err(limit(format!(
+                "it unpacks to more than the limit of {} times its size",
+                words::grouped(limits::COMPRESSION_RATIO)
+            )))
         } else {
             Ok(())
         }
@@ -109,7 +124,10 @@ impl Walker<'_> {
 
     pub fn check(&self) -> io::Result<()> {
         if self.ordinal >= limits::ARCHIVE_FILES {
-            return Err(limit(format!("it holds more than the limit of {}", words::count(limits::ARCHIVE_FILES, "file"))));
+            return Err(limit(format!(
+                "it holds more than the limit of {}",
+                words::count(limits::ARCHIVE_FILES, "file")
+            )));
         }
         self.meter.check()
     }
@@ -195,7 +213,8 @@ impl Read for Allowance<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
         self.ended |= count == 0 && !buffer.is_empty();
-        let too_long = || limit(format!("a header is longer than the limit of {}", words::bytes(limits::ARCHIVE_HEADER_BYTES)));
+        let too_long =
+            || limit(format!("a header is longer than the limit of {}", words::bytes(limits::ARCHIVE_HEADER_BYTES)));
         self.allowed.set(self.allowed.get().checked_sub(count as u64).ok_or_else(too_long)?);
         Ok(count)
     }
@@ -211,7 +230,11 @@ impl<R: Read> Read for Exactly<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
         self.left = self.left.saturating_sub(count as u64);
-        if count == 0 && self.left > 0 && !buffer.is_empty() { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(count) }
+        if count == 0 && self.left > 0 && !buffer.is_empty() {
+            Err(io::ErrorKind::UnexpectedEof.into())
+        } else {
+            Ok(count)
+        }
     }
 }
 

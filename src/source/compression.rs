@@ -40,7 +40,9 @@ impl Compression {
         let packed = BufReader::with_capacity(256 * 1024, packed);
         match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
-            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, (limits::DICTIONARY_BYTES >> 10) as u32)),
+            Self::Xz => {
+                Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, (limits::DICTIONARY_BYTES >> 10) as u32))
+            }
             Self::Zstd => Box::new(ZstdFrames { packed, decoder: FrameDecoder::new() }),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
         }
@@ -61,7 +63,11 @@ impl<R: BufRead> Read for ZstdFrames<R> {
                 self.decoder.decode_blocks(&mut self.packed, strategy).map_err(io::Error::other)?;
                 continue;
             }
-            if self.decoder.get_checksum_from_data().is_some_and(|sum| Some(sum) != self.decoder.get_calculated_checksum()) {
+            if self
+                .decoder
+                .get_checksum_from_data()
+                .is_some_and(|sum| Some(sum) != self.decoder.get_calculated_checksum())
+            {
                 return Err(io::Error::other("its checksum does not match"));
             }
             if self.packed.fill_buf()?.is_empty() {

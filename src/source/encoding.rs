@@ -18,7 +18,9 @@ pub fn decode(bytes: &mut dyn Read) -> Decoded<'_> {
     let head = bytes.head();
     // UTF-16 without a mark shows in the zero half of each ASCII character.
     let zeros = |parity: usize| head.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
-    let unmarked = [(UTF_16BE, 0), (UTF_16LE, 1)].into_iter().find(|(_, parity)| zeros(*parity) * 3 > head.len() && zeros(1 - parity) == 0);
+    let unmarked = [(UTF_16BE, 0), (UTF_16LE, 1)]
+        .into_iter()
+        .find(|(_, parity)| zeros(*parity) * 3 > head.len() && zeros(1 - parity) == 0);
     let Some(encoding) = Encoding::for_bom(head).or(unmarked).map(|(encoding, _)| encoding) else {
         return Decoded { reader: Box::new(bytes), verbatim: true };
     };

@@ -27,7 +27,9 @@ impl Walker<'_> {
                 encrypted += 1;
             } else if !folder {
                 match archive.by_index(index) {
-                    Ok(reader) => self.stream(&inner, &mut Metered { reader, meter: self.meter, packed: false }, None, depth + 1),
+                    Ok(reader) => {
+                        self.stream(&inner, &mut Metered { reader, meter: self.meter, packed: false }, None, depth + 1)
+                    }
                     Err(error) => self.emit(&inner, Content::Refused(format!("it cannot be unpacked ({error})"))),
                 }
             }
@@ -47,7 +49,9 @@ impl Walker<'_> {
             self.check()?;
             let mut header = [0; 30];
             reader.read_exact(&mut header)?;
-            let field = |at: usize, size: usize| header[at..at + size].iter().rev().fold(0, |sum, byte| sum << 8 | u64::from(*byte));
+            let field = |at: usize, size: usize| {
+                header[at..at + size].iter().rev().fold(0, |sum, byte| sum << 8 | u64::from(*byte))
+            };
             let (flags, method, size) = (field(6, 2), field(8, 2), field(18, 4));
             if !header.starts_with(b"PK\x03\x04") || !matches!(method, 0 | 8) {
                 break;
@@ -58,8 +62,11 @@ impl Walker<'_> {
             let mut name = vec![0; field(26, 2) as usize];
             reader.read_exact(&mut name)?;
             reader.seek_relative(field(28, 2) as i64)?;
-            let unpacked: Box<dyn Read> =
-                if method == 8 { Box::new(flate2::bufread::DeflateDecoder::new(&mut reader)) } else { Box::new((&mut reader).take(size)) };
+            let unpacked: Box<dyn Read> = if method == 8 {
+                Box::new(flate2::bufread::DeflateDecoder::new(&mut reader))
+            } else {
+                Box::new((&mut reader).take(size))
+            };
             let mut member = Metered { reader: unpacked, meter: self.meter, packed: false };
             if !name.ends_with(b"/") {
                 self.stream(&member_path(path, &String::from_utf8_lossy(&name)), &mut member, None, depth + 1);
@@ -78,6 +85,9 @@ impl Walker<'_> {
 }
 
 fn needs_password(files: usize) -> io::Error {
-    let text = format!("it is an encrypted zip ({}); unpack it with its password and open the folder", words::count(files, "file"));
+    let text = format!(
+        "it is an encrypted zip ({}); unpack it with its password and open the folder",
+        words::count(files, "file")
+    );
     io::Error::new(io::ErrorKind::PermissionDenied, text)
 }

@@ -13,7 +13,11 @@ pub const RULE: Rule = Rule {
 };
 
 const GATES: [(&[&str], Option<&str>, &str); 4] = [
-    (&["violates PodSecurity", "pod security policy", "PodSecurityPolicy"], Some("pod-security"), "Pod Security admission"),
+    (
+        &["violates PodSecurity", "pod security policy", "PodSecurityPolicy"],
+        Some("pod-security"),
+        "Pod Security admission",
+    ),
     (&["security context constraint"], Some("scc"), "OpenShift's security context constraints"),
     (&["admission webhook", "calling webhook"], Some("webhook"), "an admission webhook"),
     (&["is forbidden", "ValidatingAdmissionPolicy"], None, "admission control"),
@@ -25,7 +29,11 @@ fn check(case: &mut Case) {
             case.absorb(&mut trouble, |sign| sign.reason == "FailedCreate" && sign.message.is_empty());
             let (object, message) = (trouble.object, trouble.message());
             let detail = quoted(message.split_once("forbidden: ").map_or(message, |(_, rest)| rest));
-            let summary = format!("The pods of {} {} refused by {gate}.{detail}", case.dump.workload(object).title(), trouble.tense("are", "were"));
+            let summary = format!(
+                "The pods of {} {} refused by {gate}.{detail}",
+                case.dump.workload(object).title(),
+                trouble.tense("are", "were")
+            );
             case.report(Draft::new(trouble, summary).cause(cause).next([command::describe(object)]));
         }
     }

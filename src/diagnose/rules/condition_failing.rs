@@ -13,10 +13,16 @@ pub const RULE: Rule = Rule {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
-    let has_own_rule = |object: &Object| object.is("Pod") || object.kind.is_workload() || KINDS.contains(&object.kind.well_known());
-    for object in dump.objects.iter().filter(|object| object.health.is_bad() && !object.former && !has_own_rule(object)) {
-        let Some(condition) = object.root().each("status.conditions").find(|condition| is_failing(*condition)) else { continue };
-        if case.is_explained(object) || object.linked_from(Relation::OwnedBy).any(|child| case.blame(object, &dump[child])) {
+    let has_own_rule =
+        |object: &Object| object.is("Pod") || object.kind.is_workload() || KINDS.contains(&object.kind.well_known());
+    for object in dump.objects.iter().filter(|object| object.health.is_bad() && !object.former && !has_own_rule(object))
+    {
+        let Some(condition) = object.root().each("status.conditions").find(|condition| is_failing(*condition)) else {
+            continue;
+        };
+        if case.is_explained(object)
+            || object.linked_from(Relation::OwnedBy).any(|child| case.blame(object, &dump[child]))
+        {
             continue;
         }
         let mut trouble = Trouble::seen(object);
@@ -24,7 +30,8 @@ fn check(case: &mut Case) {
         let state = format!("{}={}", condition.text_at("type"), condition.text_at("status"));
         let reason = condition.get("reason").some().map_or(String::new(), |reason| format!(" ({reason})"));
         let summary = format!("{} reports {state}{reason}.{}", object.title(), quoted(condition.text_at("message")));
-        let evidence = Evidence::of_object(dump, object, condition.get("reason").or(condition.get("type")).text(), &state);
+        let evidence =
+            Evidence::of_object(dump, object, condition.get("reason").or(condition.get("type")).text(), &state);
         case.report(Draft::new(trouble, summary).subject(object).evidence(evidence).next([command::describe(object)]));
     }
 }

@@ -18,16 +18,26 @@ pub const RULE: Rule = Rule {
 };
 
 fn cause(missing: &Blamed) -> Option<&'static str> {
-    let kinds = [("Secret", "secret"), ("ConfigMap", "config-map"), ("ServiceAccount", "service-account"), ("PersistentVolumeClaim", "claim")];
+    let kinds = [
+        ("Secret", "secret"),
+        ("ConfigMap", "config-map"),
+        ("ServiceAccount", "service-account"),
+        ("PersistentVolumeClaim", "claim"),
+    ];
     missing.key.map(|_| "key").or(kinds.into_iter().find(|(kind, _)| *kind == missing.kind).map(|(_, cause)| cause))
 }
 
 /// What a sign says is missing.
 fn stated<'a>(sign: &Sign<'a>) -> Option<Blamed<'a>> {
     let in_volume = || {
-        let [volume, key] = groups(pattern!(r#"volume "([^"]+)".*non-existent (?:config|secret) key: (\S+)"#), sign.message)?;
+        let [volume, key] =
+            groups(pattern!(r#"volume "([^"]+)".*non-existent (?:config|secret) key: (\S+)"#), sign.message)?;
         let volume = sign.object.at("spec.volumes").find("name", volume);
-        let named = volume.at("configMap.name").some().map(|name| ("ConfigMap", name)).or(volume.at("secret.secretName").some().map(|name| ("Secret", name)));
+        let named = volume
+            .at("configMap.name")
+            .some()
+            .map(|name| ("ConfigMap", name))
+            .or(volume.at("secret.secretName").some().map(|name| ("Secret", name)));
         let (kind, name) = named.unwrap_or(("ConfigMap", ""));
         Some(Blamed { kind, name, key: Some(key) })
     };
@@ -37,11 +47,20 @@ fn stated<'a>(sign: &Sign<'a>) -> Option<Blamed<'a>> {
 
 /// What a stuck pod needs and the dump shows to be missing.
 fn deduced<'a>(dump: &'a Dump, pod: &'a Object) -> Option<Blamed<'a>> {
-    needs(pod.root()).into_iter().filter(|need| !need.optional && need.kind != "ServiceAccount" && need.name != "kube-root-ca.crt").find_map(|need| {
-        let object = dump.find_named(need.kind, &pod.namespace, need.name)?;
-        let lacks_key = !need.key.is_empty() && object.form.is_complete() && !["data", "binaryData", "stringData"].iter().any(|map| object.at(map).get(need.key).exists());
-        (dump.is_absent(object) || lacks_key).then_some(Blamed { kind: need.kind, name: need.name, key: lacks_key.then_some(need.key) })
-    })
+    needs(pod.root())
+        .into_iter()
+        .filter(|need| !need.optional && need.kind != "ServiceAccount" && need.name != "kube-root-ca.crt")
+        .find_map(|need| {
+            let object = dump.find_named(need.kind, &pod.namespace, need.name)?;
+            let lacks_key = !need.key.is_empty()
+                && object.form.is_complete()
+                && !["data", "binaryData", "stringData"].iter().any(|map| object.at(map).get(need.key).exists());
+            (dump.is_absent(object) || lacks_key).then_some(Blamed {
+                kind: need.kind,
+                name: need.name,
+                key: lacks_key.then_some(need.key),
+            })
+        })
 }
 
 fn is_effect(sign: &Sign) -> bool {
@@ -54,19 +73,31 @@ fn check(case: &mut Case) {
     let dump = case.dump;
     for object in case.having(|sign| stated(sign).is_some()) {
         while let Some(missing) = case.signs(object).iter().find_map(stated) {
-            let same = |sign: &Sign| stated(sign).is_some_and(|other| (other.kind, other.name) == (missing.kind, missing.name));
+            let same = |sign: &Sign| {
+                stated(sign).is_some_and(|other| (other.kind, other.name) == (missing.kind, missing.name))
+            };
             let Some(mut trouble) = case.take_from(object, same) else { break };
             // An object that has since appeared is no longer what holds the pod back.
-            let appeared = dump.find_named(missing.kind, &object.namespace, missing.name).filter(|found| !found.is_inferred() && missing.key.is_none());
-            let is_stale = |sign: &Sign| sign.event.and_then(|event| event.last).zip(appeared.and_then(|found| dump.created(found))).is_some_and(|(last, born)| last.earliest() <= born.at);
-            if let Some(found) = appeared.filter(|_| trouble.outcome.is_active() && trouble.signs.iter().all(is_stale)) {
+            let appeared = dump
+                .find_named(missing.kind, &object.namespace, missing.name)
+                .filter(|found| !found.is_inferred() && missing.key.is_none());
+            let is_stale = |sign: &Sign| {
+                sign.event
+                    .and_then(|event| event.last)
+                    .zip(appeared.and_then(|found| dump.created(found)))
+                    .is_some_and(|(last, born)| last.earliest() <= born.at)
+            };
+            if let Some(found) = appeared.filter(|_| trouble.outcome.is_active() && trouble.signs.iter().all(is_stale))
+            {
                 trouble.outcome = Outcome::Recovered(Proof::Status(found));
             }
             case.absorb(&mut trouble, is_effect);
             report(case, trouble, missing, "");
         }
     }
-    let is_stuck = |sign: &Sign| sign.event.is_none() && sign.message.is_empty() && sign.is(&[STARTING, "CreateContainerConfigError"]);
+    let is_stuck = |sign: &Sign| {
+        sign.event.is_none() && sign.message.is_empty() && sign.is(&[STARTING, "CreateContainerConfigError"])
+    };
     for pod in case.having(is_stuck) {
         let has_word = case.signs(pod).iter().any(|sign| !is_stuck(sign) && !is_effect(sign));
         if let Some(missing) = deduced(dump, pod).filter(|_| !has_word)
@@ -82,16 +113,38 @@ fn report<'a>(case: &mut Case<'a>, trouble: Trouble<'a>, missing: Blamed<'a>, he
     let target = dump.find_named(missing.kind, &object.namespace, missing.name);
     let title = target.map_or_else(|| "A mounted object".into(), Object::title);
     let (problem, meant) = match missing.key {
-        Some(key) => (format!("{} no key {key}", trouble.tense("has", "had")), target.and_then(|target| near_miss(key, target.root().each("data").map(Value::key)))),
+        Some(key) => (
+            format!("{} no key {key}", trouble.tense("has", "had")),
+            target.and_then(|target| near_miss(key, target.root().each("data").map(Value::key))),
+        ),
         None => {
-            let siblings = dump.stated(missing.kind).filter(|other| other.namespace == object.namespace).map(|other| &*other.name);
-            (format!("{} not exist", trouble.tense("does", "did")), trouble.outcome.is_active().then(|| near_miss(missing.name, siblings)).flatten())
+            let siblings =
+                dump.stated(missing.kind).filter(|other| other.namespace == object.namespace).map(|other| &*other.name);
+            (
+                format!("{} not exist", trouble.tense("does", "did")),
+                trouble.outcome.is_active().then(|| near_miss(missing.name, siblings)).flatten(),
+            )
         }
     };
     let meant = meant.map_or(String::new(), |name| format!(" There is {name}, which was likely meant."));
     let effect = if object.is("Pod") { "start" } else { "create pods" };
-    let summary = format!("{title} {hedge}{problem}, so {} {} {effect}.{meant}", dump.workload(object).title(), trouble.tense("cannot", "could not"));
-    let next = [command::kubectl(&object.namespace, "get {}", &[&missing.kind.to_ascii_lowercase()]), command::describe(object)];
-    let keys = target.filter(|target| missing.key.is_some() && !target.is_inferred()).and_then(|target| Evidence::of_object(dump, target, "ata", "its keys"));
-    case.report(Draft::new(trouble, summary).subject(target.unwrap_or(dump.workload(object))).cause(cause(&missing)).evidence(keys).next(next));
+    let summary = format!(
+        "{title} {hedge}{problem}, so {} {} {effect}.{meant}",
+        dump.workload(object).title(),
+        trouble.tense("cannot", "could not")
+    );
+    let next = [
+        command::kubectl(&object.namespace, "get {}", &[&missing.kind.to_ascii_lowercase()]),
+        command::describe(object),
+    ];
+    let keys = target
+        .filter(|target| missing.key.is_some() && !target.is_inferred())
+        .and_then(|target| Evidence::of_object(dump, target, "ata", "its keys"));
+    case.report(
+        Draft::new(trouble, summary)
+            .subject(target.unwrap_or(dump.workload(object)))
+            .cause(cause(&missing))
+            .evidence(keys)
+            .next(next),
+    );
 }

@@ -10,12 +10,22 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(case: &mut Case) {
-    for trouble in case.take(|sign| sign.on_pod() && sign.is(&["FailedMount", "FailedAttachVolume", "FailedMapVolume"])) {
+    for trouble in case.take(|sign| sign.on_pod() && sign.is(&["FailedMount", "FailedAttachVolume", "FailedMapVolume"]))
+    {
         let pod = trouble.object;
         // The kubelet's summary of all volumes says less than the failure of one.
-        let exact = trouble.latest().find(|sign| !sign.says(&["Unable to attach or mount", "Unable to mount volumes"])).map_or(trouble.message(), |sign| sign.message);
-        let volume = between(exact, "volume \"", "\"").map_or("its volumes".into(), |name| format!("the volume {name}"));
-        let summary = format!("{} {} mount {volume}.{}", case.dump.workload(pod).title(), trouble.tense("cannot", "could not"), quoted(exact.split_once(" : ").map_or(exact, |(_, rest)| rest)));
+        let exact = trouble
+            .latest()
+            .find(|sign| !sign.says(&["Unable to attach or mount", "Unable to mount volumes"]))
+            .map_or(trouble.message(), |sign| sign.message);
+        let volume =
+            between(exact, "volume \"", "\"").map_or("its volumes".into(), |name| format!("the volume {name}"));
+        let summary = format!(
+            "{} {} mount {volume}.{}",
+            case.dump.workload(pod).title(),
+            trouble.tense("cannot", "could not"),
+            quoted(exact.split_once(" : ").map_or(exact, |(_, rest)| rest))
+        );
         case.report(Draft::new(trouble, summary).next([command::describe(pod)]));
     }
 }

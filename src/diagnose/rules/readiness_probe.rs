@@ -14,7 +14,8 @@ fn check(case: &mut Case) {
     let dump = case.dump;
     for trouble in case.take(|sign| Probe::Readiness.failed(sign) || (sign.on_pod() && sign.reason == UNREADY)) {
         let (pod, container) = (trouble.object, trouble.container());
-        let started = container.status.at("state.running.startedAt").time().map(|at| dump.ago(Moment::exact(at), pod.file));
+        let started =
+            container.status.at("state.running.startedAt").time().map(|at| dump.ago(Moment::exact(at), pod.file));
         let delay = container.spec.at("readinessProbe.initialDelaySeconds").int().unwrap_or(0) * time::SECOND;
         // A lone object's capture time is only its own latest date, which says nothing about how long it has waited.
         let timed = dump.clocks[pod.file].basis != Basis::LatestDate || dump.covers("Pod", pod);

@@ -21,7 +21,8 @@ fn onset(case: &Case, pod: &Object) -> Option<(Moment, Option<Evidence>)> {
     let by_event = back_off.and_then(|sign| {
         let event = sign.event?;
         let born = dump.created(pod).or(dump.events_of(pod).next()?.last)?;
-        let had_settled = event.first.is_some_and(|first| first.is_dated() == born.is_dated() && first.at - born.at >= SETTLED);
+        let had_settled =
+            event.first.is_some_and(|first| first.is_dated() == born.is_dated() && first.at - born.at >= SETTLED);
         let is_over = matches!(outcome::of(dump, sign), Outcome::Recovered(_)) && event.count < Some(20);
         (had_settled || is_over).then_some((event.first.or(event.last)?, None))
     });
@@ -29,8 +30,11 @@ fn onset(case: &Case, pod: &Object) -> Option<(Moment, Option<Evidence>)> {
         Container::all(pod.root()).filter(|container| (1..=3).contains(&container.restarts())).find_map(|container| {
             let end = container.status.at("lastState.terminated");
             let (started, ended) = (end.get("startedAt").time()?, end.get("finishedAt").time()?);
-            let counts = ended - started >= SETTLED && end.text_at("reason") != "OOMKilled" && end.get("exitCode").int() != Some(0);
-            let text = || format!("container {} ended with {} at {}", container.name, sign::ending(end), time::format(ended));
+            let counts = ended - started >= SETTLED
+                && end.text_at("reason") != "OOMKilled"
+                && end.get("exitCode").int() != Some(0);
+            let text =
+                || format!("container {} ended with {} at {}", container.name, sign::ending(end), time::format(ended));
             counts.then(|| (Moment::exact(ended), Evidence::of_object(dump, pod, "inished", &text())))
         })
     })
@@ -38,12 +42,18 @@ fn onset(case: &Case, pod: &Object) -> Option<(Moment, Option<Evidence>)> {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
-    let restarted = |pod: &&Object| pod.summary.as_ref().is_none_or(|summary| summary.restarts > 0) && !case.is_explained(pod);
-    let mut failures: Vec<_> = dump.all("Pod").filter(restarted).filter_map(|pod| Some((dump.clocks[pod.file].source, onset(case, pod)?, pod))).collect();
+    let restarted =
+        |pod: &&Object| pod.summary.as_ref().is_none_or(|summary| summary.restarts > 0) && !case.is_explained(pod);
+    let mut failures: Vec<_> = dump
+        .all("Pod")
+        .filter(restarted)
+        .filter_map(|pod| Some((dump.clocks[pod.file].source, onset(case, pod)?, pod)))
+        .collect();
     failures.sort_by_key(|(source, (moment, _), pod)| (*source, moment.at, pod.id));
     let mut rest = &failures[..];
     while let Some((source, (start, _), _)) = rest.first() {
-        let burst = &rest[..rest.partition_point(|(other, (moment, _), _)| other == source && moment.at - start.at <= MINUTE)];
+        let burst =
+            &rest[..rest.partition_point(|(other, (moment, _), _)| other == source && moment.at - start.at <= MINUTE)];
         let family = |pod: &'_ Object| (pod.namespace.clone(), pod::name_stem(&dump.workload(pod).name).to_owned());
         let workloads: FxHashSet<_> = burst.iter().take(1000).map(|(.., pod)| family(pod)).collect();
         rest = &rest[if workloads.len() < WORKLOADS { 1 } else { burst.len() }..];
@@ -60,9 +70,11 @@ fn report<'a>(case: &mut Case<'a>, burst: &[Failure<'a>], workloads: usize) {
     let (Some((_, (start, _), first)), Some((_, (end, _), _))) = (burst.first(), burst.last()) else { return };
     let mut troubles = burst.iter().map(|(.., pod)| {
         // A pod that is still down keeps its signs, so that its own finding can tell how it dies.
-        let is_down = pod.health.is_bad() || case.signs(pod).iter().any(|sign| sign.is_crash() && outcome::of(dump, sign).is_active());
+        let is_down = pod.health.is_bad()
+            || case.signs(pod).iter().any(|sign| sign.is_crash() && outcome::of(dump, sign).is_active());
         let back = Trouble { outcome: Outcome::Recovered(Proof::Status(pod)), ..Trouble::seen(pod) };
-        let mut trouble = if is_down { return Trouble::seen(pod) } else { case.take_from(pod, Sign::is_crash).unwrap_or(back) };
+        let mut trouble =
+            if is_down { return Trouble::seen(pod) } else { case.take_from(pod, Sign::is_crash).unwrap_or(back) };
         case.absorb(&mut trouble, |sign| sign.is_probe_failure() || sign.reason == "Killing");
         trouble
     });
@@ -77,6 +89,15 @@ fn report<'a>(case: &mut Case<'a>, burst: &[Failure<'a>], workloads: usize) {
         time::age(dump.ago(*start, first.file)),
     );
     let evidence = burst.iter().filter_map(|(_, (_, evidence), _)| evidence.clone()).take(6);
-    let next = [command::logs(first, &Container::default(), true), command::kubectl("", "get events -A --sort-by=.lastTimestamp", &[])];
-    case.report(Draft::new(trouble, summary).with(others).scope(format!("{} {}", first.id.0, start.at)).evidence(evidence).next(next));
+    let next = [
+        command::logs(first, &Container::default(), true),
+        command::kubectl("", "get events -A --sort-by=.lastTimestamp", &[]),
+    ];
+    case.report(
+        Draft::new(trouble, summary)
+            .with(others)
+            .scope(format!("{} {}", first.id.0, start.at))
+            .evidence(evidence)
+            .next(next),
+    );
 }

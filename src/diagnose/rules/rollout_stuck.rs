@@ -18,19 +18,47 @@ fn check(case: &mut Case) {
         let overdue = progress.get("status").is_false();
         let pods = dump.pods_of(workload);
         // A table names no owners, so pods that look like this workload's may be what is explained.
-        let lookalike = || dump.stated("Pod").any(|pod| pod.namespace == workload.namespace && pod.owner().is_none() && pod::name_stem(&pod.name).trim_end_matches(|it: char| it.is_ascii_digit() || it == '-') == &*workload.name && case.is_explained(pod));
+        let lookalike = || {
+            dump.stated("Pod").any(|pod| {
+                pod.namespace == workload.namespace
+                    && pod.owner().is_none()
+                    && pod::name_stem(&pod.name).trim_end_matches(|it: char| it.is_ascii_digit() || it == '-')
+                        == &*workload.name
+                    && case.is_explained(pod)
+            })
+        };
         if case.is_explained(workload) || (pods.is_empty() && dump.objects.len() < 50_000 && lookalike()) {
             continue;
         }
         let (ready, wanted) = health::replicas(workload.kind.well_known(), workload.root()).unwrap_or_default();
         let mut trouble = Trouble::seen(workload);
         case.absorb(&mut trouble, |sign| sign.reason == "FailedCreate");
-        let moving = progress.text_at("reason") == "ReplicaSetUpdated" || dump.age(workload).is_some_and(|age| age < 5 * MINUTE) || pods.iter().any(|pod| pod.health == Health::Degraded);
+        let moving = progress.text_at("reason") == "ReplicaSetUpdated"
+            || dump.age(workload).is_some_and(|age| age < 5 * MINUTE)
+            || pods.iter().any(|pod| pod.health == Health::Degraded);
         let state = if overdue { "is past its progress deadline, with" } else { "has" };
-        let why = if trouble.message().is_empty() && pods.is_empty() { " Its pods are not in the dump, and will tell why.".into() } else { quoted(trouble.message()) };
-        let summary = format!("{} {state} {ready} of {} ready.{why}", workload.title(), words::count(wanted.max(0) as usize, "pod"));
-        let evidence = Evidence::of_object(dump, workload, if overdue { progress.text_at("reason") } else { "eplicas" }, &format!("{ready} of {wanted} ready"));
+        let why = if trouble.message().is_empty() && pods.is_empty() {
+            " Its pods are not in the dump, and will tell why.".into()
+        } else {
+            quoted(trouble.message())
+        };
+        let summary = format!(
+            "{} {state} {ready} of {} ready.{why}",
+            workload.title(),
+            words::count(wanted.max(0) as usize, "pod")
+        );
+        let evidence = Evidence::of_object(
+            dump,
+            workload,
+            if overdue { progress.text_at("reason") } else { "eplicas" },
+            &format!("{ready} of {wanted} ready"),
+        );
         let next = [command::describe(workload), command::kubectl(&workload.namespace, "get pods,events -o yaml", &[])];
-        case.report(Draft::new(trouble, summary).severity((moving && !overdue).then_some(Severity::Info)).evidence(evidence).next(next));
+        case.report(
+            Draft::new(trouble, summary)
+                .severity((moving && !overdue).then_some(Severity::Info))
+                .evidence(evidence)
+                .next(next),
+        );
     }
 }

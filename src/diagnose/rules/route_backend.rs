@@ -14,12 +14,23 @@ fn fault(dump: &Dump, route: &Object, backend: &Backend) -> Option<String> {
     let namespace = if backend.namespace.is_empty() { &route.namespace } else { backend.namespace };
     let service = dump.find_named("Service", namespace, backend.service)?;
     let not_found = format!("\"{}\" not found", service.name);
-    let unresolved = route.root().each("status.parents").flat_map(|parent| parent.each("conditions")).any(|it| it.text_at("reason") == "BackendNotFound");
-    let confirmed = service.is_inferred() && (unresolved || route.printed("backendErrors").children().any(|error| error.text().contains(&not_found)));
+    let unresolved = route
+        .root()
+        .each("status.parents")
+        .flat_map(|parent| parent.each("conditions"))
+        .any(|it| it.text_at("reason") == "BackendNotFound");
+    let confirmed = service.is_inferred()
+        && (unresolved || route.printed("backendErrors").children().any(|error| error.text().contains(&not_found)));
     if confirmed || dump.is_absent(service) {
-        let others = dump.stated("Service").filter(|other| other.namespace == service.namespace).map(|other| &*other.name);
-        let meant = near_miss(&service.name, others).map_or(String::new(), |name| format!(" There is {name}, which was likely meant."));
-        return Some(format!("Service {}, which {}does not exist.{meant}", service.name, if confirmed { "" } else { "likely " }));
+        let others =
+            dump.stated("Service").filter(|other| other.namespace == service.namespace).map(|other| &*other.name);
+        let meant = near_miss(&service.name, others)
+            .map_or(String::new(), |name| format!(" There is {name}, which was likely meant."));
+        return Some(format!(
+            "Service {}, which {}does not exist.{meant}",
+            service.name,
+            if confirmed { "" } else { "likely " }
+        ));
     }
     // A Route names the endpoint's port, so its number is the service's target port.
     let field = match (backend.port.int(), route.is("Route")) {
@@ -29,15 +40,19 @@ fn fault(dump: &Dump, route: &Object, backend: &Backend) -> Option<String> {
     };
     let mut ports = service.root().each("spec.ports");
     let by_name = field == "targetPort" && ports.clone().any(|port| port.get(field).int().is_none());
-    let comparable = backend.port.some().is_some() && service.form > Form::Cut && !service.at("spec.ports").is_empty() && !by_name;
+    let comparable =
+        backend.port.some().is_some() && service.form > Form::Cut && !service.at("spec.ports").is_empty() && !by_name;
     let offered = words::list(ports.clone().map(|port| port.get(field).some().unwrap_or("one without a name")));
-    (comparable && !ports.any(|port| port.text_at(field) == backend.port.text())).then(|| format!("port {} of Service {}, which has {offered}.", backend.port.text(), service.name))
+    (comparable && !ports.any(|port| port.text_at(field) == backend.port.text()))
+        .then(|| format!("port {} of Service {}, which has {offered}.", backend.port.text(), service.name))
 }
 
 fn check(case: &mut Case) {
     let dump = case.dump;
     for route in ["Ingress", "Route", "HTTPRoute"].into_iter().flat_map(|kind| dump.stated(kind)) {
-        let found = backends(route.kind.well_known(), route.root()).into_iter().find_map(|backend| Some((backend.service, fault(dump, route, &backend)?)));
+        let found = backends(route.kind.well_known(), route.root())
+            .into_iter()
+            .find_map(|backend| Some((backend.service, fault(dump, route, &backend)?)));
         if let Some((service, fault)) = found {
             let summary = format!("{} sends traffic to {fault}", route.title());
             let evidence = Evidence::of_object(dump, route, service, &format!("its backend is {service}"));

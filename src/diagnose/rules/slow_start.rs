@@ -20,8 +20,15 @@ fn check(case: &mut Case) {
     for trouble in case.take(|sign| sign.reason == STARTING) {
         let pod = trouble.object;
         let pulling = dump.events_of(pod).next_back().filter(|event| event.reason() == "Pulling");
-        let Some(waited) = pulling.and_then(|event| outcome::ago(dump, event)).or(dump.age(pod)).filter(|waited| *waited >= 2 * MINUTE && !case.is_explained(pod)) else { continue };
-        let running = Container::all(pod.root()).find(|container| container.init && container.status.at("state.running").exists());
+        let Some(waited) = pulling
+            .and_then(|event| outcome::ago(dump, event))
+            .or(dump.age(pod))
+            .filter(|waited| *waited >= 2 * MINUTE && !case.is_explained(pod))
+        else {
+            continue;
+        };
+        let running = Container::all(pod.root())
+            .find(|container| container.init && container.status.at("state.running").exists());
         let (cause, what) = match (pulling, running) {
             (Some(event), _) => (Some("image-pull"), format!(", pulling {}", event.image().unwrap_or("its image"))),
             (_, Some(init)) => (None, format!(": the init container {} has not finished", init.name)),
@@ -30,7 +37,13 @@ fn check(case: &mut Case) {
         };
         let summary = format!("{} has been in {} for {}{what}.", pod.title(), pod.status, time::age(waited));
         let next = [running.and_then(|init| command::logs(pod, &init, false)), command::describe(pod)];
-        case.report(Draft::new(trouble, summary).cause(cause).severity(Severity::Warning).evidence(pulling.map(|event| Evidence::of_event(dump, event))).next(next));
+        case.report(
+            Draft::new(trouble, summary)
+                .cause(cause)
+                .severity(Severity::Warning)
+                .evidence(pulling.map(|event| Evidence::of_event(dump, event)))
+                .next(next),
+        );
     }
     // Without events, only the status can time a start, and it cannot tell a slow pull from a slow network.
     for pod in dump.all("Pod").filter(|pod| !pod.events.is_empty() && !pod.health.is_bad()) {
@@ -38,16 +51,26 @@ fn check(case: &mut Case) {
         let cause = |step: Step| match step {
             Step::Pull => Some(("image-pull", "to pull its image")),
             Step::Scheduling if !warned => Some(("scheduling", "to be scheduled")),
-            Step::Network if !warned && dump.events_of(pod).any(|event| event.reason() == "Scheduled") => Some(("network", "to get its sandbox and network")),
+            Step::Network if !warned && dump.events_of(pod).any(|event| event.reason() == "Scheduled") => {
+                Some(("network", "to get its sandbox and network"))
+            }
             Step::Mounts if !warned => Some(("mount", "to get its volumes")),
             _ => None,
         };
-        let slow = dump.startup(pod).into_iter().filter(|phase| phase.length - phase.slack > MINUTE).filter_map(|phase| Some((phase, cause(phase.step)?)));
+        let slow = dump
+            .startup(pod)
+            .into_iter()
+            .filter(|phase| phase.length - phase.slack > MINUTE)
+            .filter_map(|phase| Some((phase, cause(phase.step)?)));
         let Some((phase, (cause, what))) = slow.max_by_key(|(phase, _)| phase.length) else { continue };
         let started = dump.events_of(pod).find(|event| event.reason() == "Started");
         let proof = if pod.health.is_good() { Some(Proof::Status(pod)) } else { started.map(Proof::Event) };
         let summary = format!("{} took {} {what}.", pod.title(), time::duration(phase.length));
         let trouble = Trouble { outcome: proof.map_or(Outcome::Harmless, Outcome::Recovered), ..Trouble::seen(pod) };
-        case.report(Draft::new(trouble, summary).cause(cause).evidence(phase.event.map(|event| Evidence::of_event(dump, event))));
+        case.report(
+            Draft::new(trouble, summary)
+                .cause(cause)
+                .evidence(phase.event.map(|event| Evidence::of_event(dump, event))),
+        );
     }
 }

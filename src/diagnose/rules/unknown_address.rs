@@ -14,12 +14,16 @@ pub const RULE: Rule = Rule {
 
 /// The host and the port, if any, of a value that is an address.
 fn address<'a>(name: &str, value: &'a str) -> Option<(&'a str, &'a str)> {
-    let is_host = ["HOST", "HOSTNAME", "ADDR", "ADDRESS", "SERVER", "ENDPOINT", "URL", "BROKER", "BROKERS"].iter().any(|word| name.to_ascii_uppercase().ends_with(word));
+    let is_host = ["HOST", "HOSTNAME", "ADDR", "ADDRESS", "SERVER", "ENDPOINT", "URL", "BROKER", "BROKERS"]
+        .iter()
+        .any(|word| name.to_ascii_uppercase().ends_with(word));
     if !is_host && !value.contains("://") && !value.contains(".svc") {
         return None;
     }
-    let [scheme, host, port] = groups(pattern!(r"^([\w:+]+://)?(?:[^@/\s]+@)?([a-z][a-z0-9.-]*)(?::(\d{2,5}))?(?:$|[/?,;])"), value)?;
-    let is_network = !["unix", "file", "s3", "gs", "sqlite", "secret", "vault"].iter().any(|local| scheme.starts_with(local));
+    let [scheme, host, port] =
+        groups(pattern!(r"^([\w:+]+://)?(?:[^@/\s]+@)?([a-z][a-z0-9.-]*)(?::(\d{2,5}))?(?:$|[/?,;])"), value)?;
+    let is_network =
+        !["unix", "file", "s3", "gs", "sqlite", "secret", "vault"].iter().any(|local| scheme.starts_with(local));
     (is_network && !matches!(host, "localhost" | "true" | "false" | "none" | "auto")).then_some((host, port))
 }
 
@@ -37,25 +41,52 @@ fn fault(dump: &Dump, pod: &Object, host: &str, port: &str) -> Option<(String, b
         let missing = proxied && !port.is_empty() && !ports.clone().any(|own| own == port);
         return missing.then(|| (format!("Service {name} has no port {port}, only {}", words::list(ports)), true));
     }
-    let own_names = pod.root().each("spec.hostAliases").flat_map(|alias| alias.each("hostnames")).any(|alias| alias.text() == host) || *pod.name == *name;
+    let own_names =
+        pod.root().each("spec.hostAliases").flat_map(|alias| alias.each("hostnames")).any(|alias| alias.text() == host)
+            || *pod.name == *name;
     let services = dump.stated("Service").filter(|service| &*service.namespace == namespace);
-    if own_names || !services.clone().next().is_some_and(|service| dump.covers("Service", service) && dump.same_source(service.file, pod.file)) {
+    if own_names
+        || !services
+            .clone()
+            .next()
+            .is_some_and(|service| dump.covers("Service", service) && dump.same_source(service.file, pod.file))
+    {
         return None;
     }
     let meant = near_miss(name, services.map(|service| &*service.name));
     let hint = meant.map_or(String::new(), |name| format!(" ({name} does)"));
-    Some((format!("likely no Service {name} exists in {namespace}{hint}"), qualified || meant.is_some() || pod.health.is_bad()))
+    Some((
+        format!("likely no Service {name} exists in {namespace}{hint}"),
+        qualified || meant.is_some() || pod.health.is_bad(),
+    ))
 }
 
 fn check(case: &mut Case) {
     let dump = case.dump;
     let mut owners = FxHashSet::default();
-    for pod in dump.stated("Pod").filter(|pod| pod.health != Health::Done && owners.insert(pod.owner().unwrap_or(pod.id))) {
-        let data = |reference: Value| reference.get("name").some().and_then(|name| dump.find_named("ConfigMap", &pod.namespace, name)).map(|map| map.at("data")).unwrap_or_default();
+    for pod in
+        dump.stated("Pod").filter(|pod| pod.health != Health::Done && owners.insert(pod.owner().unwrap_or(pod.id)))
+    {
+        let data = |reference: Value| {
+            reference
+                .get("name")
+                .some()
+                .and_then(|name| dump.find_named("ConfigMap", &pod.namespace, name))
+                .map(|map| map.at("data"))
+                .unwrap_or_default()
+        };
         let variables = Container::all(pod.root()).flat_map(|container| {
             let keyed = move |source: Value| data(source).get(source.text_at("key"));
-            let own = container.spec.each("env").map(move |it| (it.text_at("name"), it.get("value").or(keyed(it.at("valueFrom.configMapKeyRef"))).text()));
-            own.chain(container.spec.each("envFrom").flat_map(move |source| data(source.get("configMapRef")).children()).map(|entry| (entry.key(), entry.text())))
+            let own = container.spec.each("env").map(move |it| {
+                (it.text_at("name"), it.get("value").or(keyed(it.at("valueFrom.configMapKeyRef"))).text())
+            });
+            own.chain(
+                container
+                    .spec
+                    .each("envFrom")
+                    .flat_map(move |source| data(source.get("configMapRef")).children())
+                    .map(|entry| (entry.key(), entry.text())),
+            )
         });
         let faults = variables.filter_map(|(name, value)| {
             let (host, port) = address(name, value)?;
@@ -64,7 +95,9 @@ fn check(case: &mut Case) {
         if let Some((name, host, (fault, sure))) = faults.max_by_key(|(.., (_, sure))| *sure) {
             let summary = format!("{} has {name} pointing at {host}, but {fault}.", dump.workload(pod).title());
             let evidence = Evidence::of_object(dump, pod, name, &format!("{name} names {host}"));
-            let draft = Draft::new(Trouble::seen(pod), summary).severity(if sure { Severity::Warning } else { Severity::Info }).evidence(evidence);
+            let draft = Draft::new(Trouble::seen(pod), summary)
+                .severity(if sure { Severity::Warning } else { Severity::Info })
+                .evidence(evidence);
             case.report(draft.next([command::kubectl(&pod.namespace, "get services", &[])]));
         }
     }

@@ -15,13 +15,30 @@ fn check(case: &mut Case) {
     for object in case.having(is_warning) {
         // An object may have thousands of different reasons, and the first few dozen tell enough.
         for round in 0..=50 {
-            let Some(reason) = case.signs(object).iter().rfind(|sign| is_warning(sign)).map(|sign| sign.reason) else { break };
-            let Some(trouble) = case.take_from(object, |sign| is_warning(sign) && (sign.reason == reason || round == 50)) else { break };
-            let times: i64 = trouble.signs.iter().filter_map(|sign| sign.event).map(|event| event.count.unwrap_or(1)).sum();
+            let Some(reason) = case.signs(object).iter().rfind(|sign| is_warning(sign)).map(|sign| sign.reason) else {
+                break;
+            };
+            let Some(trouble) =
+                case.take_from(object, |sign| is_warning(sign) && (sign.reason == reason || round == 50))
+            else {
+                break;
+            };
+            let times: i64 =
+                trouble.signs.iter().filter_map(|sign| sign.event).map(|event| event.count.unwrap_or(1)).sum();
             let matters = !case.is_explained(object) && (object.health.is_bad() || times >= 5);
-            let summary = format!("{} had the warning {reason}{}.{}", object.title(), if times > 1 { format!(" {times} times") } else { String::new() }, quoted(trouble.message()));
+            let summary = format!(
+                "{} had the warning {reason}{}.{}",
+                object.title(),
+                if times > 1 { format!(" {times} times") } else { String::new() },
+                quoted(trouble.message())
+            );
             let scope = format!("{} {reason}", dump.workload(object).id.0);
-            case.report(Draft::new(trouble, summary).scope(scope).severity(if matters { Severity::Warning } else { Severity::Info }).next([command::describe(object)]));
+            case.report(
+                Draft::new(trouble, summary)
+                    .scope(scope)
+                    .severity(if matters { Severity::Warning } else { Severity::Info })
+                    .next([command::describe(object)]),
+            );
         }
     }
 }

@@ -53,7 +53,11 @@ fn lineage(dump: &Dump, object: &Object) -> String {
     let scheduled = dump.owners(object).find(|owner| owner.is("CronJob")).map(|owner| &*owner.name);
     let is_generated = object.is("Pod") && pod::name_stem(&object.name) != &*object.name || object.is("EndpointSlice");
     let stem = object.name.rsplit_once('-').filter(|_| is_generated).map(|(stem, _)| stem);
-    let prefix = object.at("metadata.generateName").some().filter(|prefix| object.name.len() == prefix.len() + 5).map(|prefix| prefix.trim_end_matches('-'));
+    let prefix = object
+        .at("metadata.generateName")
+        .some()
+        .filter(|prefix| object.name.len() == prefix.len() + 5)
+        .map(|prefix| prefix.trim_end_matches('-'));
     format!("{}/{}/{}", object.kind.name, object.namespace, scheduled.or(prefix).or(stem).unwrap_or(&object.name))
 }
 
@@ -61,7 +65,11 @@ fn lineage(dump: &Dump, object: &Object) -> String {
 fn sort_findings(before: &Analysis, after: &Analysis) -> [Vec<usize>; 3] {
     let keys = |analysis: &Analysis| -> Vec<(usize, String)> {
         let active = analysis.findings.iter().enumerate().filter(|(_, finding)| finding.state == State::Active);
-        active.map(|(index, finding)| (index, format!("{} {}", finding.rule, lineage(&analysis.dump, &analysis.dump[finding.subject])))).collect()
+        active
+            .map(|(index, finding)| {
+                (index, format!("{} {}", finding.rule, lineage(&analysis.dump, &analysis.dump[finding.subject])))
+            })
+            .collect()
     };
     let (old, new) = (keys(before), keys(after));
     let among = |own: &[(usize, String)], other: &[(usize, String)], wanted: bool| {
@@ -80,17 +88,31 @@ fn home<'a>(dump: &'a Dump, object: &'a Object) -> &'a Object {
 type Pair<'a> = (Option<&'a Object>, Option<&'a Object>);
 
 fn pairs<'a>(before: &'a Dump, after: &'a Dump, kinds: &BTreeSet<&str>) -> Vec<Pair<'a>> {
-    let compared = |dump: &'a Dump| dump.objects.iter().filter(|object| !object.is_inferred() && !object.former && kinds.contains(&*object.kind.name));
-    let (mut pairs, mut paired, mut left) = (Vec::new(), FxHashSet::default(), FxHashMap::<String, Vec<&Object>>::default());
+    let compared = |dump: &'a Dump| {
+        dump.objects
+            .iter()
+            .filter(|object| !object.is_inferred() && !object.former && kinds.contains(&*object.kind.name))
+    };
+    let (mut pairs, mut paired, mut left) =
+        (Vec::new(), FxHashSet::default(), FxHashMap::<String, Vec<&Object>>::default());
     for old in compared(before) {
-        match after.find(&old.kind, &old.namespace, &old.name, "").map(|id| &after[id]).filter(|new| !new.is_inferred() && paired.insert(new.id)) {
+        match after
+            .find(&old.kind, &old.namespace, &old.name, "")
+            .map(|id| &after[id])
+            .filter(|new| !new.is_inferred() && paired.insert(new.id))
+        {
             Some(new) => pairs.push((Some(old), Some(new))),
             None => left.entry(lineage(before, old)).or_default().push(old),
         }
     }
     for new in compared(after).filter(|new| !paired.contains(&new.id)) {
         let twins = left.get_mut(&lineage(after, new)).filter(|twins| !twins.is_empty());
-        pairs.push((twins.map(|twins| twins.swap_remove(twins.iter().take(50).position(|old| old.status == new.status).unwrap_or(0))), Some(new)));
+        pairs.push((
+            twins.map(|twins| {
+                twins.swap_remove(twins.iter().take(50).position(|old| old.status == new.status).unwrap_or(0))
+            }),
+            Some(new),
+        ));
     }
     pairs.extend(left.into_values().flatten().map(|old| (Some(old), None)));
     pairs
@@ -111,10 +133,16 @@ pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
     }
     let (old_kinds, new_kinds) = (kinds(&before.dump), kinds(&after.dump));
     let [new, resolved, persisting] = sort_findings(before, after);
-    let reported = |analysis: &Analysis, indexes: &[usize]| indexes.iter().map(|index| report::Finding::new(&analysis.dump, &analysis.findings[*index])).collect();
+    let reported = |analysis: &Analysis, indexes: &[usize]| {
+        indexes.iter().map(|index| report::Finding::new(&analysis.dump, &analysis.findings[*index])).collect()
+    };
     let mut diff = Diff {
         version: 1,
-        findings: Findings { new: reported(after, &new), resolved: reported(before, &resolved), persisting: reported(after, &persisting) },
+        findings: Findings {
+            new: reported(after, &new),
+            resolved: reported(before, &resolved),
+            persisting: reported(after, &persisting),
+        },
         added: Vec::new(),
         removed: Vec::new(),
         changed: Vec::new(),
@@ -124,13 +152,19 @@ pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
     let mut groups = BTreeMap::<String, Vec<Change>>::new();
     for pair in pairs(&before.dump, &after.dump, &old_kinds.intersection(&new_kinds).copied().collect()) {
         let (dump, object, what, fields) = match pair {
-            (Some(old), Some(new)) => (&after.dump, new, "changed", fields::changed((&before.dump, old), (&after.dump, new), noise)),
+            (Some(old), Some(new)) => {
+                (&after.dump, new, "changed", fields::changed((&before.dump, old), (&after.dump, new), noise))
+            }
             (None, Some(new)) => (&after.dump, new, "added", Vec::new()),
             (Some(old), None) => (&before.dump, old, "removed", Vec::new()),
             (None, None) => continue,
         };
         let reference = dump.reference(object);
-        let change = Change { what: what.into(), reference: reference.clone(), fields: fields.iter().map(|it| (it.path.clone(), shown(&it.before), shown(&it.after))).collect() };
+        let change = Change {
+            what: what.into(),
+            reference: reference.clone(),
+            fields: fields.iter().map(|it| (it.path.clone(), shown(&it.before), shown(&it.after))).collect(),
+        };
         match what {
             "added" => diff.added.push(reference),
             "removed" => diff.removed.push(reference),
@@ -142,7 +176,8 @@ pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
     diff.added.sort_unstable();
     diff.removed.sort_unstable();
     diff.changed.sort_by(|one, other| one.reference.cmp(&other.reference));
-    let mut ranked: Vec<(bool, ChangeGroup)> = groups.into_iter().map(|(title, changes)| group(title, changes, &diff.findings)).collect();
+    let mut ranked: Vec<(bool, ChangeGroup)> =
+        groups.into_iter().map(|(title, changes)| group(title, changes, &diff.findings)).collect();
     ranked.sort_by_key(|(telling, _)| !telling);
     diff.groups = ranked.into_iter().map(|(_, group)| group).collect();
     diff
@@ -150,17 +185,49 @@ pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
 
 /// A group with its headline, and whether someone changed it or a finding did, as opposed to its status drifting.
 fn group(title: String, mut changes: Vec<Change>, findings: &Findings) -> (bool, ChangeGroup) {
-    changes.sort_by(|one, other| (one.reference != title, &one.what, &one.reference).cmp(&(other.reference != title, &other.what, &other.reference)));
-    let own = changes.first().filter(|change| change.reference == title);
-    let is_intent = |path: &str| !path.starts_with("status") && !path.starts_with("metadata.annotations") && !path.starts_with(char::is_uppercase);
-    let set_by_hand = changes.iter().filter(|change| change.reference == title || change.reference.starts_with("Service/"));
-    let edits = set_by_hand.flat_map(|change| &change.fields).filter(|field| is_intent(&field.0));
-    let edits = edits.map(|(path, before, after)| format!("{} {} → {}", path.rsplit('.').next().unwrap_or(""), words::shorten(before, 80), words::shorten(after, 80)));
-    let concerning = [("new", &findings.new), ("resolved", &findings.resolved)].into_iter().flat_map(|(word, findings)| {
-        findings.iter().filter(|finding| finding.subject == title || finding.affected.binary_search(&title).is_ok()).map(move |finding| format!("{} is {word}", finding.rule))
+    changes.sort_by(|one, other| {
+        (one.reference != title, &one.what, &one.reference).cmp(&(
+            other.reference != title,
+            &other.what,
+            &other.reference,
+        ))
     });
-    let parts: Vec<String> = own.filter(|change| change.what != "changed").map(|change| change.what.clone()).into_iter().chain(edits.take(3)).chain(concerning).collect();
-    let headline = if parts.is_empty() { format!("{} with a new status, or replaced", words::count(changes.len(), "object")) } else { parts.join("; ") };
+    let own = changes.first().filter(|change| change.reference == title);
+    let is_intent = |path: &str| {
+        !path.starts_with("status")
+            && !path.starts_with("metadata.annotations")
+            && !path.starts_with(char::is_uppercase)
+    };
+    let set_by_hand =
+        changes.iter().filter(|change| change.reference == title || change.reference.starts_with("Service/"));
+    let edits = set_by_hand.flat_map(|change| &change.fields).filter(|field| is_intent(&field.0));
+    let edits = edits.map(|(path, before, after)| {
+        format!(
+            "{} {} → {}",
+            path.rsplit('.').next().unwrap_or(""),
+            words::shorten(before, 80),
+            words::shorten(after, 80)
+        )
+    });
+    let concerning =
+        [("new", &findings.new), ("resolved", &findings.resolved)].into_iter().flat_map(|(word, findings)| {
+            findings
+                .iter()
+                .filter(|finding| finding.subject == title || finding.affected.binary_search(&title).is_ok())
+                .map(move |finding| format!("{} is {word}", finding.rule))
+        });
+    let parts: Vec<String> = own
+        .filter(|change| change.what != "changed")
+        .map(|change| change.what.clone())
+        .into_iter()
+        .chain(edits.take(3))
+        .chain(concerning)
+        .collect();
+    let headline = if parts.is_empty() {
+        format!("{} with a new status, or replaced", words::count(changes.len(), "object"))
+    } else {
+        parts.join("; ")
+    };
     (!parts.is_empty(), ChangeGroup { title, headline, changes })
 }
 
@@ -173,8 +240,20 @@ pub fn view(before: &Analysis, after: &Analysis, noise: bool) -> Comparison {
         group.changes.iter_mut().for_each(|change| change.fields.truncate(60));
     }
     let [new, resolved, persisting] = sort_findings(before, after);
-    let views = |analysis: &Analysis, indexes: Vec<usize>| indexes.into_iter().map(|index| analysis.finding_view(index)).collect();
-    let note = if diff.not_compared.is_empty() { String::new() } else { format!("Not compared, since one dump has none: {}.", diff.not_compared.join(", ")) };
+    let views = |analysis: &Analysis, indexes: Vec<usize>| {
+        indexes.into_iter().map(|index| analysis.finding_view(index)).collect()
+    };
+    let note = if diff.not_compared.is_empty() {
+        String::new()
+    } else {
+        format!("Not compared, since one dump has none: {}.", diff.not_compared.join(", "))
+    };
     let findings = [views(after, new), views(before, resolved), views(after, persisting)];
-    Comparison { titles: (overview::title(&before.dump), overview::title(&after.dump)), findings, groups: diff.groups, group_count, note }
+    Comparison {
+        titles: (overview::title(&before.dump), overview::title(&after.dump)),
+        findings,
+        groups: diff.groups,
+        group_count,
+        note,
+    }
 }

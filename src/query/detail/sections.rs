@@ -15,11 +15,19 @@ use crate::query::view::{Cell, Section};
 /// Names and values. One without a value is left out.
 pub fn facts<'a>(title: &str, facts: impl IntoIterator<Item = (&'a str, Cell)>) -> Section {
     let known = facts.into_iter().filter(|(_, cell)| !cell.text.is_empty() || cell.when.is_some());
-    Section { title: title.into(), columns: Vec::new(), rows: known.take(MOST_ROWS).map(|(name, cell)| vec![Cell::of(name), cell]).collect() }
+    Section {
+        title: title.into(),
+        columns: Vec::new(),
+        rows: known.take(MOST_ROWS).map(|(name, cell)| vec![Cell::of(name), cell]).collect(),
+    }
 }
 
 fn table(title: &str, columns: &[&str], rows: impl Iterator<Item = Vec<Cell>>) -> Section {
-    Section { title: title.into(), columns: columns.iter().map(|name| (*name).into()).collect(), rows: rows.take(MOST_ROWS).collect() }
+    Section {
+        title: title.into(),
+        columns: columns.iter().map(|name| (*name).into()).collect(),
+        rows: rows.take(MOST_ROWS).collect(),
+    }
 }
 
 /// Any value on one line.
@@ -33,7 +41,12 @@ fn brief(value: Value) -> String {
 }
 
 fn entries(title: &str, map: Value) -> Section {
-    facts(title, map.children().map(|entry| (entry.key(), Cell::of(Some(brief(entry)).filter(|text| !text.is_empty()).unwrap_or("(empty)".into())))))
+    facts(
+        title,
+        map.children().map(|entry| {
+            (entry.key(), Cell::of(Some(brief(entry)).filter(|text| !text.is_empty()).unwrap_or("(empty)".into())))
+        }),
+    )
 }
 
 /// Fields that are worth a line wherever an object has them.
@@ -69,10 +82,18 @@ pub fn of(analysis: &Analysis, object: &Object) -> Vec<Section> {
     let replicas = health::replicas(object.kind.well_known(), root).map(|(ready, wanted)| format!("{ready}/{wanted}"));
     let selector = root.at("spec.selector");
     let own = [
-        ("Ready", Cell::of(object.summary.as_ref().map(|summary| summary.ready_text()).or(replicas).unwrap_or_default())),
+        (
+            "Ready",
+            Cell::of(object.summary.as_ref().map(|summary| summary.ready_text()).or(replicas).unwrap_or_default()),
+        ),
         ("Restarts", Cell::of(object.summary.as_ref().map(|summary| summary.restarts.to_string()).unwrap_or_default())),
         ("Node", object.node().map(|node| analysis.link(&dump[node])).unwrap_or_default()),
-        ("Owner", link(Some(dump.workload(object)).filter(|workload| workload.id != object.id).or(dump.owners(object).next()))),
+        (
+            "Owner",
+            link(
+                Some(dump.workload(object)).filter(|workload| workload.id != object.id).or(dump.owners(object).next()),
+            ),
+        ),
         ("Created", analysis.when_cell(dump.created(object), object.file)),
         ("Selector", Cell::of(brief(selector.get("matchLabels").or(selector)))),
         ("Images", Cell::of(brief(object.printed("images")))),
@@ -84,11 +105,24 @@ pub fn of(analysis: &Analysis, object: &Object) -> Vec<Section> {
     let condition = |condition: Value| {
         let bad = health::is_failing(condition) && analysis.health(object).is_bad();
         let status = Cell { health: bad.then_some(Health::Degraded), ..Cell::of(condition.text_at("status")) };
-        let why = [condition.text_at("reason"), condition.text_at("message")].into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join(": ");
-        vec![Cell::of(condition.text_at("type")), status, analysis.when_cell(condition.get("lastTransitionTime").time().map(Moment::exact), object.file), Cell::of(words::shorten(&why, 600))]
+        let why = [condition.text_at("reason"), condition.text_at("message")]
+            .into_iter()
+            .filter(|text| !text.is_empty())
+            .collect::<Vec<_>>()
+            .join(": ");
+        vec![
+            Cell::of(condition.text_at("type")),
+            status,
+            analysis.when_cell(condition.get("lastTransitionTime").time().map(Moment::exact), object.file),
+            Cell::of(words::shorten(&why, 600)),
+        ]
     };
-    let quota = root.each("status.hard").map(|hard| vec![Cell::of(hard.key()), Cell::of(root.at("status.used").get(hard.key()).text()), Cell::of(hard.text())]);
-    let taints = root.each("spec.taints").map(|taint| ["key", "value", "effect"].map(|field| Cell::of(taint.text_at(field))).into());
+    let quota = root.each("status.hard").map(|hard| {
+        vec![Cell::of(hard.key()), Cell::of(root.at("status.used").get(hard.key()).text()), Cell::of(hard.text())]
+    });
+    let taints = root
+        .each("spec.taints")
+        .map(|taint| ["key", "value", "effect"].map(|field| Cell::of(taint.text_at(field))).into());
     sections.extend([
         table("Conditions", &["Type", "Status", "Since", "Reason"], root.each("status.conditions").map(condition)),
         table("Taints", &["Key", "Value", "Effect"], taints),
@@ -106,7 +140,8 @@ pub fn of(analysis: &Analysis, object: &Object) -> Vec<Section> {
 
 fn volume(volume: Value) -> Vec<Cell> {
     let source = volume.children().find(|field| field.key() != "name").unwrap_or_default();
-    let name = ["secretName", "name", "claimName", "path"].iter().find_map(|field| source.get(field).some()).unwrap_or("");
+    let name =
+        ["secretName", "name", "claimName", "path"].iter().find_map(|field| source.get(field).some()).unwrap_or("");
     vec![Cell::of(volume.text_at("name")), Cell::of(format!("{} {name}", source.key()))]
 }
 
@@ -116,7 +151,9 @@ fn state(state: Value) -> String {
         Some(state.key().to_owned()),
         state.get("reason").some().map(Into::into),
         state.get("exitCode").some().map(|code| format!("exit code {code}")),
-        started.zip(finished).map(|(started, finished)| format!("after {}", time::duration((finished - started).max(0)))),
+        started
+            .zip(finished)
+            .map(|(started, finished)| format!("after {}", time::duration((finished - started).max(0)))),
         state.get("message").some().map(|message| words::shorten(message, 400)),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
@@ -133,40 +170,81 @@ fn of_container(analysis: &Analysis, pod: &Object, container: Container) -> Sect
         let probe = spec.get(name);
         let action = probe.children().find(|field| field.tag() == Tag::Map);
         let figure = |key: &str, default: i64| probe.get(key).int().unwrap_or(default);
-        let timing = format!("every {} s, timeout {} s, after {} s", figure("periodSeconds", 10), figure("timeoutSeconds", 1), figure("initialDelaySeconds", 0));
+        let timing = format!(
+            "every {} s, timeout {} s, after {} s",
+            figure("periodSeconds", 10),
+            figure("timeoutSeconds", 1),
+            figure("initialDelaySeconds", 0)
+        );
         Cell::of(action.map(|action| format!("{} {}; {timing}", action.key(), brief(action))).unwrap_or_default())
     };
-    let port = |port: Value| format!("{}/{} {}", port.text_at("containerPort"), port.get("protocol").some().unwrap_or("TCP"), port.text_at("name")).trim().to_owned();
-    let variable = |it: Value| format!("{}={}", it.text_at("name"), if it.get("valueFrom").exists() { format!("({})", brief(it.get("valueFrom").first())) } else { brief(it.get("value")) });
+    let port = |port: Value| {
+        format!(
+            "{}/{} {}",
+            port.text_at("containerPort"),
+            port.get("protocol").some().unwrap_or("TCP"),
+            port.text_at("name")
+        )
+        .trim()
+        .to_owned()
+    };
+    let variable = |it: Value| {
+        format!(
+            "{}={}",
+            it.text_at("name"),
+            if it.get("valueFrom").exists() {
+                format!("({})", brief(it.get("valueFrom").first()))
+            } else {
+                brief(it.get("value"))
+            }
+        )
+    };
     let when = |value: Value| analysis.when_cell(value.time().map(Moment::exact), pod.file);
-    let title = format!("{} {}", if container.is_sidecar() { "Sidecar" } else if container.init { "Init container" } else { "Container" }, container.name);
-    facts(&title, [
-        ("State", Cell::of(state(now)).with(health)),
-        ("Started", when(now.get("startedAt"))),
-        ("Last state", Cell::of(state(container.status.get("lastState").first()))),
-        ("Last ended", when(container.last_end().get("finishedAt"))),
-        ("Restarts", Cell::of(container.status.text_at("restartCount"))),
-        ("Image", Cell::of(container.image())),
-        ("Command", Cell::of(format!("{} {}", brief(spec.get("command")), brief(spec.get("args"))).trim())),
-        ("Ports", Cell::of(spec.each("ports").map(port).collect::<Vec<_>>().join(", "))),
-        ("Requests", Cell::of(brief(spec.at("resources.requests")))),
-        ("Limits", Cell::of(brief(spec.at("resources.limits")))),
-        ("Startup", probe("startupProbe")),
-        ("Liveness", probe("livenessProbe")),
-        ("Readiness", probe("readinessProbe")),
-        ("Environment", Cell::of(spec.each("env").take(100).map(variable).collect::<Vec<_>>().join("\n"))),
-    ])
+    let title = format!(
+        "{} {}",
+        if container.is_sidecar() {
+            "Sidecar"
+        } else if container.init {
+            "Init container"
+        } else {
+            "Container"
+        },
+        container.name
+    );
+    facts(
+        &title,
+        [
+            ("State", Cell::of(state(now)).with(health)),
+            ("Started", when(now.get("startedAt"))),
+            ("Last state", Cell::of(state(container.status.get("lastState").first()))),
+            ("Last ended", when(container.last_end().get("finishedAt"))),
+            ("Restarts", Cell::of(container.status.text_at("restartCount"))),
+            ("Image", Cell::of(container.image())),
+            ("Command", Cell::of(format!("{} {}", brief(spec.get("command")), brief(spec.get("args"))).trim())),
+            ("Ports", Cell::of(spec.each("ports").map(port).collect::<Vec<_>>().join(", "))),
+            ("Requests", Cell::of(brief(spec.at("resources.requests")))),
+            ("Limits", Cell::of(brief(spec.at("resources.limits")))),
+            ("Startup", probe("startupProbe")),
+            ("Liveness", probe("livenessProbe")),
+            ("Readiness", probe("readinessProbe")),
+            ("Environment", Cell::of(spec.each("env").take(100).map(variable).collect::<Vec<_>>().join("\n"))),
+        ],
+    )
 }
 
 /// Multus lists every interface of a pod, secondary ones included, in an annotation.
 fn networks(pod: &Object) -> Section {
     let annotations = pod.at("metadata.annotations");
-    let status = annotations.get("k8s.v1.cni.cncf.io/network-status").or(annotations.get("k8s.v1.cni.cncf.io/networks-status"));
+    let status =
+        annotations.get("k8s.v1.cni.cncf.io/network-status").or(annotations.get("k8s.v1.cni.cncf.io/networks-status"));
     let networks: Vec<Json> = serde_json::from_str(status.text()).unwrap_or_default();
     let row = |network: &Json| {
-        let addresses = network["ips"].as_array().into_iter().flatten().filter_map(Json::as_str).collect::<Vec<_>>().join(", ");
+        let addresses =
+            network["ips"].as_array().into_iter().flatten().filter_map(Json::as_str).collect::<Vec<_>>().join(", ");
         let role = if network["default"] == true { "default" } else { "secondary" };
-        [network["name"].as_str().unwrap_or(""), network["interface"].as_str().unwrap_or(""), &addresses, role].map(Cell::of).into()
+        [network["name"].as_str().unwrap_or(""), network["interface"].as_str().unwrap_or(""), &addresses, role]
+            .map(Cell::of)
+            .into()
     };
     table("Networks", &["Name", "Interface", "Addresses", "Role"], networks.iter().map(row))
 }
@@ -181,9 +259,18 @@ fn service_paths(analysis: &Analysis, service: &Object) -> Section {
         None => "pods not in this dump",
     };
     let rows = service.root().each("spec.ports").filter(|_| service.is("Service")).flat_map(|port| {
-        let start = [format!("{}/{} {}", port.text_at("port"), port.get("protocol").some().unwrap_or("TCP"), port.text_at("name")), port.text_at("targetPort").into()];
+        let start = [
+            format!(
+                "{}/{} {}",
+                port.text_at("port"),
+                port.get("protocol").some().unwrap_or("TCP"),
+                port.text_at("name")
+            ),
+            port.text_at("targetPort").into(),
+        ];
         let to_pod = move |pod: &&Object| {
-            let ready = Cell::of(if pod.health == Health::Healthy { "ready" } else { "not ready" }).with(analysis.health(pod));
+            let ready =
+                Cell::of(if pod.health == Health::Healthy { "ready" } else { "not ready" }).with(analysis.health(pod));
             let reached = match port_fit(port, pod) {
                 PortFit::Declared(number) => Cell::of(number.to_string()),
                 PortFit::Undeclared(number) => Cell::of(format!("{number} (undeclared)")),
@@ -193,7 +280,10 @@ fn service_paths(analysis: &Analysis, service: &Object) -> Section {
             };
             [Cell { health: None, ..analysis.link(pod) }, reached, ready]
         };
-        let ends = pods.iter().map(to_pod).chain(pods.is_empty().then(|| [Cell::of(nowhere), Cell::default(), Cell::default()]));
+        let ends = pods
+            .iter()
+            .map(to_pod)
+            .chain(pods.is_empty().then(|| [Cell::of(nowhere), Cell::default(), Cell::default()]));
         ends.map(move |end| start.iter().map(Cell::of).chain(end).collect())
     });
     table("Ports to pods", &["Port", "Target", "Pod", "Pod port", "Readiness"], rows)

@@ -76,7 +76,9 @@ fn count<'a>(number: Option<i64>) -> Datum<'a> {
 }
 
 fn ratio<'a>(parts: Option<(i64, i64)>) -> Datum<'a> {
-    parts.map_or(Datum::Unknown, |(part, whole)| Datum::Share(part as f64 / whole.max(1) as f64, format!("{part}/{whole}")))
+    parts.map_or(Datum::Unknown, |(part, whole)| {
+        Datum::Share(part as f64 / whole.max(1) as f64, format!("{part}/{whole}"))
+    })
 }
 
 fn event(analysis: &Analysis, item: Item) -> Option<&Event> {
@@ -90,7 +92,8 @@ fn node(analysis: &Analysis, item: Item) -> Cow<'_, str> {
 fn images(analysis: &Analysis, item: Item) -> Cow<'_, str> {
     let object = analysis.object(item);
     let own = Container::all(object.root()).filter(|container| !container.init).map(|container| container.image());
-    let mut images: Vec<&str> = own.chain(object.printed("images").children().map(Value::text)).filter(|image| !image.is_empty()).collect();
+    let mut images: Vec<&str> =
+        own.chain(object.printed("images").children().map(Value::text)).filter(|image| !image.is_empty()).collect();
     images.dedup();
     images.join(", ").into()
 }
@@ -98,18 +101,40 @@ fn images(analysis: &Analysis, item: Item) -> Cow<'_, str> {
 /// What the pods on a node request, against what it offers.
 fn requested<'a>(analysis: &'a Analysis, item: Item, resource: &str) -> Datum<'a> {
     let (dump, node) = (&analysis.dump, analysis.object(item));
-    let Some(offered) = quantity::parse(node.at("status.allocatable").get(resource).text()) else { return Datum::Unknown };
-    let pods = node.linked_from(Relation::RunsOn).map(|id| &dump[id]).filter(|pod| !matches!(pod.at("status.phase").text(), "Succeeded" | "Failed"));
-    let summed = || pods.filter(|pod| !pod.is_inferred()).map(|pod| pod::request(pod.root(), resource)).reduce(|sum, amount| sum + amount);
+    let Some(offered) = quantity::parse(node.at("status.allocatable").get(resource).text()) else {
+        return Datum::Unknown;
+    };
+    let pods = node
+        .linked_from(Relation::RunsOn)
+        .map(|id| &dump[id])
+        .filter(|pod| !matches!(pod.at("status.phase").text(), "Succeeded" | "Failed"));
+    let summed = || {
+        pods.filter(|pod| !pod.is_inferred())
+            .map(|pod| pod::request(pod.root(), resource))
+            .reduce(|sum, amount| sum + amount)
+    };
     match quantity::parse(node.printed("requested").get(resource).text()).or_else(summed) {
-        Some(used) => Datum::Share(used / offered, format!("{} of {} ({:.0}%)", quantity::format(resource, used), quantity::format(resource, offered), used / offered * 100.0)),
+        Some(used) => Datum::Share(
+            used / offered,
+            format!(
+                "{} of {} ({:.0}%)",
+                quantity::format(resource, used),
+                quantity::format(resource, offered),
+                used / offered * 100.0
+            ),
+        ),
         None => Datum::Share(0.0, format!("? of {}", quantity::format(resource, offered))),
     }
 }
 
 fn conditions(object: &Object) -> String {
-    let shown = object.root().each("status.conditions").filter(|condition| !object.is("Node") || health::is_failing(*condition) || condition.text_at("type") == "Ready");
-    shown.map(|condition| format!("{}={}", condition.text_at("type"), condition.text_at("status"))).collect::<Vec<_>>().join(", ")
+    let shown = object.root().each("status.conditions").filter(|condition| {
+        !object.is("Node") || health::is_failing(*condition) || condition.text_at("type") == "Ready"
+    });
+    shown
+        .map(|condition| format!("{}={}", condition.text_at("type"), condition.text_at("status")))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn service_ports(service: &Object) -> String {
@@ -128,7 +153,10 @@ fn service_pods(analysis: &Analysis, item: Item) -> Datum<'_> {
         (Some(_), _) if service.at("spec.selector").is_empty() => Datum::Status("no selector".into(), health),
         (Some(pods), _) => {
             let ready = pods.iter().filter(|pod| pod.health == Health::Healthy).count();
-            Datum::Status(format!("{ready}/{} ready", pods.len()).into(), health.max(if ready > 0 { Health::Healthy } else { Health::Unknown }))
+            Datum::Status(
+                format!("{ready}/{} ready", pods.len()).into(),
+                health.max(if ready > 0 { Health::Healthy } else { Health::Unknown }),
+            )
         }
         (None, Some(backends)) => Datum::Status(words::count(backends.ready, "endpoint").into(), health),
         (None, None) => Datum::Status("not in this dump".into(), health),
@@ -136,13 +164,21 @@ fn service_pods(analysis: &Analysis, item: Item) -> Datum<'_> {
 }
 
 const NAME: Column = column("Name", Style::Name, -220, |analysis, item| text(analysis.object(item).display_name()));
-const NAMESPACE: Column = column("Namespace", Style::Name, -120, |analysis, item| text(&*analysis.object(item).namespace));
-const KIND: Column = column("Kind", Style::Text, 150, |analysis, item| text(if event(analysis, item).is_some() { "Event" } else { &analysis.object(item).kind.name }));
+const NAMESPACE: Column =
+    column("Namespace", Style::Name, -120, |analysis, item| text(&*analysis.object(item).namespace));
+const KIND: Column = column("Kind", Style::Text, 150, |analysis, item| {
+    text(if event(analysis, item).is_some() { "Event" } else { &analysis.object(item).kind.name })
+});
 const STATUS: Column = column("Status", Style::Status, 190, |analysis, item| {
     let object = analysis.object(item);
-    Datum::Status(if object.is_inferred() { "not in this dump" } else { &object.status }.into(), analysis.health(object))
+    Datum::Status(
+        if object.is_inferred() { "not in this dump" } else { &object.status }.into(),
+        analysis.health(object),
+    )
 });
-const AGE: Column = column("Age", Style::Number, 66, |analysis, item| analysis.dump.age(analysis.object(item)).map_or(Datum::Unknown, |age| Datum::Number(age, time::age)));
+const AGE: Column = column("Age", Style::Number, 66, |analysis, item| {
+    analysis.dump.age(analysis.object(item)).map_or(Datum::Unknown, |age| Datum::Number(age, time::age))
+});
 const FINDING: Column = column("Finding", Style::Status, 160, |analysis, item| {
     analysis.finding_of(item).map_or(Datum::Unknown, |finding| Datum::Status(finding.rule.into(), finding.health()))
 });
@@ -157,15 +193,30 @@ const LAST_SEEN: Column = column("Last seen", Style::Text, 156, |analysis, item|
 /// Trouble first, then by namespace and name.
 fn objects(analysis: &Analysis, wanted: impl Fn(&Object) -> bool) -> Vec<Item> {
     let listed = analysis.dump.objects.iter().filter(|object| wanted(object) && !object.name.is_empty());
-    let rank = |object: &Object| Some(analysis.health(object)).filter(|health| *health >= Health::Recovered).map(|health| (health.is_bad() || !object.is_inferred(), health));
-    let mut objects: Vec<_> = listed.map(|object| (Reverse(rank(object).filter(|rank| rank.0)), object.is_inferred(), &*object.namespace, &*object.name, object.id)).collect();
+    let rank = |object: &Object| {
+        Some(analysis.health(object))
+            .filter(|health| *health >= Health::Recovered)
+            .map(|health| (health.is_bad() || !object.is_inferred(), health))
+    };
+    let mut objects: Vec<_> = listed
+        .map(|object| {
+            (
+                Reverse(rank(object).filter(|rank| rank.0)),
+                object.is_inferred(),
+                &*object.namespace,
+                &*object.name,
+                object.id,
+            )
+        })
+        .collect();
     objects.sort_unstable();
     objects.into_iter().map(|object| Item::Object(object.4)).collect()
 }
 
 /// Latest first. Times that only count back from an undated capture come after the dated ones.
 fn events(analysis: &Analysis) -> Vec<Item> {
-    let mut events: Vec<(Option<Time>, _)> = analysis.dump.events.iter().map(|event| (event.last.map(|last| last.at), event.id)).collect();
+    let mut events: Vec<(Option<Time>, _)> =
+        analysis.dump.events.iter().map(|event| (event.last.map(|last| last.at), event.id)).collect();
     events.sort_unstable();
     events.into_iter().rev().map(|(_, id)| Item::Event(id)).collect()
 }
@@ -179,15 +230,23 @@ const PODS: Definition = Definition {
     columns: &[
         NAME,
         NAMESPACE,
-        column("Ready", Style::Number, 62, |analysis, item| ratio(analysis.object(item).summary.as_ref().map(|it| (it.ready.into(), it.total.into())))),
+        column("Ready", Style::Number, 62, |analysis, item| {
+            ratio(analysis.object(item).summary.as_ref().map(|it| (it.ready.into(), it.total.into())))
+        }),
         STATUS,
-        column("Restarts", Style::Number, 76, |analysis, item| count(analysis.object(item).summary.as_ref().map(|summary| summary.restarts))),
+        column("Restarts", Style::Number, 76, |analysis, item| {
+            count(analysis.object(item).summary.as_ref().map(|summary| summary.restarts))
+        }),
         AGE,
         FINDING,
         column("Node", Style::Name, -110, |analysis, item| text(node(analysis, item))),
         column("IP", Style::Name, 116, |analysis, item| text(analysis.object(item).at("status.podIP").text())),
     ],
-    groups: &[("node", node), ("owner", |analysis, item| analysis.dump.workload(analysis.object(item)).title().into()), ("image", images)],
+    groups: &[
+        ("node", node),
+        ("owner", |analysis, item| analysis.dump.workload(analysis.object(item)).title().into()),
+        ("image", images),
+    ],
 };
 
 const SERVICES: Definition = Definition {
@@ -199,20 +258,30 @@ const SERVICES: Definition = Definition {
         column("Ports", Style::Text, -170, |analysis, item| text(service_ports(analysis.object(item)))),
         column("Pods", Style::Status, 140, service_pods),
         FINDING,
-        column("Selector", Style::Name, -150, |analysis, item| text(analysis.object(item).at("spec.selector").pairs().join(","))),
-        column("Cluster IP", Style::Name, 120, |analysis, item| text(analysis.object(item).at("spec.clusterIP").text())),
+        column("Selector", Style::Name, -150, |analysis, item| {
+            text(analysis.object(item).at("spec.selector").pairs().join(","))
+        }),
+        column("Cluster IP", Style::Name, 120, |analysis, item| {
+            text(analysis.object(item).at("spec.clusterIP").text())
+        }),
         AGE,
     ],
     groups: &[],
 };
 
 const WORKLOADS: Definition = Definition {
-    items: |analysis| objects(analysis, |object| object.kind.is_workload() && (object.is("Job") || analysis.dump.workload(object).id == object.id)),
+    items: |analysis| {
+        objects(analysis, |object| {
+            object.kind.is_workload() && (object.is("Job") || analysis.dump.workload(object).id == object.id)
+        })
+    },
     columns: &[
         NAME,
         KIND,
         NAMESPACE,
-        column("Ready", Style::Number, 62, |analysis, item| ratio(health::replicas(analysis.object(item).kind.well_known(), analysis.object(item).root()))),
+        column("Ready", Style::Number, 62, |analysis, item| {
+            ratio(health::replicas(analysis.object(item).kind.well_known(), analysis.object(item).root()))
+        }),
         STATUS,
         FINDING,
         AGE,
@@ -226,16 +295,30 @@ const NODES: Definition = Definition {
     columns: &[
         Column { width: -160, ..NAME },
         Column { width: 140, ..STATUS },
-        column("Pods", Style::Number, 54, |analysis, item| count(Some(analysis.object(item).linked_from(Relation::RunsOn).filter(|pod| !analysis.dump.is_absent(&analysis.dump[*pod])).count() as i64))),
+        column("Pods", Style::Number, 54, |analysis, item| {
+            count(Some(
+                analysis
+                    .object(item)
+                    .linked_from(Relation::RunsOn)
+                    .filter(|pod| !analysis.dump.is_absent(&analysis.dump[*pod]))
+                    .count() as i64,
+            ))
+        }),
         column("CPU requests", Style::Text, 140, |analysis, item| requested(analysis, item, "cpu")),
         column("Memory requests", Style::Text, 196, |analysis, item| requested(analysis, item, "memory")),
         column("Conditions", Style::Text, -120, |analysis, item| text(conditions(analysis.object(item)))),
         column("Taints", Style::Name, -150, |analysis, item| {
-            let taints = analysis.object(item).root().each("spec.taints").map(|taint| format!("{}:{}", taint.text_at("key"), taint.text_at("effect")));
+            let taints = analysis
+                .object(item)
+                .root()
+                .each("spec.taints")
+                .map(|taint| format!("{}:{}", taint.text_at("key"), taint.text_at("effect")));
             text(taints.collect::<Vec<_>>().join(", "))
         }),
         Column { width: 130, ..FINDING },
-        column("Version", Style::Text, 90, |analysis, item| text(analysis.object(item).at("status.nodeInfo.kubeletVersion").text())),
+        column("Version", Style::Text, 90, |analysis, item| {
+            text(analysis.object(item).at("status.nodeInfo.kubeletVersion").text())
+        }),
     ],
     groups: &[],
 };
@@ -246,8 +329,21 @@ const EVENTS: Definition = Definition {
         LAST_SEEN,
         column("Type", Style::Status, 160, |analysis, item| {
             let Some(event) = event(analysis, item) else { return Datum::Unknown };
-            let (health, is_past) = (analysis.event_health(event), analysis.finding_of(item).is_some_and(|finding| finding.label() == "past"));
-            Datum::Status(if health != Health::Recovered { event.kind() } else if is_past { "Warning, past" } else { "Warning, recovered" }.into(), health)
+            let (health, is_past) = (
+                analysis.event_health(event),
+                analysis.finding_of(item).is_some_and(|finding| finding.label() == "past"),
+            );
+            Datum::Status(
+                if health != Health::Recovered {
+                    event.kind()
+                } else if is_past {
+                    "Warning, past"
+                } else {
+                    "Warning, recovered"
+                }
+                .into(),
+                health,
+            )
         }),
         column("Reason", Style::Text, 150, |analysis, item| text(event(analysis, item).map_or("", Event::reason))),
         OBJECT,
@@ -255,25 +351,45 @@ const EVENTS: Definition = Definition {
         column("Message", Style::Text, -380, |analysis, item| text(event(analysis, item).map_or("", Event::message))),
         Column { width: 120, ..NAMESPACE },
     ],
-    groups: &[("reason", |analysis, item| event(analysis, item).map_or("", Event::reason).into()), ("object", |analysis, item| analysis.object(item).title().into())],
+    groups: &[
+        ("reason", |analysis, item| event(analysis, item).map_or("", Event::reason).into()),
+        ("object", |analysis, item| analysis.object(item).title().into()),
+    ],
 };
 
 const RESOURCES: Definition = Definition {
     items: |analysis| objects(analysis, |_| true),
-    columns: &[NAME, Column { width: 190, ..KIND }, NAMESPACE, STATUS, FINDING, AGE, column("Conditions", Style::Text, -180, |analysis, item| text(conditions(analysis.object(item))))],
+    columns: &[
+        NAME,
+        Column { width: 190, ..KIND },
+        NAMESPACE,
+        STATUS,
+        FINDING,
+        AGE,
+        column("Conditions", Style::Text, -180, |analysis, item| text(conditions(analysis.object(item)))),
+    ],
     groups: &[("kind", |analysis, item| (*analysis.object(item).kind.name).into())],
 };
 
 const PULLS: Definition = Definition {
     items: |analysis| {
-        let mut pulls: Vec<_> = analysis.dump.events.iter().filter_map(|event| Some((Reverse(event.pull()?.0), event.id))).collect();
+        let mut pulls: Vec<_> =
+            analysis.dump.events.iter().filter_map(|event| Some((Reverse(event.pull()?.0), event.id))).collect();
         pulls.sort_unstable();
         pulls.into_iter().map(|(_, id)| Item::Event(id)).collect()
     },
     columns: &[
-        column("Image", Style::Name, -320, |analysis, item| text(event(analysis, item).and_then(Event::image).unwrap_or(""))),
-        column("Took", Style::Number, 90, |analysis, item| pull(analysis, item).map_or(Datum::Unknown, |(took, _)| Datum::Number(took, time::duration))),
-        column("Size", Style::Number, 96, |analysis, item| pull(analysis, item).and_then(|pull| pull.1).map_or(Datum::Unknown, |size| Datum::Number(size as i64, |size| words::bytes(size as u64)))),
+        column("Image", Style::Name, -320, |analysis, item| {
+            text(event(analysis, item).and_then(Event::image).unwrap_or(""))
+        }),
+        column("Took", Style::Number, 90, |analysis, item| {
+            pull(analysis, item).map_or(Datum::Unknown, |(took, _)| Datum::Number(took, time::duration))
+        }),
+        column("Size", Style::Number, 96, |analysis, item| {
+            pull(analysis, item)
+                .and_then(|pull| pull.1)
+                .map_or(Datum::Unknown, |size| Datum::Number(size as i64, |size| words::bytes(size as u64)))
+        }),
         OBJECT,
         column("Node", Style::Name, -110, |analysis, item| text(node(analysis, item))),
         LAST_SEEN,

@@ -35,7 +35,9 @@ impl Lists {
         let definition = columns::definition(list);
         let column = definition.columns.iter().find(|column| column.title == sort);
         let items = match column {
-            _ if sort.starts_with('-') => self.order(analysis, list, sort.trim_start_matches('-')).iter().rev().copied().collect(),
+            _ if sort.starts_with('-') => {
+                self.order(analysis, list, sort.trim_start_matches('-')).iter().rev().copied().collect()
+            }
             Some(column) => sorted(&self.order(analysis, list, ""), |item| (column.value)(analysis, item)),
             None => (definition.items)(analysis),
         };
@@ -56,7 +58,11 @@ impl Lists {
             _ => true,
         };
         let matches = |item: &Item| match query.list {
-            List::Search => filter.sought().is_some() && filter.matches_with(analysis, *item, &|pattern| jump::field_with(analysis, *item, pattern).is_some()),
+            List::Search => {
+                filter.sought().is_some()
+                    && filter
+                        .matches_with(analysis, *item, &|pattern| jump::field_with(analysis, *item, pattern).is_some())
+            }
             _ => in_range(*item) && (filter.is_empty() || filter.matches(analysis, *item)),
         };
         self.order(analysis, query.list, &query.sort).iter().copied().filter(matches).collect()
@@ -79,7 +85,12 @@ impl Lists {
                     });
                     groups[place].1.push(item);
                 }
-                groups.into_iter().flat_map(|(name, items)| [Entry::Heading(name, items.len())].into_iter().chain(items.into_iter().map(Entry::Item))).collect()
+                groups
+                    .into_iter()
+                    .flat_map(|(name, items)| {
+                        [Entry::Heading(name, items.len())].into_iter().chain(items.into_iter().map(Entry::Item))
+                    })
+                    .collect()
             }
         });
         self.last.replace(Some((query.clone(), Rc::clone(&entries))));
@@ -90,21 +101,47 @@ impl Lists {
         if query.list == List::Files {
             return files::table(analysis, query, offset, limit);
         }
-        let (definition, filter) = (columns::definition(query.list), Filter::parse(&query.scope, query.list != List::Search));
+        let (definition, filter) =
+            (columns::definition(query.list), Filter::parse(&query.scope, query.list != List::Search));
         let entries = self.entries(analysis, query, definition);
         let offset = offset.min(entries.len().saturating_sub(1));
         let row = |entry: &Entry| match entry {
-            Entry::Heading(name, count) => Row { cells: vec![Cell::of(if name.is_empty() { "(none)" } else { name }), Cell::of(words::grouped(*count as u64))], ..Row::default() },
+            Entry::Heading(name, count) => Row {
+                cells: vec![
+                    Cell::of(if name.is_empty() { "(none)" } else { name }),
+                    Cell::of(words::grouped(*count as u64)),
+                ],
+                ..Row::default()
+            },
             Entry::Item(item) => {
-                let mut cells: Vec<Cell> = definition.columns.iter().map(|column| (column.value)(analysis, *item).cell(analysis)).collect();
-                if let Some((last, pattern)) = cells.last_mut().zip(filter.sought()).filter(|_| query.list == List::Search) {
-                    last.text = jump::field_with(analysis, *item, pattern).map(|field| jump::context(field, pattern)).unwrap_or_default();
+                let mut cells: Vec<Cell> =
+                    definition.columns.iter().map(|column| (column.value)(analysis, *item).cell(analysis)).collect();
+                if let Some((last, pattern)) =
+                    cells.last_mut().zip(filter.sought()).filter(|_| query.list == List::Search)
+                {
+                    last.text = jump::field_with(analysis, *item, pattern)
+                        .map(|field| jump::context(field, pattern))
+                        .unwrap_or_default();
                 }
-                Row { key: analysis.key(*item), cells, inferred: matches!(item, Item::Object(_)) && analysis.object(*item).is_inferred(), ..Row::default() }
+                Row {
+                    key: analysis.key(*item),
+                    cells,
+                    inferred: matches!(item, Item::Object(_)) && analysis.object(*item).is_inferred(),
+                    ..Row::default()
+                }
             }
         };
         Table {
-            columns: definition.columns.iter().map(|it| Column { title: it.title.into(), style: it.style, width: it.width.unsigned_abs(), grows: it.width < 0 }).collect(),
+            columns: definition
+                .columns
+                .iter()
+                .map(|it| Column {
+                    title: it.title.into(),
+                    style: it.style,
+                    width: it.width.unsigned_abs(),
+                    grows: it.width < 0,
+                })
+                .collect(),
             groups: definition.groups.iter().map(|group| group.0.into()).collect(),
             rows: entries.iter().skip(offset).take(limit).map(row).collect(),
             offset,
@@ -117,18 +154,35 @@ impl Lists {
 
     pub fn csv(&self, analysis: &Analysis, query: &ListQuery) -> String {
         let table = self.table(analysis, query, 0, usize::MAX);
-        let text = |cell: &Cell| cell.when.map_or(cell.text.clone(), |when| if when.at > 0 { time::format(when.at) } else { format!("{} before capture", time::age(when.ago)) });
-        let line = |fields: Vec<String>| fields.iter().map(|field| csv_field(field)).collect::<Vec<_>>().join(",") + "\r\n";
-        let rows = table.rows.iter().filter(|row| !row.key.is_empty()).map(|row| line(row.cells.iter().map(text).collect()));
+        let text = |cell: &Cell| {
+            cell.when.map_or(cell.text.clone(), |when| {
+                if when.at > 0 { time::format(when.at) } else { format!("{} before capture", time::age(when.ago)) }
+            })
+        };
+        let line =
+            |fields: Vec<String>| fields.iter().map(|field| csv_field(field)).collect::<Vec<_>>().join(",") + "\r\n";
+        let rows =
+            table.rows.iter().filter(|row| !row.key.is_empty()).map(|row| line(row.cells.iter().map(text).collect()));
         // The mark tells a spreadsheet that the file is UTF-8.
-        ["\u{feff}".into(), line(table.columns.iter().map(|column| column.title.clone()).collect())].into_iter().chain(rows).collect()
+        ["\u{feff}".into(), line(table.columns.iter().map(|column| column.title.clone()).collect())]
+            .into_iter()
+            .chain(rows)
+            .collect()
     }
 }
 
 /// A spreadsheet runs a cell that starts like a formula, and reads `1/2` as a date; an apostrophe keeps both text.
 fn csv_field(text: &str) -> String {
-    let is_ratio = text.split_once('/').is_some_and(|(left, right)| left.parse::<u32>().is_ok() && right.parse::<u32>().is_ok());
-    let guard = if is_ratio || text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { "'" } else { "" };
+    let is_ratio =
+        text.split_once('/').is_some_and(|(left, right)| left.parse::<u32>().is_ok() && right.parse::<u32>().is_ok());
+    let guard = if is_ratio
+        || text.starts_with(['\t', '\r'])
+        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    {
+        "'"
+    } else {
+        ""
+    };
     format!("\"{guard}{}\"", text.replace('"', "\"\""))
 }
 

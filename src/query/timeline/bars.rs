@@ -57,7 +57,13 @@ fn changes(analysis: &Analysis, pod: &Object, name: Option<&str>) -> Vec<(Moment
     let dated = |value: crate::model::tree::Value| value.time().map(Moment::exact);
     if name.is_none() {
         let from_row = pod.printed("status").exists() && pod.events.is_empty() && pod.health.is_good();
-        add(dump.created(pod).map(|created| Moment { slack: if from_row { created.slack.max(3 * SECOND) } else { created.slack }, ..created }), if from_row { State::Running } else { State::Pending });
+        add(
+            dump.created(pod).map(|created| Moment {
+                slack: if from_row { created.slack.max(3 * SECOND) } else { created.slack },
+                ..created
+            }),
+            if from_row { State::Running } else { State::Pending },
+        );
         add(dated(pod.at("status.startTime")), State::Starting);
     }
     for event in dump.events_of(pod).rev().take(300).filter(|event| name.is_none() || event.container() == name) {
@@ -68,12 +74,21 @@ fn changes(analysis: &Analysis, pod: &Object, name: Option<&str>) -> Vec<(Moment
             add(event.last, state);
         }
     }
-    for container in Container::all(pod.root()).filter(|container| name.map_or(!container.init, |name| name == container.name)) {
+    for container in
+        Container::all(pod.root()).filter(|container| name.map_or(!container.init, |name| name == container.name))
+    {
         let (now, before) = (container.status.get("state").first(), container.status.at("lastState.terminated"));
         add(dated(before.get("startedAt")), State::Running);
-        add(dated(before.get("finishedAt")).filter(|ended| dated(now.get("startedAt")).is_none_or(|started| started > *ended)), State::BackOff);
+        add(
+            dated(before.get("finishedAt"))
+                .filter(|ended| dated(now.get("startedAt")).is_none_or(|started| started > *ended)),
+            State::BackOff,
+        );
         add(dated(now.get("startedAt")), State::Running);
-        add(dated(now.get("finishedAt")), if now.get("exitCode").int() == Some(0) { State::Terminated } else { State::Failed });
+        add(
+            dated(now.get("finishedAt")),
+            if now.get("exitCode").int() == Some(0) { State::Terminated } else { State::Failed },
+        );
     }
     let ready = pod.root().condition("Ready");
     if pod.status == "Running" && ready.get("status").is_false() && name.is_none() {
@@ -93,19 +108,35 @@ pub fn of(analysis: &Analysis, pod: &Object, container: Option<&str>, place: &dy
     let capture = analysis.dump.clocks[pod.file].capture.map_or(0, |capture| capture.at);
     let bar = |(index, (start, state)): (usize, &(Moment, State))| {
         let next = changes.get(index + 1).map(|change| change.0);
-        let (from, to) = (place(start.middle()), place(next.map_or(if start.is_dated() { capture } else { 0 }, Moment::middle)));
+        let (from, to) =
+            (place(start.middle()), place(next.map_or(if start.is_dated() { capture } else { 0 }, Moment::middle)));
         // Only the state at capture can be red: what came before it is over.
         let now = if next.is_none() { analysis.health(pod) } else { Health::Recovered };
         let health = match state {
             State::Running => Health::Healthy,
             State::Terminated => Health::Done,
             State::BackOff | State::Failed | State::NotReady => now.max(Health::Recovered),
-            _ => if now.is_bad() { now } else { Health::Unknown },
+            _ => {
+                if now.is_bad() {
+                    now
+                } else {
+                    Health::Unknown
+                }
+            }
         };
         let uncertain = start.slack > 2 * SECOND || next.map_or(pod.is_inferred(), |next| next.slack > 2 * SECOND);
-        let is_gone = next.is_none() && pod.is_inferred() && (*state == State::Terminated || pod.former || analysis.dump.is_absent(pod));
+        let is_gone = next.is_none()
+            && pod.is_inferred()
+            && (*state == State::Terminated || pod.former || analysis.dump.is_absent(pod));
         let shown = to >= 0.0 && from <= 1.0 && !is_gone;
-        shown.then(|| Bar { from: from.max(0.0) as f32, to: to.min(1.0) as f32, state: state.name().into(), health, uncertain, start: analysis.when(*start, pod.file) })
+        shown.then(|| Bar {
+            from: from.max(0.0) as f32,
+            to: to.min(1.0) as f32,
+            state: state.name().into(),
+            health,
+            uncertain,
+            start: analysis.when(*start, pod.file),
+        })
     };
     changes.iter().enumerate().filter_map(bar).collect()
 }

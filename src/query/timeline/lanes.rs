@@ -25,12 +25,23 @@ pub struct Branch {
 impl Branch {
     fn of(analysis: &Analysis, object: &Object) -> Self {
         let (kind, name) = (object.kind.name.to_string(), object.display_name().into());
-        Self { id: object.id.0.to_string(), kind, name, object: Some(object.id), health: analysis.health(object), ..Self::default() }
+        Self {
+            id: object.id.0.to_string(),
+            kind,
+            name,
+            object: Some(object.id),
+            health: analysis.health(object),
+            ..Self::default()
+        }
     }
 
     /// A closed lane shows the events of all those inside it.
     pub fn members(&self, open: bool) -> Vec<Id> {
-        let inner = self.children.iter().filter(|child| !open && child.container.is_none()).flat_map(|child| child.members(false));
+        let inner = self
+            .children
+            .iter()
+            .filter(|child| !open && child.container.is_none())
+            .flat_map(|child| child.members(false));
         self.own.iter().copied().chain(inner).collect()
     }
 
@@ -38,8 +49,18 @@ impl Branch {
     fn sort(&mut self) {
         if self.children.iter().all(|child| child.container.is_none()) {
             self.children.iter_mut().for_each(Self::sort);
-            self.health = self.children.iter().map(|child| child.health).filter(|health| *health >= Health::Recovered || self.object.is_none()).fold(self.health, Health::max);
-            let rank = |branch: &Self| std::cmp::Reverse((branch.health.max(Health::Healthy), branch.kind == "Pod" || !branch.children.is_empty()));
+            self.health = self
+                .children
+                .iter()
+                .map(|child| child.health)
+                .filter(|health| *health >= Health::Recovered || self.object.is_none())
+                .fold(self.health, Health::max);
+            let rank = |branch: &Self| {
+                std::cmp::Reverse((
+                    branch.health.max(Health::Healthy),
+                    branch.kind == "Pod" || !branch.children.is_empty(),
+                ))
+            };
             self.children.sort_by(|one, other| (rank(one), &one.name).cmp(&(rank(other), &other.name)));
         }
     }
@@ -55,14 +76,21 @@ fn pod_branch(analysis: &Analysis, pod: &Object) -> Branch {
         own: vec![pod.id],
         ..Branch::default()
     };
-    Branch { own: vec![pod.id], children: Container::all(pod.root()).take(50).map(lane).collect(), ..Branch::of(analysis, pod) }
+    Branch {
+        own: vec![pod.id],
+        children: Container::all(pod.root()).take(50).map(lane).collect(),
+        ..Branch::of(analysis, pod)
+    }
 }
 
 pub fn tree(analysis: &Analysis, filter: &Filter, events: &[bool], by_node: bool) -> Vec<Branch> {
     let dump = &analysis.dump;
     let shown = |object: &&Object| {
-        let timed_pod = object.is("Pod") && !object.is_inferred() && (filter.is_empty() || filter.matches(analysis, Item::Object(object.id)));
-        (timed_pod || object.events.iter().any(|id| events[id.0 as usize])) && (!by_node || object.is("Pod") || object.is("Node"))
+        let timed_pod = object.is("Pod")
+            && !object.is_inferred()
+            && (filter.is_empty() || filter.matches(analysis, Item::Object(object.id)));
+        (timed_pod || object.events.iter().any(|id| events[id.0 as usize]))
+            && (!by_node || object.is("Pod") || object.is("Node"))
     };
     let mut root = Branch::default();
     let (mut groups, mut workloads) = (FxHashMap::<&str, usize>::default(), FxHashMap::<Id, usize>::default());
@@ -71,7 +99,12 @@ pub fn tree(analysis: &Analysis, filter: &Filter, events: &[bool], by_node: bool
         let name = if by_node { node.map_or("", |node| &node.name) } else { &object.namespace };
         let index = *groups.entry(name).or_insert_with(|| {
             let (kind, nameless) = if by_node { ("Node", "(no node)") } else { ("Namespace", "(no namespace)") };
-            let group = Branch { id: format!("{kind}/{name}"), kind: kind.into(), name: if name.is_empty() { nameless } else { name }.into(), ..Branch::default() };
+            let group = Branch {
+                id: format!("{kind}/{name}"),
+                kind: kind.into(),
+                name: if name.is_empty() { nameless } else { name }.into(),
+                ..Branch::default()
+            };
             root.children.push(node.map_or(group, |node| Branch { own: vec![node.id], ..Branch::of(analysis, node) }));
             root.children.len() - 1
         });
@@ -79,7 +112,8 @@ pub fn tree(analysis: &Analysis, filter: &Filter, events: &[bool], by_node: bool
         if object.is("Pod") && (by_node || workload.is("Pod") || workload.namespace != object.namespace) {
             group.children.push(pod_branch(analysis, object));
         } else if !by_node {
-            let workload = if workload.namespace == object.namespace && !workload.is("Pod") { workload } else { object };
+            let workload =
+                if workload.namespace == object.namespace && !workload.is("Pod") { workload } else { object };
             let index = *workloads.entry(workload.id).or_insert_with(|| {
                 group.children.push(Branch::of(analysis, workload));
                 group.children.len() - 1

@@ -25,7 +25,11 @@ pub enum Step<'a> {
     /// An object starts here.
     Object(usize),
     /// An entry, or without a key an item, of the collection that is open at this depth.
-    Value { depth: usize, key: Option<&'a str>, content: Content<'a> },
+    Value {
+        depth: usize,
+        key: Option<&'a str>,
+        content: Content<'a>,
+    },
     /// Another reading parted from this one here.
     Doubt(usize),
     /// Words that fit nowhere.
@@ -63,7 +67,9 @@ impl<'a> Emitter<'a> {
             }
             Step::Value { depth, key, content } => self.value(depth, key, content),
             Step::Doubt(at) => self.doubts.push(at),
-            Step::Stray(at) => self.reading.damage(Some(self.base + at as u64), "Some words here fit nowhere in the object and were left out."),
+            Step::Stray(at) => self
+                .reading
+                .damage(Some(self.base + at as u64), "Some words here fit nowhere in the object and were left out."),
         }
     }
 
@@ -85,7 +91,9 @@ impl<'a> Emitter<'a> {
                 self.builder.scalar(tag, &text);
             }
             Content::Quoted(text) => self.builder.scalar(Tag::String, scalar::unquote(text).as_deref().unwrap_or(text)),
-            Content::Block(text, newline) => self.builder.scalar(Tag::String, &(squeezed(text) + if newline { "\n" } else { "" })),
+            Content::Block(text, newline) => {
+                self.builder.scalar(Tag::String, &(squeezed(text) + if newline { "\n" } else { "" }))
+            }
         }
     }
 
@@ -94,7 +102,12 @@ impl<'a> Emitter<'a> {
         if self.builder.depth() > 0 {
             let tree = self.builder.finish();
             let range = self.base + start as u64..self.base + end as u64;
-            self.items.extend((!tree.root().is_empty()).then_some(Item { tree, range, form: Form::Rebuilt, trimmed: false }));
+            self.items.extend((!tree.root().is_empty()).then_some(Item {
+                tree,
+                range,
+                form: Form::Rebuilt,
+                trimmed: false,
+            }));
         }
     }
 
@@ -104,16 +117,24 @@ impl<'a> Emitter<'a> {
         self.doubts.dedup();
         for at in self.doubts {
             let place = self.base + at as u64;
-            let object = self.items.get(self.items.partition_point(|item| item.range.end <= place)).map(|item| item.tree.root());
+            let object =
+                self.items.get(self.items.partition_point(|item| item.range.end <= place)).map(|item| item.tree.root());
             let name = words::shorten(object.unwrap_or_default().text_at("metadata.name"), 80);
             // A key inside a Secret may be a part of its value.
             let is_secret = object.is_none_or(|object| matches!(object.text_at("kind"), "Secret" | ""));
             let what = match token(self.text, at).class {
+                // Which manager owns which label is not worth a reader's attention.
+                Class::Key(key) if key.starts_with("f:") => continue,
                 Class::Key(key) if !is_secret => format!("`{}`", words::shorten(key, 80)),
                 Class::Dash => "a dash".into(),
                 _ => "a key".into(),
             };
-            self.reading.note(Some(place), format!("In {name}, {what} had another reading: it may belong to another level, or to the text before it."));
+            self.reading.note(
+                Some(place),
+                format!(
+                    "In {name}, {what} had another reading: it may belong to another level, or to the text before it."
+                ),
+            );
         }
         self.items
     }

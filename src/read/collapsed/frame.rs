@@ -59,7 +59,8 @@ impl Frame<'_> {
         let order = || if self.last.is_empty() || follows(self.last, key) { 0 } else { OUT_OF_ORDER };
         let loose = || if key == "conditions" { Shape::CONDITIONS.layout() } else { Layout::Any };
         let fit = |cost: Cost, value: Slot| (key != self.last).then(|| Fit { cost: cost + order(), bit: 0, value });
-        let is_fields_key = key == "." || matches!(key.trim_start_matches(['"', '\'']).as_bytes(), [b'f' | b'k' | b'v' | b'i', b':', ..]);
+        let is_fields_key = key == "."
+            || matches!(key.trim_start_matches(['"', '\'']).as_bytes(), [b'f' | b'k' | b'v' | b'i', b':', ..]);
         match self.slot {
             Slot::Fields(mirrored) if is_fields_key => {
                 let (cost, value) = mirror(mirrored, key.trim_matches(['"', '\'']))?;
@@ -70,7 +71,8 @@ impl Frame<'_> {
                 Some((bit, _)) if self.seen & bit != 0 => None,
                 Some((bit, shape)) => Some(Fit { cost: order(), bit, value: Slot::Value(shape.layout()) }),
                 None if std::ptr::eq(schema, schema::custom_root()) => fit(2 * MAP_KEY, Slot::Value(loose())),
-                None => fit(UNKNOWN_FIELD, Slot::Value(loose())).filter(|_| key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')),
+                None => fit(UNKNOWN_FIELD, Slot::Value(loose()))
+                    .filter(|_| key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')),
             },
             Slot::Value(Layout::Map(Shape::ANY)) => fit(MAP_KEY, Slot::Value(loose())),
             Slot::Value(Layout::Map(shape)) => fit(map_key_cost(key), Slot::Value(shape.layout())),

@@ -28,7 +28,8 @@ impl<'a> Kinds<'a> {
             let value = token(text, skip_space(text, at + "kind:".len()));
             let Class::Word(kind) = value.class else { return None };
             let next = token(text, value.next).class;
-            let is_reference = matches!(next, Class::Key("name" | "namespace" | "uid" | "listKind" | "resourceVersion") | Class::Dash);
+            let is_reference =
+                matches!(next, Class::Key("name" | "namespace" | "uid" | "listKind" | "resourceVersion") | Class::Dash);
             (!is_reference && !text[..at].ends_with(|before: char| !before.is_ascii_whitespace())).then_some((at, kind))
         };
         let stated = memchr::memmem::find_iter(text.as_bytes(), "kind:").filter_map(own).collect();
@@ -42,7 +43,8 @@ impl<'a> Kinds<'a> {
         if let Some(typed) = self.typed {
             return vec![typed];
         }
-        let mut tokens = std::iter::successors(Some(token(self.text, at)), |last| Some(token(self.text, last.next))).take(12);
+        let mut tokens =
+            std::iter::successors(Some(token(self.text, at)), |last| Some(token(self.text, last.next))).take(12);
         let api_version = match tokens.find(|token| token.class == Class::Key("apiVersion")).and(tokens.next()) {
             Some(value) => self.text[value.start..value.next].trim_ascii_end().trim_matches(['"', '\'']),
             None => "",

@@ -23,13 +23,15 @@ pub fn is_collapsed(line: &str) -> bool {
     start.is_match(line)
 }
 
-const LIST_METADATA: &str = r"metadata:(?:\s+\{\}|(?:\s+(?:continue|resourceVersion|selfLink|remainingItemCount):\s+\S+)*)";
+const LIST_METADATA: &str =
+    r"metadata:(?:\s+\{\}|(?:\s+(?:continue|resourceVersion|selfLink|remainingItemCount):\s+\S+)*)";
 
 /// Reads text that starts at `base` in its file.
 pub fn read(text: &str, base: u64, reading: &mut Reading) {
     reading.format("collapsed yaml");
     reading.rebuilt = true;
-    let header = pattern!(r"(?:^\s*|---\s+)(?:(?:apiVersion:\s+(\S+)|kind:\s+(\w*List)|", LIST_METADATA, r")\s+)*items:\s+");
+    let header =
+        pattern!(r"(?:^\s*|---\s+)(?:(?:apiVersion:\s+(\S+)|kind:\s+(\w*List)|", LIST_METADATA, r")\s+)*items:\s+");
     let mut at = 0;
     while !text[at..].trim_start().is_empty() {
         let (rest, offset) = (&text[at..], base + at as u64);
@@ -56,14 +58,19 @@ fn list(text: &str, start: usize, api_version: &str, kind: &str, base: u64, read
     let trailer = pattern!(r"(?:^|\s)kind:\s+(\w*List)\b(?:\s+", LIST_METADATA, ")?");
     let body = &text[start..];
     let ends_document = |after: &str| pattern!(r"^\s*($|---|apiVersion:|[^a-z\s-]|\S*[^:\s](\s|$))").is_match(after);
-    let (kind, end, length) = match trailer.captures_iter(body).find(|found| ends_document(&body[found.get_match().end()..])) {
-        Some(found) if kind.is_empty() => (found.get(1).map_or("", |kind| kind.as_str()), found.get_match().start(), found.get_match().end()),
-        _ => {
-            let next = pattern!(r"\s(---\s+apiVersion:|", LIST_METADATA, r"\s*$)").find(body);
-            let end = next.filter(|found| !kind.is_empty() && found.as_str().trim() != "metadata:").map_or(body.len(), |found| found.start());
-            (kind, end, if body[end..].trim_start().starts_with("---") { end } else { body.len() })
-        }
-    };
+    let (kind, end, length) =
+        match trailer.captures_iter(body).find(|found| ends_document(&body[found.get_match().end()..])) {
+            Some(found) if kind.is_empty() => {
+                (found.get(1).map_or("", |kind| kind.as_str()), found.get_match().start(), found.get_match().end())
+            }
+            _ => {
+                let next = pattern!(r"\s(---\s+apiVersion:|", LIST_METADATA, r"\s*$)").find(body);
+                let end = next
+                    .filter(|found| !kind.is_empty() && found.as_str().trim() != "metadata:")
+                    .map_or(body.len(), |found| found.start());
+                (kind, end, if body[end..].trim_start().starts_with("---") { end } else { body.len() })
+            }
+        };
     let damaged = std::mem::take(&mut reading.damaged);
     let typed = (api_version, kind.strip_suffix("List").unwrap_or(""));
     let empty = matches!(body[..end].trim(), "[]" | "null");
@@ -71,7 +78,10 @@ fn list(text: &str, start: usize, api_version: &str, kind: &str, base: u64, read
     if kind.is_empty() {
         let last = items.pop();
         items.extend(last.and_then(Item::cut));
-        reading.damage(Some(base + text.len() as u64), "The list is cut short: it ends before its `kind`. The last object may be incomplete.");
+        reading.damage(
+            Some(base + text.len() as u64),
+            "The list is cut short: it ends before its `kind`. The last object may be incomplete.",
+        );
     }
     let head = Tree::from_json(&json!({ "apiVersion": api_version, "kind": kind }));
     reading.list(head.root(), items, base..base + (start + length) as u64, !reading.damaged);

@@ -60,7 +60,14 @@ pub fn run<'a>(text: &'a str, kinds: &'a Kinds<'a>, in_list: bool, apply: &mut d
     let root = Root { kind: "", schema: schema::custom_root() };
     let bottom = Frame { parent: BOTTOM, depth: 0, slot: Slot::Objects, root, last: "-", seen: 0, signature: 0 };
     let start = State { at: skip_space(text, 0), frame: BOTTOM, cost: 0, step: BOTTOM, block: None };
-    let mut search = Search { text, kinds, in_list, frames: vec![bottom], steps: vec![(BOTTOM, 0, Step::Nothing)], agenda: vec![start] };
+    let mut search = Search {
+        text,
+        kinds,
+        in_list,
+        frames: vec![bottom],
+        steps: vec![(BOTTOM, 0, Step::Nothing)],
+        agenda: vec![start],
+    };
     let mut here = Vec::new();
     while let Some(at) = search.agenda.iter().map(|state| state.at).min() {
         here.clear();
@@ -74,7 +81,10 @@ pub fn run<'a>(text: &'a str, kinds: &'a Kinds<'a>, in_list: bool, apply: &mut d
             search.agenda.clear();
             here.truncate(1);
         }
-        if let [only] = &mut here[..] && search.agenda.is_empty() && (search.steps.len() > 256 || next.class == Class::End) {
+        if let [only] = &mut here[..]
+            && search.agenda.is_empty()
+            && (search.steps.len() > 256 || next.class == Class::End)
+        {
             search.settle(only, apply);
         }
         if next.class != Class::End {
@@ -121,7 +131,8 @@ impl<'a> Search<'a> {
 
     /// Hands over the steps of the one reading left, and frees what the others used.
     fn settle(&mut self, state: &mut State<'a>, apply: &mut dyn FnMut(&Step<'a>)) {
-        let chain: Vec<usize> = std::iter::successors(Some(state.step), |step| (*step != BOTTOM).then(|| self.steps[*step].0)).collect();
+        let chain: Vec<usize> =
+            std::iter::successors(Some(state.step), |step| (*step != BOTTOM).then(|| self.steps[*step].0)).collect();
         chain.iter().rev().for_each(|step| apply(&self.steps[*step].2));
         self.steps.truncate(1);
         let mut stack: Vec<Frame> = self.stack(state.frame).map(|index| self.frames[index]).collect();
@@ -196,7 +207,8 @@ impl<'a> Search<'a> {
     /// What it costs to take a key or a dash for a part of a block scalar's text.
     fn swallowing_cost(&self, state: &State, block: Block, next: Token) -> Cost {
         let Class::Key(key) = next.class else { return if block.key.is_some() { 0 } else { 2 } };
-        let is_field = self.stack(state.frame).any(|frame| self.frames[frame].fit(key).is_some_and(|fit| fit.cost == 0));
+        let is_field =
+            self.stack(state.frame).any(|frame| self.frames[frame].fit(key).is_some_and(|fit| fit.cost == 0));
         let opens_block = matches!(token(self.text, next.next).class, Class::Word("|" | "|-"));
         match () {
             () if is_field => 6,
@@ -225,8 +237,11 @@ impl<'a> Search<'a> {
         while index != BOTTOM {
             let frame = self.frames[index];
             // Once a key has a plausible place, far-fetched ones are not worth following.
-            let has_place_below = || self.stack(frame.parent).any(|below| self.frames[below].fit(key).is_some_and(|fit| fit.cost == 0));
-            let worth = |cost: Cost| cost <= PLAUSIBLE || frame.last.is_empty() || !(plausible || (cost > WRONG_TYPE && has_place_below()));
+            let has_place_below =
+                || self.stack(frame.parent).any(|below| self.frames[below].fit(key).is_some_and(|fit| fit.cost == 0));
+            let worth = |cost: Cost| {
+                cost <= PLAUSIBLE || frame.last.is_empty() || !(plausible || (cost > WRONG_TYPE && has_place_below()))
+            };
             if let Some(fit) = frame.fit(key).filter(|fit| worth(fit.cost)) {
                 let cost = state.cost + closing + fit.cost + self.objection(&frame, key, next);
                 let placed = self.frame(Frame { last: key, seen: frame.seen | fit.bit, ..frame });
@@ -249,11 +264,21 @@ impl<'a> Search<'a> {
     /// Evidence from a key's value against putting it into this frame.
     fn objection(&self, frame: &Frame, key: &str, next: Token) -> Cost {
         match (key, frame.slot) {
-            ("kind", _) if frame.depth == 1 && token(self.text, next.next).class != Class::Word(frame.root.kind) => WRONG_KIND,
+            ("kind", _) if frame.depth == 1 && token(self.text, next.next).class != Class::Word(frame.root.kind) => {
+                WRONG_KIND
+            }
+            ("kind", Slot::Value(Layout::Map(_)))
+                if token(self.text, next.next).class == Class::Word(frame.root.kind) =>
+            {
+                CLOSE
+            }
             // A template's `name` is a label where the selector just before has the same one.
             ("name", Slot::Value(Layout::Struct(schema))) if schema.name == "ObjectMeta" => {
                 let entry = &self.text[next.start..token(self.text, next.next).next];
-                let selector = self.behind(next.start, 2000).rsplit_once("selector:").and_then(|(_, rest)| rest.split_once("template:"));
+                let selector = self
+                    .behind(next.start, 2000)
+                    .rsplit_once("selector:")
+                    .and_then(|(_, rest)| rest.split_once("template:"));
                 if selector.is_some_and(|(selector, _)| selector.contains(entry)) { WRONG_TYPE } else { 0 }
             }
             _ => 0,
@@ -271,7 +296,12 @@ impl<'a> Search<'a> {
             let frame = self.frames[index];
             if let Slot::Value(Layout::List(item)) = frame.slot {
                 let placed = if frame.last.is_empty() { self.frame(Frame { last: "-", ..frame }) } else { index };
-                self.value(State { at: next.next, frame: placed, cost: state.cost + closing, ..state }, None, Slot::Value(item.layout()), next.start);
+                self.value(
+                    State { at: next.next, frame: placed, cost: state.cost + closing, ..state },
+                    None,
+                    Slot::Value(item.layout()),
+                    next.start,
+                );
                 closing += 1;
             }
             if frame.last.is_empty() {
@@ -293,11 +323,17 @@ impl<'a> Search<'a> {
             _ if frame.depth >= limits::NESTING => None,
             (Class::Key(_), Slot::Value(Layout::FieldsV1)) => {
                 // The entry's own version tells which schema its fields follow; for events the two differ.
-                let entry = self.behind(start, 120).rsplit_once("apiVersion:").and_then(|(_, rest)| rest.split_whitespace().next());
-                let schema = entry.and_then(|version| schema::root(version, frame.root.kind)).unwrap_or(frame.root.schema);
+                let entry = self
+                    .behind(start, 120)
+                    .rsplit_once("apiVersion:")
+                    .and_then(|(_, rest)| rest.split_whitespace().next());
+                let schema =
+                    entry.and_then(|version| schema::root(version, frame.root.kind)).unwrap_or(frame.root.schema);
                 Some((Tag::Map, Slot::Fields(Layout::Struct(schema))))
             }
-            (Class::Key(_), Slot::Value(Layout::Struct(_) | Layout::Map(_)) | Slot::Fields(_)) => Some((Tag::Map, slot)),
+            (Class::Key(_), Slot::Value(Layout::Struct(_) | Layout::Map(_)) | Slot::Fields(_)) => {
+                Some((Tag::Map, slot))
+            }
             (Class::Key(_), Slot::Value(Layout::Any)) => Some((Tag::Map, Slot::Value(Layout::Map(Shape::ANY)))),
             (Class::Dash, Slot::Value(Layout::List(_))) => Some((Tag::List, slot)),
             (Class::Dash, Slot::Value(Layout::Any)) => Some((Tag::List, Slot::Value(Layout::List(Shape::ANY)))),
@@ -346,7 +382,9 @@ impl<'a> Search<'a> {
         let mut end = first.next;
         if !matches!(first.class, Class::Word("{}" | "[]")) {
             end = self.next_structure(end);
-            while (!is_item && self.next_is_scalar_item(end)) || (self.in_list && token(self.text, end).class == Class::Separator) {
+            while (!is_item && self.next_is_scalar_item(end))
+                || (self.in_list && token(self.text, end).class == Class::Separator)
+            {
                 end = self.next_structure(token(self.text, end).next);
             }
         }
@@ -360,9 +398,14 @@ impl<'a> Search<'a> {
         // JSON ends where it ends, whatever looks like a key inside it.
         let mut json = serde_json::Deserializer::from_str(&self.text[start..]).into_iter::<serde::de::IgnoredAny>();
         let is_json = self.text[start..].starts_with(['{', '[']) && matches!(json.next(), Some(Ok(_)));
-        let at = self.next_structure(if is_json { skip_space(self.text, start + json.byte_offset()) } else { first.next });
+        let at =
+            self.next_structure(if is_json { skip_space(self.text, start + json.byte_offset()) } else { first.next });
         let state = State { at, cost, block: Some(Block { key, start, newline, holds_yaml }), ..state };
-        let state = if is_json && at == skip_space(self.text, start + json.byte_offset()) { self.end_block(state) } else { state };
+        let state = if is_json && at == skip_space(self.text, start + json.byte_offset()) {
+            self.end_block(state)
+        } else {
+            state
+        };
         self.agenda.push(state);
     }
 }

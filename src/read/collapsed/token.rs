@@ -42,7 +42,9 @@ pub fn token(text: &str, start: usize) -> Token<'_> {
             let colon = skip_space(rest, skip_space(rest, 1) + key.len());
             if word(&rest[colon..]) == ":" { (Class::Key(key), colon + 1) } else { (Class::Word(first), 1) }
         }
-        [quote @ (b'"' | b'\''), .., last, b':'] if quote == last => (Class::Key(&first[..first.len() - 1]), first.len()),
+        [quote @ (b'"' | b'\''), .., last, b':'] if quote == last => {
+            (Class::Key(&first[..first.len() - 1]), first.len())
+        }
         [b'"' | b'\'', ..] => (Class::Word(first), first.len()),
         [_, .., b':'] => (Class::Key(&first[..first.len() - 1]), first.len()),
         // A key of `fieldsV1` may hold spaces inside its JSON.
@@ -59,7 +61,9 @@ pub fn token(text: &str, start: usize) -> Token<'_> {
 /// after everything else; other writers compare bytes.
 pub fn follows(previous: &str, key: &str) -> bool {
     let (previous, key) = (previous.trim_matches(['"', '\'']).as_bytes(), key.trim_matches(['"', '\'']).as_bytes());
-    let Some(at) = previous.iter().zip(key).position(|(left, right)| left != right) else { return previous.len() < key.len() };
+    let Some(at) = previous.iter().zip(key).position(|(left, right)| left != right) else {
+        return previous.len() < key.len();
+    };
     let digits = |text: &[u8]| text[at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     let natural = match (previous[at].is_ascii_alphabetic(), key[at].is_ascii_alphabetic()) {
         (false, false) => digits(previous).cmp(&digits(key)),

@@ -16,7 +16,8 @@ Ready|Restart Count|Limits|Requests|Liveness|Readiness|Startup|Environment Varia
 const STATE_KEYS: &str = "Reason|Message|Exit Code|Signal|Started|Finished";
 
 pub fn is_collapsed(line: &str) -> bool {
-    (line.starts_with("Name:") || line.starts_with("Events:")) && pattern!(r"^(Name: +\S+ +Namespace: +\S+ |Events: +Type )").is_match(line)
+    (line.starts_with("Name:") || line.starts_with("Events:"))
+        && pattern!(r"^(Name: +\S+ +Namespace: +\S+ |Events: +Type )").is_match(line)
 }
 
 pub fn read(line: &Line, name: Option<&str>, reading: &mut Reading) {
@@ -29,7 +30,11 @@ pub fn read(line: &Line, name: Option<&str>, reading: &mut Reading) {
         let events = pattern!(r"(^| )Events: +(Type |FirstSeen |<none>)").find(whole);
         let described = &whole[..events.map_or(whole.len(), |found| found.start())];
         let range = line.range_of(span[0]..span[0] + described.len());
-        let subject = if described.is_empty() { Some(Subject::of_command(&reading.hint, name)) } else { pod(described, range, events.is_none(), reading) };
+        let subject = if described.is_empty() {
+            Some(Subject::of_command(&reading.hint, name))
+        } else {
+            pod(described, range, events.is_none(), reading)
+        };
         let table = whole[described.len()..].trim_ascii_start().strip_prefix("Events:").unwrap_or("");
         let Some((header, length)) = Header::parse(table) else { continue };
         let rows = Line { text: table.into(), range: line.range_of(span[1] - table.len()..span[1]), unfinished: false };
@@ -41,7 +46,10 @@ pub fn read(line: &Line, name: Option<&str>, reading: &mut Reading) {
 
 fn pod(text: &str, range: std::ops::Range<u64>, at_end: bool, reading: &mut Reading) -> Option<Subject> {
     if !text.contains(" Containers: ") || text.contains(" Pod Template: ") {
-        reading.damage(Some(range.start), "Collapsed `describe` text is rebuilt for pods alone, so this object was left out.");
+        reading.damage(
+            Some(range.start),
+            "Collapsed `describe` text is rebuilt for pods alone, so this object was left out.",
+        );
         reading.guard(range, text.as_bytes());
         return None;
     }
@@ -70,14 +78,23 @@ fn unfold(words: &[&str]) -> Vec<(usize, String)> {
         let is_key = word.ends_with(':');
         let current = lines.last().map_or("", |line| line.1.as_str());
         let starts_value = current.ends_with(':');
-        let later = |(key, _): &(&str, usize)| rank(key) > rank(section) || (key.starts_with("Priority") && section == "Priority");
+        let later = |(key, _): &(&str, usize)| {
+            rank(key) > rank(section) || (key.starts_with("Priority") && section == "Priority")
+        };
         let (indent, length) = if let Some((key, length)) = key_at(POD_KEYS, rest).filter(later) {
             (section, field) = (key, "");
             (Some(0), length)
-        } else if in_containers && is_key && matches!(next, "Container" | "Image:") && !matches!(*word, "ID:") && matches!(field, "" | "Mounts" | "Environment") {
+        } else if in_containers
+            && is_key
+            && matches!(next, "Container" | "Image:")
+            && !matches!(*word, "ID:")
+            && matches!(field, "" | "Mounts" | "Environment")
+        {
             field = "";
             (Some(2), 1)
-        } else if let Some((key, length)) = key_at(CONTAINER_KEYS, rest).filter(|(key, _)| in_containers && (field != "Environment" || *key == "Mounts")) {
+        } else if let Some((key, length)) = key_at(CONTAINER_KEYS, rest)
+            .filter(|(key, _)| in_containers && (field != "Environment" || *key == "Mounts"))
+        {
             field = key;
             (Some(4), length)
         } else if let Some((_, length)) = key_at(STATE_KEYS, rest).filter(|_| field.ends_with("State")) {
@@ -90,11 +107,21 @@ fn unfold(words: &[&str]) -> Vec<(usize, String)> {
                 "Environment Variables from" => matches!(next, "Secret" | "ConfigMap").then_some(6),
                 "Mounts" => (next == "from").then_some(6),
                 "Labels" | "Node-Selectors" => (!starts_value).then_some(2),
-                "Annotations" => (is_key && word.contains(['/', '.']) && !word.contains('"') && current != "Annotations:").then_some(2),
-                "Tolerations" => (!starts_value && !word.starts_with("op=") && *word != "for" && !current.ends_with(" for")).then_some(2),
-                "Conditions" | "Readiness Gates" => (starts_value || matches!(next, "True" | "False" | "Unknown" | "<none>")).then_some(2),
+                "Annotations" => {
+                    (is_key && word.contains(['/', '.']) && !word.contains('"') && current != "Annotations:")
+                        .then_some(2)
+                }
+                "Tolerations" => {
+                    (!starts_value && !word.starts_with("op=") && *word != "for" && !current.ends_with(" for"))
+                        .then_some(2)
+                }
+                "Conditions" | "Readiness Gates" => {
+                    (starts_value || matches!(next, "True" | "False" | "Unknown" | "<none>")).then_some(2)
+                }
                 "IPs" => is_key.then_some(2),
-                "Volumes" if is_key => Some(if next == "Type:" && !word.starts_with(char::is_uppercase) { 2 } else { 4 }),
+                "Volumes" if is_key => {
+                    Some(if next == "Type:" && !word.starts_with(char::is_uppercase) { 2 } else { 4 })
+                }
                 _ => None,
             };
             (indent, 1)

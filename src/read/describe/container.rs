@@ -67,7 +67,8 @@ fn state(entry: Entry) -> Json {
 fn ports(entry: Entry) -> Json {
     let port = |text| {
         let [port, protocol, name] = groups(pattern!(r"^(\d+)/(\w*)(?: \((\S+)\))?"), text)?;
-        let mut port = json!({ "containerPort": number(port), "protocol": if protocol.is_empty() { "TCP" } else { protocol } });
+        let mut port =
+            json!({ "containerPort": number(port), "protocol": if protocol.is_empty() { "TCP" } else { protocol } });
         set(&mut port, "name", Some(name).filter(|name| !name.is_empty()));
         Some(port)
     };
@@ -90,14 +91,20 @@ fn arguments(entry: Entry) -> Json {
 fn probe(entry: Entry) -> Json {
     let layout = pattern!(r"(?s)^(\S+) (.*?) *delay=(\d+)s timeout=(\d+)s period=(\d+)s #success=(\d+) #failure=(\d+)");
     let text = entry.text();
-    let Some([method, target, delay, timeout, period, success, failure]) = groups(layout, &text) else { return Json::Null };
+    let Some([method, target, delay, timeout, period, success, failure]) = groups(layout, &text) else {
+        return Json::Null;
+    };
     let mut probe = json!({
         "initialDelaySeconds": number(delay), "timeoutSeconds": number(timeout), "periodSeconds": number(period),
         "successThreshold": number(success), "failureThreshold": number(failure),
     });
-    let [scheme, port, path] = groups(pattern!(r"^(?:(\w+)://)?.*?:([\w-]+)(/\S*)?(?: |$)"), target).unwrap_or_default();
+    let [scheme, port, path] =
+        groups(pattern!(r"^(?:(\w+)://)?.*?:([\w-]+)(/\S*)?(?: |$)"), target).unwrap_or_default();
     match method {
-        "http-get" => probe["httpGet"] = json!({ "scheme": scheme.to_ascii_uppercase(), "port": number_or_name(port), "path": path }),
+        "http-get" => {
+            probe["httpGet"] =
+                json!({ "scheme": scheme.to_ascii_uppercase(), "port": number_or_name(port), "path": path })
+        }
         "tcp-socket" => probe["tcpSocket"] = json!({ "port": number_or_name(port) }),
         "grpc" => probe["grpc"] = json!({ "port": number_or_name(port) }),
         "exec" => probe["exec"] = json!({ "command": [target.trim_start_matches('[').trim_end_matches(']')] }),

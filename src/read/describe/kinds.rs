@@ -31,7 +31,13 @@ pub fn detect(head: Section, rest: Section) -> Option<Rc<Kind>> {
     let namespaced = keys.contains(&"Namespace");
     Some(Kind::named(match signed {
         Some((kind, _)) => kind,
-        None if heading == "Data" => if keys.contains(&"Type") { "Secret" } else { "ConfigMap" },
+        None if heading == "Data" => {
+            if keys.contains(&"Type") {
+                "Secret"
+            } else {
+                "ConfigMap"
+            }
+        }
         None if heading.starts_with("Resource") && namespaced => "ResourceQuota",
         None if matches!(head.value("Status"), Some("Active" | "Terminating")) && !namespaced => "Namespace",
         None if head.value("Replicas")?.contains("current /") => "ReplicaSet",
@@ -44,7 +50,8 @@ pub fn detect(head: Section, rest: Section) -> Option<Rc<Kind>> {
 pub fn is_cut(kind: &str, head: Section) -> bool {
     match kind {
         "Pod" => !head.has("Tolerations"),
-        "ResourceQuota" | "Namespace" | "Secret" | "ConfigMap" | "Route" | "Role" | "ClusterRole" | "RoleBinding" | "ClusterRoleBinding" => false,
+        "ResourceQuota" | "Namespace" | "Secret" | "ConfigMap" | "Route" | "Role" | "ClusterRole" | "RoleBinding"
+        | "ClusterRoleBinding" => false,
         _ => true,
     }
 }
@@ -54,7 +61,9 @@ const WORKLOAD: Mapping = &[
     ("Pod Template", "spec.template", pod::template),
     ("Conditions", "status.conditions", mapping::conditions),
     ("Replicas", "spec.replicas", |entry| figure(entry, "desired")),
-    ("Replicas", "status.replicas", |entry| figure(entry, if entry.value.contains("total") { "total" } else { "current" })),
+    ("Replicas", "status.replicas", |entry| {
+        figure(entry, if entry.value.contains("total") { "total" } else { "current" })
+    }),
     ("Replicas", "status.updatedReplicas", |entry| figure(entry, "updated")),
     ("Replicas", "status.availableReplicas", |entry| figure(entry, "available")),
     ("Replicas", "^.noReadyCount", |entry| (!entry.value.contains("available")).then_some(true).into()),
@@ -73,7 +82,9 @@ const WORKLOAD: Mapping = &[
     ("Suspend", "spec.suspend", FLAG),
     ("Start Time", "status.startTime", DATE),
     ("Completed At", "status.completionTime", DATE),
-    ("Pods Statuses", "status.active", |entry| figure(entry, if entry.value.contains("Active") { "Active" } else { "Running" })),
+    ("Pods Statuses", "status.active", |entry| {
+        figure(entry, if entry.value.contains("Active") { "Active" } else { "Running" })
+    }),
     ("Pods Statuses", "status.succeeded", |entry| figure(entry, "Succeeded")),
     ("Pods Statuses", "status.failed", |entry| figure(entry, "Failed")),
 ];
@@ -102,13 +113,17 @@ const NODE: Mapping = &[
     ("Unschedulable", "spec.unschedulable", FLAG),
     ("Lease", "^.leaseRenewed", |entry| entry.body.value("RenewTime").map(mapping::date).into()),
     ("Conditions", "status.conditions", mapping::conditions),
-    ("Addresses", "status.addresses", |entry| entry.body.entries().map(|it| json!({ "type": it.key, "address": it.value })).collect()),
+    ("Addresses", "status.addresses", |entry| {
+        entry.body.entries().map(|it| json!({ "type": it.key, "address": it.value })).collect()
+    }),
     ("Capacity", "status.capacity", AMOUNTS),
     ("Allocatable", "status.allocatable", AMOUNTS),
     ("System Info", "status.nodeInfo", |entry| mapped(NODE_INFO, entry.body)),
     ("PodCIDR", "spec.podCIDR", TEXT),
     ("ProviderID", "spec.providerID", TEXT),
-    ("Allocated resources", "^.requested", |entry| entry.body.table().filter_map(|row| Some((*row.first()?, *row.get(1)?))).collect()),
+    ("Allocated resources", "^.requested", |entry| {
+        entry.body.table().filter_map(|row| Some((*row.first()?, *row.get(1)?))).collect()
+    }),
 ];
 
 const NODE_INFO: Mapping = &[
@@ -149,15 +164,21 @@ const SMALL: Mapping = &[
     ("ReclaimPolicy", "reclaimPolicy", TEXT),
     ("VolumeBindingMode", "volumeBindingMode", TEXT),
     ("IsDefaultClass", "^.default", FLAG),
-    ("Image pull secrets", "imagePullSecrets", |entry| entry.lines().map(|line| json!({ "name": line.split(' ').next() })).collect()),
+    ("Image pull secrets", "imagePullSecrets", |entry| {
+        entry.lines().map(|line| json!({ "name": line.split(' ').next() })).collect()
+    }),
     ("Subsets", "subsets", subsets),
     ("Ingress Class", "spec.ingressClassName", TEXT),
-    ("Default backend", "spec.defaultBackend", |entry| backend(entry.value).filter(|_| !entry.value.starts_with("default-http-backend")).into()),
+    ("Default backend", "spec.defaultBackend", |entry| {
+        backend(entry.value).filter(|_| !entry.value.starts_with("default-http-backend")).into()
+    }),
     ("Rules", "spec.rules", ingress_rules),
     ("Rules", "^.backendErrors", |entry| entry.lines().filter_map(|line| between(line, "<error: ", ">")).collect()),
     ("Requested Host", "spec.host", TEXT),
     ("Service", "spec.to", |entry| json!({ "kind": "Service", "name": entry.value })),
-    ("Reference", "spec.scaleTargetRef", |entry| entry.value.split_once('/').map(|(kind, name)| json!({ "kind": kind, "name": name })).into()),
+    ("Reference", "spec.scaleTargetRef", |entry| {
+        entry.value.split_once('/').map(|(kind, name)| json!({ "kind": kind, "name": name })).into()
+    }),
     ("Conditions", "status.conditions", mapping::conditions),
     ("Status", "status.phase", TEXT),
     ("Type", "type", TEXT),
@@ -186,10 +207,21 @@ pub fn fill(kind: &str, head: Section, rest: Section, object: &mut Json) {
         "Service" => service_ports(head, object),
         "ConfigMap" => set(object, "data", config_data(rest)),
         // Of a Secret, only sizes are printed, but for a service account's token.
-        "Secret" => set(object, "data", rest.lines().filter_map(|line| line.split_once(':')).map(|(key, value)| (key, value.trim())).collect::<Json>()),
+        "Secret" => set(
+            object,
+            "data",
+            rest.lines()
+                .filter_map(|line| line.split_once(':'))
+                .map(|(key, value)| (key, value.trim()))
+                .collect::<Json>(),
+        ),
         "ResourceQuota" => {
             for (column, path) in [(1, "status.used"), (2, "status.hard")] {
-                set(object, path, rest.table().filter_map(|row| Some((*row.first()?, *row.get(column)?))).collect::<Json>());
+                set(
+                    object,
+                    path,
+                    rest.table().filter_map(|row| Some((*row.first()?, *row.get(column)?))).collect::<Json>(),
+                );
             }
         }
         _ => {}
@@ -199,7 +231,9 @@ pub fn fill(kind: &str, head: Section, rest: Section, object: &mut Json) {
 fn service_ports(head: Section, service: &mut Json) {
     let mut ports: Vec<Json> = Vec::new();
     for entry in head.entries() {
-        let Some([name, value, protocol]) = groups(pattern!(r"^(?:(\S+) +)?([\w-]+)/(\w+)$"), entry.value) else { continue };
+        let Some([name, value, protocol]) = groups(pattern!(r"^(?:(\S+) +)?([\w-]+)/(\w+)$"), entry.value) else {
+            continue;
+        };
         match (entry.key, ports.last_mut()) {
             ("Port", _) => {
                 let mut port = json!({ "port": number(value), "protocol": protocol });
@@ -227,7 +261,8 @@ fn port_table(section: Section) -> Json {
 fn subsets(entry: Entry) -> Json {
     let mut subsets: Vec<Json> = Vec::new();
     for part in entry.body.entries() {
-        let addresses: Json = part.some().into_iter().flat_map(|text| text.split(',')).map(|ip| json!({ "ip": ip })).collect();
+        let addresses: Json =
+            part.some().into_iter().flat_map(|text| text.split(',')).map(|ip| json!({ "ip": ip })).collect();
         match (part.key, subsets.last_mut()) {
             ("Addresses", _) => subsets.push(json!({ "addresses": addresses })),
             ("NotReadyAddresses", Some(subset)) => subset["notReadyAddresses"] = addresses,
@@ -276,7 +311,8 @@ fn config_data(rest: Section) -> Json {
     let is_key = |at: &usize| rows[*at].text.ends_with(':') && rows.get(at + 1).is_some_and(|row| row.text == "----");
     let starts: Vec<usize> = (0..rows.len()).filter(is_key).chain([rows.len()]).collect();
     let entry = |span: &[usize]| {
-        let lines: Vec<String> = rows[span[0] + 2..span[1]].iter().map(|row| " ".repeat(row.indent) + row.text).collect();
+        let lines: Vec<String> =
+            rows[span[0] + 2..span[1]].iter().map(|row| " ".repeat(row.indent) + row.text).collect();
         (rows[span[0]].text.trim_end_matches(':'), lines.join("\n").trim_end().to_owned())
     };
     starts.windows(2).map(entry).collect()

@@ -29,14 +29,19 @@ fn split(text: &str) -> Option<(&str, &str)> {
 }
 
 pub fn is_top_key(text: &str) -> bool {
-    let is_key = |key: &str| key.starts_with(|first: char| first.is_ascii_uppercase()) && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -()".contains(&byte));
+    let is_key = |key: &str| {
+        key.starts_with(|first: char| first.is_ascii_uppercase())
+            && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" -()".contains(&byte))
+    };
     split(text).is_some_and(|(key, _)| is_key(key) && key.len() < 60)
 }
 
 /// A line after which a few kinds leave the layout.
 pub fn is_heading(text: &str) -> bool {
     matches!(text, "Data" | "BinaryData" | "Resource Quotas" | "Resource Limits")
-        || ["Resource  ", "Resource Used", "No resource", "No LimitRange", "No events", "No volumes"].iter().any(|start| text.starts_with(start))
+        || ["Resource  ", "Resource Used", "No resource", "No LimitRange", "No events", "No volumes"]
+            .iter()
+            .any(|start| text.starts_with(start))
 }
 
 /// kubectl prints the later lines of a termination message at the margin, where they would end the container.
@@ -44,8 +49,14 @@ pub fn indent_messages(rows: &mut [Row]) {
     for at in 0..rows.len() {
         let Row { indent, text } = rows[at];
         if indent > 0 && text.starts_with("Message:") {
-            let ends = |row: &Row| row.indent == indent && (row.text.starts_with("Exit Code:") || row.text.starts_with("Message:"));
-            let length = rows[at + 1..].iter().take(MESSAGE_LINES).position(ends).filter(|length| rows[at + 1 + length].text.starts_with("Exit"));
+            let ends = |row: &Row| {
+                row.indent == indent && (row.text.starts_with("Exit Code:") || row.text.starts_with("Message:"))
+            };
+            let length = rows[at + 1..]
+                .iter()
+                .take(MESSAGE_LINES)
+                .position(ends)
+                .filter(|length| rows[at + 1 + length].text.starts_with("Exit"));
             rows[at + 1..][..length.unwrap_or(0)].iter_mut().for_each(|row| row.indent += indent + 1);
         }
     }
@@ -58,7 +69,9 @@ impl<'a> Section<'a> {
 
     pub fn entries(self) -> impl Iterator<Item = Entry<'a>> {
         let level = self.rows.iter().find(|row| !row.text.is_empty()).map_or(0, |row| row.indent);
-        let starts = move |row: &Row| row.indent == level && if self.top { is_top_key(row.text) } else { split(row.text).is_some() };
+        let starts = move |row: &Row| {
+            row.indent == level && if self.top { is_top_key(row.text) } else { split(row.text).is_some() }
+        };
         let mut rest = &self.rows[self.rows.iter().position(starts).unwrap_or(self.rows.len())..];
         std::iter::from_fn(move || {
             let (first, after) = rest.split_first()?;
@@ -110,7 +123,14 @@ impl<'a> Entry<'a> {
     pub fn text(self) -> String {
         let margin = self.body.rows.iter().filter(|row| !row.text.is_empty()).map(|row| row.indent).min().unwrap_or(0);
         let below = self.body.rows.iter().map(|row| " ".repeat(row.indent.saturating_sub(margin)) + row.text);
-        Some(self.value.to_owned()).filter(|value| !value.is_empty()).into_iter().chain(below).collect::<Vec<_>>().join("\n").trim_end().into()
+        Some(self.value.to_owned())
+            .filter(|value| !value.is_empty())
+            .into_iter()
+            .chain(below)
+            .collect::<Vec<_>>()
+            .join("\n")
+            .trim_end()
+            .into()
     }
 }
 

@@ -24,7 +24,9 @@ pub const METADATA: Mapping = &[
     ("Labels", "metadata.labels", PAIRS),
     ("Annotations", "metadata.annotations", annotations),
     ("CreationTimestamp", "metadata.creationTimestamp", DATE),
-    ("Finalizers", "metadata.finalizers", |entry| entry.value.split(['[', ']', ' ']).filter(|name| !name.is_empty()).collect()),
+    ("Finalizers", "metadata.finalizers", |entry| {
+        entry.value.split(['[', ']', ' ']).filter(|name| !name.is_empty()).collect()
+    }),
     ("Controlled By", "metadata.ownerReferences", owner),
     ("Controllers", "metadata.ownerReferences", owner),
 ];
@@ -57,10 +59,13 @@ pub fn annotations(entry: Entry) -> Json {
     let rows = entry.body.rows.iter().filter(|row| !row.text.is_empty());
     // The first key shares its line with `Annotations:`, so a value of several lines may come before any other key.
     let indented = rows.clone().filter(|row| row.indent > 0).map(|row| row.indent);
-    let all_in_first = entry.value.ends_with(':') && !rows.clone().any(|row| row.indent < entry.body.rows[0].indent && row.indent > 0);
+    let all_in_first =
+        entry.value.ends_with(':') && !rows.clone().any(|row| row.indent < entry.body.rows[0].indent && row.indent > 0);
     let level = indented.min().unwrap_or(0).saturating_sub(if all_in_first { 2 } else { 0 });
     let (mut annotations, mut last) = (Map::new(), "");
-    for (indent, text) in entry.some().map(|first| (level, first)).into_iter().chain(rows.map(|row| (row.indent, row.text))) {
+    for (indent, text) in
+        entry.some().map(|first| (level, first)).into_iter().chain(rows.map(|row| (row.indent, row.text)))
+    {
         match (groups(key_line, text).filter(|_| indent <= level), annotations.get_mut(last)) {
             (Some([key, value]), _) => {
                 annotations.insert(key.into(), value.into());

@@ -18,11 +18,15 @@ const SPEC: Mapping = &[
     ("Init Containers", "spec.initContainers", |entry| entry.body.entries().map(container::spec).collect()),
     ("Containers", "spec.containers", |entry| entry.body.entries().map(container::spec).collect()),
     ("Ephemeral Containers", "spec.ephemeralContainers", |entry| entry.body.entries().map(container::spec).collect()),
-    ("Readiness Gates", "spec.readinessGates", |entry| entry.body.table().map(|row| json!({ "conditionType": row.first() })).collect()),
+    ("Readiness Gates", "spec.readinessGates", |entry| {
+        entry.body.table().map(|row| json!({ "conditionType": row.first() })).collect()
+    }),
     ("Volumes", "spec.volumes", |entry| entry.body.entries().map(volume).collect()),
     ("Node-Selectors", "spec.nodeSelector", PAIRS),
     ("Tolerations", "spec.tolerations", |entry| entry.lines().map(toleration).collect()),
-    ("Topology Spread Constraints", "spec.topologySpreadConstraints", |entry| entry.lines().filter_map(spread).collect()),
+    ("Topology Spread Constraints", "spec.topologySpreadConstraints", |entry| {
+        entry.lines().filter_map(spread).collect()
+    }),
 ];
 
 const POD: Mapping = &[
@@ -30,14 +34,18 @@ const POD: Mapping = &[
     ("Node", "status.hostIP", |entry| address_part(entry, 1)),
     ("Start Time", "status.startTime", DATE),
     ("Status", "status.phase", |entry| entry.some().filter(|phase| !phase.starts_with("Terminating")).into()),
-    ("Status", "^.terminating", |entry| entry.value.starts_with("Terminating").then(|| between(entry.value, "(lasts ", ")").unwrap_or("")).into()),
+    ("Status", "^.terminating", |entry| {
+        entry.value.starts_with("Terminating").then(|| between(entry.value, "(lasts ", ")").unwrap_or("")).into()
+    }),
     ("Termination Grace Period", "metadata.deletionGracePeriodSeconds", NUMBER),
     ("Reason", "status.reason", TEXT),
     ("Message", "status.message", LONG_TEXT),
     ("IP", "status.podIP", TEXT),
     ("IPs", "status.podIPs", |entry| entry.body.entries().map(|address| json!({ "ip": address.value })).collect()),
     ("NominatedNodeName", "status.nominatedNodeName", TEXT),
-    ("Init Containers", "status.initContainerStatuses", |entry| entry.body.entries().filter_map(container::status).collect()),
+    ("Init Containers", "status.initContainerStatuses", |entry| {
+        entry.body.entries().filter_map(container::status).collect()
+    }),
     ("Containers", "status.containerStatuses", |entry| entry.body.entries().filter_map(container::status).collect()),
     ("Conditions", "status.conditions", mapping::conditions),
     ("QoS Class", "status.qosClass", TEXT),
@@ -60,7 +68,11 @@ pub fn template(entry: Entry) -> Json {
 fn mark_sidecars(pod: &mut Json) {
     let statuses = pod["status"]["initContainerStatuses"].as_array().cloned().unwrap_or_default();
     let specs = pod["spec"]["initContainers"].as_array().map_or(0, Vec::len);
-    let initialized = pod["status"]["conditions"].as_array().into_iter().flatten().any(|it| it["type"] == "Initialized" && it["status"] == "True");
+    let initialized = pod["status"]["conditions"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .any(|it| it["type"] == "Initialized" && it["status"] == "True");
     for (index, status) in statuses.iter().enumerate().filter(|_| specs == statuses.len()) {
         let running = status["state"]["running"].is_object();
         let spec = &mut pod["spec"]["initContainers"][index];
@@ -69,7 +81,8 @@ fn mark_sidecars(pod: &mut Json) {
         let backs_off = initialized && status["state"]["waiting"]["reason"] == "CrashLoopBackOff";
         if probed || backs_off || (running && (status["ready"] == true || passed)) {
             spec["restartPolicy"] = "Always".into();
-            pod["status"]["initContainerStatuses"][index]["started"] = (running && (initialized || passed || status["ready"] == true)).into();
+            pod["status"]["initContainerStatuses"][index]["started"] =
+                (running && (initialized || passed || status["ready"] == true)).into();
         }
     }
 }
@@ -131,7 +144,9 @@ pub fn volume_source(section: Section) -> Json {
 fn projected(section: Section) -> Json {
     let (mut projected, mut entries) = (json!({}), section.entries().peekable());
     while let Some(entry) = entries.next() {
-        let optional = entries.peek().is_some_and(|next| next.key.contains("Optional") && !matches!(next.value, "false" | "<nil>"));
+        let optional = entries
+            .peek()
+            .is_some_and(|next| next.key.contains("Optional") && !matches!(next.value, "false" | "<nil>"));
         let source = match entry.key {
             "ConfigMapName" => json!({ "configMap": { "name": entry.value, "optional": optional } }),
             "SecretName" => json!({ "secret": { "name": entry.value, "optional": optional } }),

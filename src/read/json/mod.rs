@@ -43,7 +43,8 @@ struct Stream<'a, 'w> {
 /// Reads until the text ends or stops being JSON.
 pub fn read(window: &mut Window, reading: &mut Reading) {
     let head = window.fill(64).trim_ascii_start();
-    let quoted = head.iter().find(|byte| byte.is_ascii_alphabetic() || **byte == b'"').is_none_or(|first| *first == b'"');
+    let quoted =
+        head.iter().find(|byte| byte.is_ascii_alphabetic() || **byte == b'"').is_none_or(|first| *first == b'"');
     reading.format(if quoted { "json" } else { "kyaml" });
     let mut stream = Stream { window, reading, builder: Builder::default() };
     while !is_log(stream.reading) {
@@ -55,7 +56,13 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
                 let (items, _) = stream.items();
                 stream.reading.list(Tree::default().root(), items, start..stream.window.offset(), false);
             }
-            Some(b'-') if stream.window.fill(64).strip_prefix(b"---").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"{")) => {
+            Some(b'-')
+                if stream
+                    .window
+                    .fill(64)
+                    .strip_prefix(b"---")
+                    .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"{")) =>
+            {
                 stream.window.advance(3);
             }
             _ => return,
@@ -82,11 +89,24 @@ impl Stream<'_, '_> {
                     return Some((Item { tree: self.builder.finish(), range, form: Form::Whole, trimmed }, found));
                 }
                 Err(Stop::Ended) if self.window.rest().len() > limits::OBJECT_BYTES => {
-                    break (0, format!("An object is larger than the limit of {} and was left out.", words::bytes(limits::OBJECT_BYTES as u64)));
+                    break (
+                        0,
+                        format!(
+                            "An object is larger than the limit of {} and was left out.",
+                            words::bytes(limits::OBJECT_BYTES as u64)
+                        ),
+                    );
                 }
                 Err(Stop::Ended) if self.window.more() => {}
-                Err(Stop::Ended) => break (self.window.rest().len(), "The file is cut short inside an object, which was left out.".into()),
-                Err(Stop::Invalid(expected)) => break (length, format!("An object was left out: its JSON is invalid (expected {expected}).")),
+                Err(Stop::Ended) => {
+                    break (
+                        self.window.rest().len(),
+                        "The file is cut short inside an object, which was left out.".into(),
+                    );
+                }
+                Err(Stop::Invalid(expected)) => {
+                    break (length, format!("An object was left out: its JSON is invalid (expected {expected})."));
+                }
                 Err(Stop::TooDeep) => break (length, format!("An object was left out: {}.", yaml::too_deep_cause())),
             }
         };
@@ -135,7 +155,8 @@ impl Stream<'_, '_> {
         }
         let (items, whole) = self.items();
         let mut fields = head.tree.root().to_json();
-        let tail = if self.window.fill(1).is_empty() && !whole { None } else { self.parse(|parser| parser.document_end()) };
+        let tail =
+            if self.window.fill(1).is_empty() && !whole { None } else { self.parse(|parser| parser.document_end()) };
         for entry in tail.iter().flat_map(|(tail, ())| tail.tree.root().children()) {
             fields[entry.key()] = entry.to_json();
         }
@@ -161,7 +182,8 @@ impl Stream<'_, '_> {
                     self.window.advance(1);
                 }
                 _ => {
-                    self.reading.damage(Some(self.window.offset()), "The list is cut short: its closing bracket never comes.");
+                    self.reading
+                        .damage(Some(self.window.offset()), "The list is cut short: its closing bracket never comes.");
                     return (items, false);
                 }
             }

@@ -142,7 +142,10 @@ impl<'a> Parser<'a> {
     /// A number, a keyword, a bare key or a collector's mask.
     fn word(&mut self, expected: &'static str) -> Result<&'a str, Stop> {
         let rest = self.rest();
-        let length = rest.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"-+._/*".contains(byte)).ok_or(Stop::Ended)?;
+        let length = rest
+            .iter()
+            .position(|byte| !byte.is_ascii_alphanumeric() && !b"-+._/*".contains(byte))
+            .ok_or(Stop::Ended)?;
         self.at += length;
         std::str::from_utf8(&rest[..length]).ok().filter(|word| !word.is_empty()).ok_or(Stop::Invalid(expected))
     }

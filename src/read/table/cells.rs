@@ -37,7 +37,13 @@ impl<'a> Cells<'a> {
 impl Header {
     pub(super) fn aligned<'a>(&'a self, line: &'a str, kind: &str) -> Option<Cells<'a>> {
         let ascii = line.is_ascii();
-        let byte = |column: usize| if ascii { column.min(line.len()) } else { line.char_indices().nth(column).map_or(line.len(), |(at, _)| at) };
+        let byte = |column: usize| {
+            if ascii {
+                column.min(line.len())
+            } else {
+                line.char_indices().nth(column).map_or(line.len(), |(at, _)| at)
+            }
+        };
         if !self.spaced || !line[..byte(self.columns.first()?.1)].trim_ascii().is_empty() {
             return None;
         }
@@ -55,7 +61,13 @@ impl Header {
     }
 
     /// Fits words to the columns, all of them with `whole`, and gives the cells and the number of words used.
-    pub(super) fn matched<'a>(&'a self, text: &'a str, words: &[Word], kind: &str, whole: bool) -> Option<(Cells<'a>, usize)> {
+    pub(super) fn matched<'a>(
+        &'a self,
+        text: &'a str,
+        words: &[Word],
+        kind: &str,
+        whole: bool,
+    ) -> Option<(Cells<'a>, usize)> {
         let (mut widths, mut steps) = (Vec::new(), 2000);
         self.fit(words, kind, whole, &mut widths, &mut steps).then_some(())?;
         let mut at = 0;
@@ -69,7 +81,9 @@ impl Header {
 
     fn fit(&self, words: &[Word], kind: &str, whole: bool, widths: &mut Vec<usize>, steps: &mut u32) -> bool {
         let Some((name, _)) = self.columns.get(widths.len()) else { return !whole || words.is_empty() };
-        for width in possible_widths(name, words, kind).unwrap_or_else(|| Vec::from_iter((!words.is_empty()).then_some(1))) {
+        for width in
+            possible_widths(name, words, kind).unwrap_or_else(|| Vec::from_iter((!words.is_empty()).then_some(1)))
+        {
             *steps = steps.saturating_sub(1);
             widths.push(width);
             if *steps > 0 && self.fit(&words[width..], kind, whole, widths, steps) {
@@ -83,8 +97,12 @@ impl Header {
 
 /// Whether an aligned cell is what its column can contain.
 fn holds(column: &str, text: &str, kind: &str) -> bool {
-    let free = matches!(column, "MESSAGE" | "FROM" | "SOURCE" | "SUBOBJECT" | "SUBOBJECTPATH" | "REQUEST" | "LIMIT" | "SELECTOR");
-    if free || (kind == "Event" && matches!(column, "TYPE" | "REASON" | "OBJECT" | "NAMESPACE") && !text.contains("  ")) {
+    let free = matches!(
+        column,
+        "MESSAGE" | "FROM" | "SOURCE" | "SUBOBJECT" | "SUBOBJECTPATH" | "REQUEST" | "LIMIT" | "SELECTOR"
+    );
+    if free || (kind == "Event" && matches!(column, "TYPE" | "REASON" | "OBJECT" | "NAMESPACE") && !text.contains("  "))
+    {
         return true;
     }
     let words = words(text);
@@ -115,39 +133,59 @@ fn possible_widths(column: &str, words: &[Word], kind: &str) -> Option<Vec<usize
         ("NAME", "StorageClass") if word(1) == "(default)" => vec![2],
         ("NAME" | "NODE" | "NOMINATEDNODE", _) => one(is_name(first) || (none && column != "NAME")),
         ("NAMESPACE", "Event") => one(is_name(first)).into_iter().chain([0]).collect(),
-        ("NAMESPACE", _) => one(is_name(first) && !first.contains(['/', ':'])).into_iter().chain(first.is_empty().then_some(0)).collect(),
+        ("NAMESPACE", _) => one(is_name(first) && !first.contains(['/', ':']))
+            .into_iter()
+            .chain(first.is_empty().then_some(0))
+            .collect(),
         ("AGE" | "LASTSEEN" | "FIRSTSEEN" | "LASTSCHEDULE", _) => Vec::from_iter(age_width(words)),
         ("DURATION", "Job") => age_width(words).into_iter().chain([0]).collect(),
         ("READY", "Pod" | "Deployment" | "StatefulSet") => one(is_ratio),
         ("COMPLETIONS", "Job") if word(1) == "of" => vec![3.min(words.len())],
         ("COMPLETIONS", "Job") => one(is_ratio),
         ("RESTARTS", _) if is_number(first) && word(1).starts_with('(') && word(2) == "ago)" => vec![3],
-        ("RESTARTS" | "COUNT" | "DESIRED" | "UP-TO-DATE" | "DATA", _) | ("CURRENT" | "READY" | "AVAILABLE", "Deployment" | "ReplicaSet" | "DaemonSet") => {
+        ("RESTARTS" | "COUNT" | "DESIRED" | "UP-TO-DATE" | "DATA", _)
+        | ("CURRENT" | "READY" | "AVAILABLE", "Deployment" | "ReplicaSet" | "DaemonSet") => {
             one(is_number(first) || none)
         }
         ("STATUS", "Pod") => one(first.starts_with(|first: char| first.is_ascii_uppercase())),
         ("STATUS", "Node") => one(["Ready", "NotReady", "Unknown"].iter().any(|status| first.starts_with(status))),
-        ("STATUS", "Job") => one(matches!(first, "Running" | "Complete" | "Failed" | "Suspended" | "Terminating" | "FailureTarget" | "SuccessCriteriaMet")),
+        ("STATUS", "Job") => one(matches!(
+            first,
+            "Running" | "Complete" | "Failed" | "Suspended" | "Terminating" | "FailureTarget" | "SuccessCriteriaMet"
+        )),
         ("STATUS", "Namespace") => one(matches!(first, "Active" | "Terminating")),
-        ("STATUS", "PersistentVolumeClaim" | "PersistentVolume") => one(first.starts_with(|first: char| first.is_ascii_uppercase())),
+        ("STATUS", "PersistentVolumeClaim" | "PersistentVolume") => {
+            one(first.starts_with(|first: char| first.is_ascii_uppercase()))
+        }
         ("TYPE", "Service") => one(matches!(first, "ClusterIP" | "NodePort" | "LoadBalancer" | "ExternalName")),
         ("TYPE", "Event") => one(matches!(first, "Normal" | "Warning")),
         ("REASON", "Event") => one(first.starts_with(|first: char| first.is_ascii_alphabetic())),
         ("OBJECT", _) => one(first.split_once('/').is_some_and(|(kind, _)| is_name(kind) && !kind.contains(':'))),
-        ("IP" | "CLUSTER-IP" | "INTERNAL-IP", _) => one(is_address).into_iter().chain((column == "CLUSTER-IP").then_some(0)).collect(),
-        ("LABELS" | "SELECTOR" | "NODESELECTOR" | "LABELS-OR-SELECTOR", _) if !matches!(word(1), "in" | "notin") => one(none || first.contains('=')),
+        ("IP" | "CLUSTER-IP" | "INTERNAL-IP", _) => {
+            one(is_address).into_iter().chain((column == "CLUSTER-IP").then_some(0)).collect()
+        }
+        ("LABELS" | "SELECTOR" | "NODESELECTOR" | "LABELS-OR-SELECTOR", _) if !matches!(word(1), "in" | "notin") => {
+            one(none || first.contains('='))
+        }
         ("SELECTOR", _) => up_to(7, 3),
+        ("VOLUMEMODE", _) => one(none || matches!(first, "Filesystem" | "Block")),
         ("READINESSGATES", _) => one(none || is_ratio),
         ("SUBOBJECT" | "SUBOBJECTPATH", _) if first == "implicitly" => vec![4.min(words.len())],
         ("SUBOBJECT" | "SUBOBJECTPATH", _) => vec![usize::from(first.starts_with("spec."))],
-        ("FROM" | "SOURCE", "Event") if !word(1).is_empty() && (first.ends_with(',') || (first.starts_with('{') && !first.ends_with('}'))) => vec![2],
+        ("FROM" | "SOURCE", "Event")
+            if !word(1).is_empty() && (first.ends_with(',') || (first.starts_with('{') && !first.ends_with('}'))) =>
+        {
+            vec![2]
+        }
         ("MESSAGE", _) => (words.len().saturating_sub(16)..=words.len()).rev().collect(),
         ("SCHEDULE", _) => [5, 1, 2, 6].into_iter().filter(|width| *width <= words.len()).collect(),
         ("OS-IMAGE" | "DISPLAY", _) => up_to(12, 1),
         ("KERNEL-VERSION", _) => one(none || first.starts_with(|first: char| first.is_ascii_digit())),
         ("CONTAINER-RUNTIME", _) => one(none || first.contains("://")),
         ("REQUEST" | "LIMIT", _) => {
-            let is_pair = |pair: &&[Word]| pair[0].text.ends_with(':') && pair[0].text.starts_with("limits.") == (column == "LIMIT");
+            let is_pair = |pair: &&[Word]| {
+                pair[0].text.ends_with(':') && pair[0].text.starts_with("limits.") == (column == "LIMIT")
+            };
             vec![2 * words.chunks_exact(2).take_while(is_pair).count()]
         }
         ("ENDPOINTS" | "PORTS" | "HOSTS", _) if word(1) == "+" && word(3) == "more..." => vec![4],
@@ -171,6 +209,11 @@ fn age_width(words: &[Word]) -> Option<usize> {
         return Some(if repeated { 4 } else { 1 });
     }
     let may_be_date = (first.len() == 4 && first.ends_with(',')) || (first.len() >= 10 && first.starts_with("20"));
-    let is_date = |width: &usize| words.get(..*width).and_then(|words| time::parse(&words.iter().map(|word| word.text).collect::<Vec<_>>().join(" "))).is_some();
+    let is_date = |width: &usize| {
+        words
+            .get(..*width)
+            .and_then(|words| time::parse(&words.iter().map(|word| word.text).collect::<Vec<_>>().join(" ")))
+            .is_some()
+    };
     may_be_date.then(|| [1, 4, 6].into_iter().find(is_date)).flatten()
 }

@@ -49,8 +49,22 @@ impl Table {
         Self::new(Header::of("TYPE REASON AGE FROM MESSAGE"), Some(Kind::named("Event")), Some(subject), false, reading)
     }
 
-    fn new(header: Header, kind: Option<Rc<Kind>>, subject: Option<Subject>, has_header: bool, reading: &mut Reading) -> Self {
-        Self { header, kind, subject, listing: reading.start_listing(), first: reading.file.records.len(), rows: 0, has_header }
+    fn new(
+        header: Header,
+        kind: Option<Rc<Kind>>,
+        subject: Option<Subject>,
+        has_header: bool,
+        reading: &mut Reading,
+    ) -> Self {
+        Self {
+            header,
+            kind,
+            subject,
+            listing: reading.start_listing(),
+            first: reading.file.records.len(),
+            rows: 0,
+            has_header,
+        }
     }
 
     pub fn waiting_subject(self) -> Option<Subject> {
@@ -71,7 +85,11 @@ impl Table {
 
     pub fn read_line(&mut self, line: &Line, reading: &mut Reading) -> bool {
         // A line that holds many events is left to the reader of collapsed rows.
-        if self.kind_name() == "Event" && line.text.len() > 150 && !line.content().contains("  ") && self.row_starts(&line.text, &cells::words(&line.text)).len() > 1 {
+        if self.kind_name() == "Event"
+            && line.text.len() > 150
+            && !line.content().contains("  ")
+            && self.row_starts(&line.text, &cells::words(&line.text)).len() > 1
+        {
             self.read_collapsed(line, 0, reading);
             return true;
         }
@@ -81,7 +99,9 @@ impl Table {
 
     fn row(&self, cells: &Cells, reading: &Reading) -> Option<(Rc<Kind>, Json)> {
         match &self.kind {
-            Some(kind) if kind.well_known() == "Event" => Some((kind.clone(), event::from_row(cells, self.subject.as_ref(), &reading.hint))),
+            Some(kind) if kind.well_known() == "Event" => {
+                Some((kind.clone(), event::from_row(cells, self.subject.as_ref(), &reading.hint)))
+            }
             kind => object::from_row(cells, kind.as_ref(), &reading.hint),
         }
     }
@@ -97,7 +117,8 @@ impl Table {
         if let Some(first) = reading.file.records.get_mut(self.first) {
             first.listed = listed;
         }
-        if let Some(described) = self.subject.as_ref().and_then(|subject| reading.file.records.get_mut(subject.record?)) {
+        if let Some(described) = self.subject.as_ref().and_then(|subject| reading.file.records.get_mut(subject.record?))
+        {
             described.origin.end = range.end;
         }
         if let Some(record) = reading.record(kind, Tree::from_json(&json), Form::Row, range) {
@@ -133,12 +154,16 @@ impl Table {
             match row {
                 Some((row, _)) => self.add(row, range, reading),
                 None if was_lost || words[at].text.starts_with("--") => {}
-                None => reading.damage(Some(range.start), "Some words here fit no row of the collapsed table and were left out."),
+                None => reading
+                    .damage(Some(range.start), "Some words here fit no row of the collapsed table and were left out."),
             }
             at += length;
         }
         if self.rows > 0 && !std::mem::replace(&mut reading.rebuilt, true) {
-            reading.note(None, "The table had lost its line breaks. Its rows were told apart by what each column can hold.");
+            reading.note(
+                None,
+                "The table had lost its line breaks. Its rows were told apart by what each column can hold.",
+            );
         }
     }
 
@@ -147,12 +172,19 @@ impl Table {
         if self.kind_name() != "Event" || self.rows == 0 {
             return None;
         }
-        let is_foreign = |line: &Line| is_prompt(line.content()) || Header::parse(&line.text).is_some() || line.content().starts_with("Name:");
-        let length = lines.iter().take(MESSAGE_LINES).take_while(|line| !is_foreign(line)).position(|line| self.split(&line.text).is_some())?;
+        let is_foreign = |line: &Line| {
+            is_prompt(line.content()) || Header::parse(&line.text).is_some() || line.content().starts_with("Name:")
+        };
+        let length = lines
+            .iter()
+            .take(MESSAGE_LINES)
+            .take_while(|line| !is_foreign(line))
+            .position(|line| self.split(&line.text).is_some())?;
         let record = reading.file.records.last_mut()?;
         let mut event = record.root().to_json();
         let first = std::iter::once(record.root().text_at("message"));
-        event["message"] = first.chain(lines[..length].iter().map(Line::content)).collect::<Vec<_>>().join("\n").trim_end().into();
+        event["message"] =
+            first.chain(lines[..length].iter().map(Line::content)).collect::<Vec<_>>().join("\n").trim_end().into();
         record.tree = Tree::from_json(&event);
         record.origin.end = lines[..length].last()?.range.end;
         Some(length)
@@ -169,7 +201,11 @@ pub fn without_header(line: &Line, name: Option<&str>, reading: &mut Reading) ->
     let words = cells::words(&line.text[..line.text.floor_char_boundary(64 * 1024)]);
     HEADERS.iter().find_map(|(header, distinctive)| {
         let kind = header.kind(None)?;
-        let prefixed = words.iter().take(2).filter_map(|word| Kind::from_word(word.text.split_once('/')?.0)).any(|named| named == kind);
+        let prefixed = words
+            .iter()
+            .take(2)
+            .filter_map(|word| Kind::from_word(word.text.split_once('/')?.0))
+            .any(|named| named == kind);
         if !distinctive && !prefixed && reading.hint.kind.as_ref() != Some(&kind) {
             return None;
         }

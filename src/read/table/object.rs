@@ -8,7 +8,9 @@ use super::cells::Cells;
 use crate::model::kind::Kind;
 use crate::model::pattern::{between, groups, pattern};
 use crate::read::Hint;
-use crate::read::fields::{self, access_modes, claim_reference, condition, label_selector, number, number_or_name, pairs, push, set};
+use crate::read::fields::{
+    self, access_modes, claim_reference, condition, label_selector, number, number_or_name, pairs, push, set,
+};
 
 type Convert = fn(&str) -> Json;
 const TEXT: Convert = |text| text.into();
@@ -74,7 +76,12 @@ const COLUMNS: &[(&str, &str, &str, Convert)] = &[
     ("Secret", "TYPE", "type", TEXT),
     ("Lease", "HOLDER", "spec.holderIdentity", TEXT),
     ("ClusterServiceVersion", "PHASE", "status.phase", TEXT),
-    ("HorizontalPodAutoscaler", "REFERENCE", "spec.scaleTargetRef", |text| json!({ "kind": side(text, 0), "name": side(text, 1) })),
+    (
+        "HorizontalPodAutoscaler",
+        "REFERENCE",
+        "spec.scaleTargetRef",
+        |text| json!({ "kind": side(text, 0), "name": side(text, 1) }),
+    ),
 ];
 
 /// One side of `a/b`.
@@ -95,19 +102,24 @@ fn service_ports(text: &str) -> Json {
 pub fn from_row(cells: &Cells, kind: Option<&Rc<Kind>>, hint: &Hint) -> Option<(Rc<Kind>, Json)> {
     let printed_name = cells.get("NAME")?.split(' ').next()?;
     let (kind, name) = match (printed_name.split_once('/'), kind) {
-        (Some((word, name)), _) if word.contains('.') || Kind::from_word(word).is_some() => (Kind::from_any_word(word), name),
+        (Some((word, name)), _) if word.contains('.') || Kind::from_word(word).is_some() => {
+            (Kind::from_any_word(word), name)
+        }
         (_, kind) => (kind?.clone(), printed_name),
     };
     let mut object = fields::object(&kind, cells.get("NAMESPACE").or(hint.namespace.as_deref()), name);
     let known = kind.well_known();
     let replicated = kind.is_workload() && !matches!(known, "DaemonSet" | "Job" | "CronJob");
-    for (_, column, path, convert) in COLUMNS.iter().filter(|entry| if entry.0.is_empty() { replicated } else { entry.0 == known }) {
+    for (_, column, path, convert) in
+        COLUMNS.iter().filter(|entry| if entry.0.is_empty() { replicated } else { entry.0 == known })
+    {
         set(&mut object, path, cells.get(column).map(convert));
     }
     set(&mut object, "^.age", cells.get("AGE"));
     set(&mut object, "metadata.labels", cells.printed("LABELS").map(pairs));
     if let Some((names, images)) = cells.get("CONTAINERS").zip(cells.get("IMAGES")).filter(|_| known != "CronJob") {
-        let containers = names.split(',').zip(images.split(',')).map(|(name, image)| json!({ "name": name, "image": image }));
+        let containers =
+            names.split(',').zip(images.split(',')).map(|(name, image)| json!({ "name": name, "image": image }));
         set(&mut object, "spec.template.spec.containers", containers.collect::<Json>());
     }
     let status = cells.get("STATUS").unwrap_or("");
@@ -121,7 +133,9 @@ pub fn from_row(cells: &Cells, kind: Option<&Rc<Kind>>, hint: &Hint) -> Option<(
         }
         "Job" if matches!(status, "Complete" | "Failed") => condition(&mut object, status, "True"),
         "ResourceQuota" => quota(&mut object, cells),
-        _ if replicated => set(&mut object, "^.noReadyCount", cells.get("READY").or(cells.get("AVAILABLE")).is_none().then_some(true)),
+        _ if replicated => {
+            set(&mut object, "^.noReadyCount", cells.get("READY").or(cells.get("AVAILABLE")).is_none().then_some(true))
+        }
         _ => conditions(&mut object, cells),
     }
     let others = cells.0.iter().filter(|(column, _)| !matches!(*column, "NAME" | "NAMESPACE" | "AGE" | "LABELS"));
@@ -141,7 +155,8 @@ fn conditions(object: &mut Json, cells: &Cells) {
 }
 
 fn quota(object: &mut Json, cells: &Cells) {
-    let entries = ["REQUEST", "LIMIT"].into_iter().filter_map(|column| cells.get(column)).flat_map(|text| text.split(", "));
+    let entries =
+        ["REQUEST", "LIMIT"].into_iter().filter_map(|column| cells.get(column)).flat_map(|text| text.split(", "));
     let amounts: Vec<_> = entries.filter_map(|entry| entry.split_once(": ")).collect();
     for (index, path) in ["status.used", "status.hard"].into_iter().enumerate() {
         set(object, path, amounts.iter().map(|(resource, amount)| (*resource, side(amount, index))).collect::<Json>());

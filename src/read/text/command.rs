@@ -31,7 +31,9 @@ fn arguments(line: &str) -> Option<&str> {
 }
 
 pub fn is_prompt(line: &str) -> bool {
-    let shell = pattern!(r"^([$%➜❯]( |$)|(\([\w.-]+\) )?\[?[\w.-]+@[\w.-]+[^$#%]{0,80}[$#%]( |$)|PS [A-Z]:\\[^>]*>|(ba)?sh-[\d.]+[$#])");
+    let shell = pattern!(
+        r"^([$%➜❯]( |$)|(\([\w.-]+\) )?\[?[\w.-]+@[\w.-]+[^$#%]{0,80}[$#%]( |$)|PS [A-Z]:\\[^>]*>|(ba)?sh-[\d.]+[$#])"
+    );
     shell.is_match(line) || arguments(line).is_some()
 }
 
@@ -40,7 +42,9 @@ impl Command {
     pub fn parse(line: &str) -> Option<Self> {
         let foreign = Self { verb: Verb::Foreign, hint: Hint::default(), name: None };
         let Some(arguments) = arguments(line) else {
-            return pattern!(r"[ $#%](helm|kops|docker|podman|crictl|eksctl|gcloud|kind|virsh|openstack) ").is_match(line).then_some(foreign);
+            return pattern!(r"[ $#%](helm|kops|docker|podman|crictl|eksctl|gcloud|kind|virsh|openstack) ")
+                .is_match(line)
+                .then_some(foreign);
         };
         let own = arguments.split(['|', '>', ';', '&']).next().unwrap_or("");
         let mut filtered = arguments.contains('|');
@@ -58,7 +62,8 @@ impl Command {
                 "-c" | "--container" => log.container = value(),
                 "-p" | "--previous" => log.previous = true,
                 "-l" | "--selector" | "--field-selector" | "--for" => filtered |= !value().is_empty(),
-                "-o" | "--output" | "--context" | "--kubeconfig" | "--sort-by" | "--tail" | "--since" | "-L" | "--types" => drop(value()),
+                "-o" | "--output" | "--context" | "--kubeconfig" | "--sort-by" | "--tail" | "--since" | "-L"
+                | "--types" => drop(value()),
                 _ if word.starts_with('-') => {}
                 _ => operands.push(word),
             }
@@ -76,11 +81,17 @@ impl Command {
             ["top", ..] => return Some(foreign),
             _ => return None,
         };
-        let (resource, name) = resource.split_once('/').map_or((resource, names.first().copied()), |(kind, name)| (kind, Some(name)));
+        let (resource, name) =
+            resource.split_once('/').map_or((resource, names.first().copied()), |(kind, name)| (kind, Some(name)));
         let single = resource != "all" && !resource.contains(',');
-        hint.kind = single.then(|| Kind::from_word(resource).unwrap_or_else(|| Kind::from_any_word(&shape::singular(resource))));
+        hint.kind = single
+            .then(|| Kind::from_word(resource).unwrap_or_else(|| Kind::from_any_word(&shape::singular(resource))));
         hint.complete = Some(!filtered && name.is_none());
-        Some(Self { verb: Verb::Show, hint, name: name.filter(|name| names.len() <= 1 && is_name(name)).map(Into::into) })
+        Some(Self {
+            verb: Verb::Show,
+            hint,
+            name: name.filter(|name| names.len() <= 1 && is_name(name)).map(Into::into),
+        })
     }
 }
 

@@ -24,14 +24,21 @@ pub fn read(lines: &[Line], reading: &mut Reading) -> Option<usize> {
         let length = if content.ends_with(['{', '[']) { extent(&inside) } else { 1 };
         let closed = length > 1 && lines.get(length).is_some_and(|line| line.content().starts_with(['}', ']']));
         let block = &lines[..length + usize::from(closed)];
-        let head: String = block.iter().take(40).flat_map(|line| [&line.text[..line.text.floor_char_boundary(4096)], "\n"]).collect();
+        let head: String =
+            block.iter().take(40).flat_map(|line| [&line.text[..line.text.floor_char_boundary(4096)], "\n"]).collect();
         let holds_objects = json::starts(head.as_bytes()) && (head.contains("metadata") || head.contains("apiVersion"));
         holds_objects.then(|| run(block, indent, reading, &stream(json::read)))
     } else if yaml::may_start(content) {
-        let is_yaml = |text: &str| yaml::top_key(text.as_bytes()).is_some() || text.starts_with("- ") || matches!(text, "---" | "...");
+        let is_yaml = |text: &str| {
+            yaml::top_key(text.as_bytes()).is_some() || text.starts_with("- ") || matches!(text, "---" | "...")
+        };
         let block = &lines[..extent(&|line| inside(line) || (line.indent() == indent && is_yaml(line.content())))];
         let flat = block.len() > 3 && block.iter().all(|line| line.is_blank() || line.indent() == indent);
-        Some(if flat { run(block, indent, reading, &rebuild) } else { run(block, indent, reading, &stream(yaml::read)) })
+        Some(if flat {
+            run(block, indent, reading, &rebuild)
+        } else {
+            run(block, indent, reading, &stream(yaml::read))
+        })
     } else {
         None
     }
@@ -64,7 +71,8 @@ fn run(lines: &[Line], indent: usize, reading: &mut Reading, read: &dyn Fn(&str,
         *at = lines[index].range_of(column..column).start;
     };
     let file = &reading.file;
-    let (records, logs, notes, unread, sensitive) = (file.records.len(), file.logs.len(), file.notes.len(), file.unread.len(), file.sensitive.len());
+    let (records, logs, notes, unread, sensitive) =
+        (file.records.len(), file.logs.len(), file.notes.len(), file.unread.len(), file.sensitive.len());
     let foreign = reading.foreign;
     reading.keep_managed_fields = true;
     read(&text, reading);
@@ -74,9 +82,16 @@ fn run(lines: &[Line], indent: usize, reading: &mut Reading, read: &dyn Fn(&str,
         reading.foreign = foreign;
     }
     let file = &mut reading.file;
-    let origins = file.records[records..].iter_mut().map(|record| &mut record.origin).chain(file.logs[logs..].iter_mut().map(|log| &mut log.origin));
+    let origins = file.records[records..]
+        .iter_mut()
+        .map(|record| &mut record.origin)
+        .chain(file.logs[logs..].iter_mut().map(|log| &mut log.origin));
     origins.flat_map(|origin| [&mut origin.start, &mut origin.end]).for_each(place);
-    file.unread[unread..].iter_mut().chain(&mut file.sensitive[sensitive..]).flat_map(|range| [&mut range.start, &mut range.end]).for_each(place);
+    file.unread[unread..]
+        .iter_mut()
+        .chain(&mut file.sensitive[sensitive..])
+        .flat_map(|range| [&mut range.start, &mut range.end])
+        .for_each(place);
     file.notes.iter_mut().skip(notes).filter_map(|note| note.at.as_mut()).for_each(place);
     lines.len()
 }

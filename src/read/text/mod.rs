@@ -7,6 +7,7 @@ mod tidy;
 mod unwrap;
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 pub use command::is_prompt;
@@ -44,7 +45,9 @@ impl Line<'_> {
 
     /// Where a part of `text` stands in the file. Exact unless tidying changed the line's length.
     pub fn range_of(&self, part: Range<usize>) -> Range<u64> {
-        let place = |at: usize| if at >= self.text.len() { self.range.end } else { (self.range.start + at as u64).min(self.range.end) };
+        let place = |at: usize| {
+            if at >= self.text.len() { self.range.end } else { (self.range.start + at as u64).min(self.range.end) }
+        };
         place(part.start)..place(part.end)
     }
 }
@@ -57,19 +60,26 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
         read_lines(&tidy::lines(&start[..limits::SEARCHED_BYTES], base), &mut trial);
         if trial.file.records.is_empty() && trial.file.logs.is_empty() {
             let searched = words::bytes(limits::SEARCHED_BYTES as u64);
-            return reading.note(Some(base), format!("No kubectl output was found in {searched} of text, so the rest was not searched."));
+            return reading.note(
+                Some(base),
+                format!("No kubectl output was found in {searched} of text, so the rest was not searched."),
+            );
         }
     }
     let mut bytes = window.fill(limits::TEXT_BYTES + 1);
     if bytes.len() > limits::TEXT_BYTES {
         bytes = &bytes[..limits::TEXT_BYTES];
         let limit = words::bytes(limits::TEXT_BYTES as u64);
-        reading.damage(Some(base + bytes.len() as u64), format!("Text of this form is read up to the limit of {limit}. The rest was left out."));
+        reading.damage(
+            Some(base + bytes.len() as u64),
+            format!("Text of this form is read up to the limit of {limit}. The rest was left out."),
+        );
         reading.file.sensitive.push(base + bytes.len() as u64..u64::MAX);
     }
     let lines = tidy::lines(bytes, base);
     // Only a trial tells lines that a terminal wrapped from rows that merely have the same length.
-    let joined = unwrap::join_wrapped(&lines).filter(|joined| score(joined) > score(&lines));
+    let joined =
+        unwrap::join_wrapped(&lines).filter(|joined| score(joined) > score(&lines).max((1, Reverse(usize::MAX))));
     if joined.is_some() {
         reading.rebuilt = true;
         reading.note(None, "Lines that a terminal had wrapped were joined again.");
@@ -79,16 +89,17 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
     window.advance(length);
 }
 
-fn score(lines: &[Line]) -> (usize, std::cmp::Reverse<usize>) {
+fn score(lines: &[Line]) -> (usize, Reverse<usize>) {
     let mut trial = Reading::default();
     let strays = read_lines(&lines[..lines.len().min(20_000)], &mut trial);
-    (trial.file.records.len(), std::cmp::Reverse(strays + trial.file.unread.len() + usize::from(trial.damaged)))
+    (trial.file.records.len(), Reverse(strays + trial.file.unread.len() + usize::from(trial.damaged)))
 }
 
 /// Gives the number of lines that were taken for the continuation of another.
 fn read_lines(lines: &[Line], reading: &mut Reading) -> usize {
     let hint = reading.hint.clone();
-    let mut transcript = Transcript { lines, at: 0, reading, file_hint: hint, command: None, table: None, answered: false, strays: 0 };
+    let mut transcript =
+        Transcript { lines, at: 0, reading, file_hint: hint, command: None, table: None, answered: false, strays: 0 };
     while let Some(line) = lines.get(transcript.at) {
         transcript.at += if line.is_blank() { 1 } else { transcript.block(line).max(1) };
     }
@@ -124,7 +135,9 @@ impl Transcript<'_> {
             let skipped = self.command.as_ref().is_some_and(|command| command.verb == Verb::Foreign);
             self.table = (!skipped).then(|| Table::open(header, subject, self.reading)).flatten();
             match &mut self.table {
-                Some(table) if !line.text[length..].trim_ascii().is_empty() => table.read_collapsed(line, length, self.reading),
+                Some(table) if !line.text[length..].trim_ascii().is_empty() => {
+                    table.read_collapsed(line, length, self.reading)
+                }
                 Some(_) => {}
                 None => self.reading.unread(line.range.clone()),
             }
@@ -170,11 +183,13 @@ impl Transcript<'_> {
         self.set_command(Command::parse(content));
         let Some(Command { verb: Verb::Logs(name), .. }) = &self.command else { return 1 };
         let after = &self.lines[self.at + 1..];
-        let ends_log = |line: &Line| (is_prompt(line.content()) && !line.content().contains('`')) || line.text == tidy::FENCE;
+        let ends_log =
+            |line: &Line| (is_prompt(line.content()) && !line.content().contains('`')) || line.text == tidy::FENCE;
         let log = &after[..after.iter().position(ends_log).unwrap_or(after.len())];
         let refused = content.contains("failed with") || log.first().is_some_and(|first| is_complaint(first.content()));
         let (Some(first), Some(last), false) = (log.first(), log.last(), refused) else { return 1 };
-        let mut tail: Vec<u8> = log[log.len().saturating_sub(100)..].iter().flat_map(|line| line.text.bytes().chain([b'\n'])).collect();
+        let mut tail: Vec<u8> =
+            log[log.len().saturating_sub(100)..].iter().flat_map(|line| line.text.bytes().chain([b'\n'])).collect();
         tail.drain(..tail.len().saturating_sub(LOG_TAIL_BYTES));
         self.reading.log(name.clone(), first.range.start..last.range.end + u64::from(!last.unfinished), tail);
         1 + log.len()
@@ -184,7 +199,9 @@ impl Transcript<'_> {
         let content = line.content();
         if is_complaint(content) {
             self.answered = answered;
-            return self.reading.note(Some(line.range.start), format!("kubectl said: {}", words::shorten(content, 240)));
+            return self
+                .reading
+                .note(Some(line.range.start), format!("kubectl said: {}", words::shorten(content, 240)));
         }
         let under_row = self.at.checked_sub(1).is_some_and(|above| !self.lines[above].is_blank());
         if self.table.is_some() && under_row && line.unfinished && !content.ends_with(['.', '?', '!', ':']) {
@@ -198,7 +215,10 @@ impl Transcript<'_> {
         self.reading.unread(line.range.clone());
         if content.contains("kind") && content.contains("Secret") {
             let from = self.lines[self.at.saturating_sub(200)].range.start;
-            self.reading.file.sensitive.push(from..self.lines.get(self.at + 200).map_or(u64::MAX, |line| line.range.start));
+            self.reading
+                .file
+                .sensitive
+                .push(from..self.lines.get(self.at + 200).map_or(u64::MAX, |line| line.range.start));
         }
     }
 }

@@ -11,7 +11,9 @@ use crate::model::pattern::pattern;
 const MOST_PREFIXES: usize = 200;
 
 fn anchor() -> &'static Regex {
-    pattern!(r"(?:NAMESPACE {2,})?(?:NAME {2,}[A-Z]{3}|LAST ?SEEN {2,}[A-Z]{4})|Name: {2,}\S|Events: *(?:$|\\n)|apiVersion: \S+ *(?:$|\\n)")
+    pattern!(
+        r"(?:NAMESPACE {2,})?(?:NAME {2,}[A-Z]{3}|LAST ?SEEN {2,}[A-Z]{4})|Name: {2,}\S|Events: *(?:$|\\n)|apiVersion: \S+ *(?:$|\\n)"
+    )
 }
 
 pub fn has_anchor(text: &str) -> bool {
@@ -21,7 +23,13 @@ pub fn has_anchor(text: &str) -> bool {
 /// A pattern for a prefix in which numbers, and the padding around them, may change.
 fn shape(prefix: &str) -> Option<Regex> {
     let parts = pattern!(r" *\d+|[^\d ]+| ").find_iter(prefix.trim_end());
-    let parts = parts.map(|part| if part.as_str().ends_with(|last: char| last.is_ascii_digit()) { r" *\d+".into() } else { regex::escape(part.as_str()) });
+    let parts = parts.map(|part| {
+        if part.as_str().ends_with(|last: char| last.is_ascii_digit()) {
+            r" *\d+".into()
+        } else {
+            regex::escape(part.as_str())
+        }
+    });
     let gap = prefix.len() - prefix.trim_end().len();
     Regex::new(&format!("^{} {{0,{gap}}}", parts.collect::<String>())).ok()
 }
@@ -45,7 +53,8 @@ pub fn strip(lines: &mut [Line]) {
             continue;
         };
         learned += 1;
-        let first = floor + lines[floor..at].iter().rposition(|line| !shape.is_match(&line.text)).map_or(0, |before| before + 1);
+        let first = floor
+            + lines[floor..at].iter().rposition(|line| !shape.is_match(&line.text)).map_or(0, |before| before + 1);
         for line in &mut lines[first..] {
             let length = shape.find(&line.text).map_or(0, |found| found.end());
             line.range.start = line.range_of(length..length).start;

@@ -13,7 +13,8 @@ pub fn needs_tidying(head: &[u8]) -> bool {
     let holds = |mark: &str| memchr::memmem::find(head, mark.as_bytes()).is_some();
     let is_json = head.trim_ascii_start().starts_with(b"{") || head.trim_ascii_start().starts_with(b"[");
     let tabs = !is_json && (holds("\n\t") || holds(":\t"));
-    tabs || ["\x1b[", ":\u{a0}", "\n\u{a0}", "\n \u{a0}", "\u{200b}"].into_iter().any(holds) || (holds("\r") && !holds("\n"))
+    tabs || ["\x1b[", ":\u{a0}", "\n\u{a0}", "\n \u{a0}", "\u{200b}"].into_iter().any(holds)
+        || (holds("\r") && !holds("\n"))
 }
 
 pub fn lines(bytes: &[u8], base: u64) -> Vec<Line<'_>> {
@@ -28,6 +29,7 @@ pub fn lines(bytes: &[u8], base: u64) -> Vec<Line<'_>> {
         start = end + 1;
     }
     lines.iter_mut().for_each(clean);
+    unquote_output(&mut lines);
     prefix::strip(&mut lines);
     lines.iter_mut().for_each(strip_markdown);
     if lines.iter().any(|line| line.text.len() > 100 && may_be_joined(line, lines.len())) {
@@ -49,15 +51,43 @@ fn unescape<'a>(line: Line<'a>, lines: &mut Vec<Line<'a>>) {
     if let Some(text) = single.filter(|_| in_output) {
         return lines.push(Line { text: text.into(), ..line });
     }
-    let output = pattern!(r#""(?:[\w.]*stdout(?:_lines)?|msg)": *("(?:[^"\\]|\\.)*\\n(?:[^"\\]|\\.)*"|\[(?:"(?:[^"\\]|\\.)*",? *)+\])"#);
-    let found = (content.contains("stdout") || content.contains("\"msg\"")).then(|| output.captures(&line.text)?.get(1)).flatten();
+    let output = pattern!(
+        r#""(?:[\w.]*stdout(?:_lines)?|msg)": *("(?:[^"\\]|\\.)*\\n(?:[^"\\]|\\.)*"|\[(?:"(?:[^"\\]|\\.)*",? *)+\])"#
+    );
+    let found = (content.contains("stdout") || content.contains("\"msg\""))
+        .then(|| output.captures(&line.text)?.get(1))
+        .flatten();
     let Some(found) = found.filter(|found| prefix::has_anchor(found.as_str())) else { return lines.push(line) };
     for quoted in pattern!(r#""(?:[^"\\]|\\.)*""#).find_iter(found.as_str()) {
         let range = line.range_of(found.start() + quoted.start()..found.start() + quoted.end());
         let text: String = serde_json::from_str(quoted.as_str()).unwrap_or_default();
-        lines.extend(text.split('\n').map(|text| Line { text: text.to_owned().into(), range: range.clone(), unfinished: false }));
+        lines.extend(text.split('\n').map(|text| Line {
+            text: text.to_owned().into(),
+            range: range.clone(),
+            unfinished: false,
+        }));
     }
     lines.push(Line { text: FENCE.into(), range: line.range.end..line.range.end, unfinished: false });
+}
+
+/// Some tools print output as one quoted string of many lines, between `stdout:` and `stderr:`.
+fn unquote_output(lines: &mut [Line]) {
+    for block in lines.split_mut(|line| line.content() == "stdout:").skip(1) {
+        let Some(first) = block.first_mut().filter(|first| first.content().starts_with('"')) else { continue };
+        first.text = first.text.trim_start()[1..].to_owned().into();
+        let length =
+            block.iter().position(|line| line.content() == "stderr:" && line.indent() == 0).unwrap_or(block.len());
+        for line in block.iter_mut().filter(|line| line.text.contains("\\\"")) {
+            line.text = line.text.replace("\\\"", "\"").into();
+        }
+        let closing = [
+            block.iter().rposition(|line| line.content() == "\""),
+            block[..length].iter().rposition(|line| !line.is_blank()),
+        ];
+        if let Some(last) = closing.into_iter().flatten().next().and_then(|index| block.get_mut(index)) {
+            last.text = last.text.strip_suffix('"').unwrap_or(&last.text).to_owned().into();
+        }
+    }
 }
 
 /// Removes colour codes and invisible characters, and turns tabs and unusual spaces into plain ones.
@@ -86,17 +116,18 @@ fn strip_markdown(line: &mut Line) {
     if !content.starts_with(['`', '~', '|', '<', '{', '+']) && !content.ends_with('`') {
         return;
     }
-    let text = if pattern!(r"^((```|~~~)+ ?[\w-]*|</?(pre|code|details)>|\{(code(:\w+)?|noformat)\})$").is_match(content) {
-        FENCE.to_owned()
-    } else if pattern!(r"^[|+][-=:+| ]+[|+]$").is_match(content) {
-        String::new()
-    } else if let Some(cells) = content.strip_prefix('|').and_then(|inner| inner.strip_suffix('|')) {
-        cells.split('|').map(|cell| cell.trim().trim_matches(['`', '*'])).collect::<Vec<_>>().join("   ")
-    } else if content.starts_with("```") || content.ends_with("```") || pattern!("^`[^`]*`$").is_match(content) {
-        if content.starts_with('`') { content } else { line.text.trim_ascii_end() }.trim_matches('`').to_owned()
-    } else {
-        return;
-    };
+    let text =
+        if pattern!(r"^((```|~~~)+ ?[\w-]*|</?(pre|code|details)>|\{(code(:\w+)?|noformat)\})$").is_match(content) {
+            FENCE.to_owned()
+        } else if pattern!(r"^[|+][-=:+| ]+[|+]$").is_match(content) {
+            String::new()
+        } else if let Some(cells) = content.strip_prefix('|').and_then(|inner| inner.strip_suffix('|')) {
+            cells.split('|').map(|cell| cell.trim().trim_matches(['`', '*'])).collect::<Vec<_>>().join("   ")
+        } else if content.starts_with("```") || content.ends_with("```") || pattern!("^`[^`]*`$").is_match(content) {
+            if content.starts_with('`') { content } else { line.text.trim_ascii_end() }.trim_matches('`').to_owned()
+        } else {
+            return;
+        };
     line.text = text.into();
 }
 
@@ -126,6 +157,10 @@ fn split_joined(line: Line, lines: usize) -> Vec<Line> {
         return vec![line];
     }
     cuts.push(line.text.len());
-    let piece = |cut: &[usize]| Line { text: line.text[cut[0]..cut[1]].to_owned().into(), range: line.range_of(cut[0]..cut[1]), unfinished: false };
+    let piece = |cut: &[usize]| Line {
+        text: line.text[cut[0]..cut[1]].to_owned().into(),
+        range: line.range_of(cut[0]..cut[1]),
+        unfinished: false,
+    };
     cuts.windows(2).map(piece).collect()
 }

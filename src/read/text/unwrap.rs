@@ -7,9 +7,12 @@ pub fn join_wrapped<'a>(lines: &[Line<'a>]) -> Option<Vec<Line<'a>>> {
     let width = |text: &str| text.chars().count();
     let widest = lines.iter().map(|line| width(&line.text)).max().filter(|widest| (40..=400).contains(widest))?;
     let filled = lines.iter().filter(|line| width(&line.text) == widest).count();
-    let padded = lines.iter().filter(|line| width(&line.text) == widest && line.text.ends_with("  ")).count() * 2 > lines.len();
-    let is_full = |line: &Line| if padded { width(line.text.trim_ascii_end()) + 1 >= widest } else { width(&line.text) == widest };
-    if filled < 2 && widest % 10 != 0 {
+    let padded =
+        lines.iter().filter(|line| width(&line.text) == widest && line.text.ends_with("  ")).count() * 2 > lines.len();
+    let is_full = |line: &Line| {
+        if padded { width(line.text.trim_ascii_end()) + 1 >= widest } else { width(&line.text) == widest }
+    };
+    if filled < 2 && ![80, 100, 120, 132].contains(&widest) {
         return None;
     }
     let (mut joined, mut open): (Vec<Line>, bool) = (Vec::new(), false);

@@ -20,7 +20,11 @@ pub fn parse(text: &str) -> Result<Json, Fault> {
     // libyaml takes quadratic time over open brackets before it reports their depth.
     let mut open = 0_usize;
     let too_deep = text.bytes().position(|byte| {
-        open = if matches!(byte, b'[' | b'{') { open + 1 } else { open.saturating_sub(usize::from(matches!(byte, b']' | b'}'))) };
+        open = if matches!(byte, b'[' | b'{') {
+            open + 1
+        } else {
+            open.saturating_sub(usize::from(matches!(byte, b']' | b'}')))
+        };
         open > 10 * limits::NESTING
     });
     if let Some(at) = too_deep {
@@ -65,7 +69,11 @@ impl Limited<'_> {
     }
 
     fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        if self.depth < limits::NESTING { Ok(Self { depth: self.depth + 1, ..self }) } else { Err(E::custom(too_deep_cause())) }
+        if self.depth < limits::NESTING {
+            Ok(Self { depth: self.depth + 1, ..self })
+        } else {
+            Err(E::custom(too_deep_cause()))
+        }
     }
 }
 
@@ -134,8 +142,8 @@ impl<'de> Visitor<'de> for Limited<'_> {
             match (key, value) {
                 (Json::String(key), Json::Object(merged)) if key == "<<" => {
                     for (key, value) in merged {
- entries.entry(key).or_insert(value);
-}
+                        entries.entry(key).or_insert(value);
+                    }
                 }
                 (Json::String(key), value) => drop(entries.insert(key, value)),
                 (key, value) => drop(entries.insert(key.to_string(), value)),

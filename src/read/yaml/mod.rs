@@ -20,10 +20,13 @@ use crate::source::window::Window;
 /// Whether text starts like block YAML that holds objects.
 pub fn starts(head: &[u8]) -> bool {
     let mut lines = head.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end);
-    let Some(first) = lines.find(|line| !line.is_empty() && !line.starts_with(b"#") && *line != b"---") else { return false };
+    let Some(first) = lines.find(|line| !line.is_empty() && !line.starts_with(b"#") && *line != b"---") else {
+        return false;
+    };
     let holds = |word: &str| memchr::memmem::find(head, word.as_bytes()).is_some();
     let entry = first.strip_prefix(b"- ").unwrap_or(first);
-    let unindented = holds("\nmetadata:\nname:") || holds("\nmetadata:\nannotations:") || holds("\nmetadata:\ncreationTimestamp:");
+    let unindented =
+        holds("\nmetadata:\nname:") || holds("\nmetadata:\nannotations:") || holds("\nmetadata:\ncreationTimestamp:");
     top_key(entry).is_some()
         && (holds("apiVersion:") || holds("metadata:") || entry == b"items:")
         && !unindented
@@ -32,12 +35,14 @@ pub fn starts(head: &[u8]) -> bool {
 
 /// Whether a line of a transcript may be the first of a document.
 pub fn may_start(line: &str) -> bool {
-    pattern!(r"^(- )?(apiVersion|kind|items|metadata|action|addressType|aggregationRule|allow[A-Z]\w+):( |$)").is_match(line)
+    pattern!(r"^(- )?(apiVersion|kind|items|metadata|action|addressType|aggregationRule|allow[A-Z]\w+):( |$)")
+        .is_match(line)
 }
 
 /// The key of a line at a document's top level. Capitals and a few words mark the text around a document instead.
 pub fn top_key(line: &[u8]) -> Option<&[u8]> {
-    let (key, rest) = line.split_at(line.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"_-./".contains(byte))?);
+    let (key, rest) =
+        line.split_at(line.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"_-./".contains(byte))?);
     let is_key = rest.starts_with(b":") && rest.get(1).is_none_or(u8::is_ascii_whitespace);
     let is_wrapper = matches!(key, b"stdout" | b"stderr" | b"error" | b"warning");
     (is_key && key.first().is_some_and(u8::is_ascii_lowercase) && !is_wrapper).then_some(key)
@@ -132,7 +137,8 @@ impl Splitter<'_, '_> {
                 }
                 let outdented = next[..=indent].iter().position(|byte| *byte != b' ').map(|at| &next[at..]);
                 // Some writers put the closing quote of a string that ends in a line break at the margin.
-                let continues = |text: &[u8]| matches!(text[0], b'\r' | b'\n' | b'\'' | b'\t') || (with_items && is_item(text));
+                let continues =
+                    |text: &[u8]| matches!(text[0], b'\r' | b'\n' | b'\'' | b'\t') || (with_items && is_item(text));
                 if outdented.is_some_and(|text| !continues(text) && !is_comment(&rest[checked..])) {
                     return Some(checked);
                 }
@@ -167,7 +173,8 @@ impl Splitter<'_, '_> {
 
     fn entry(&mut self, key: Vec<u8>, opens_items: bool) {
         // Several outputs in one file often have no `---` between them.
-        let listed = self.document.items.is_some() && !matches!(&key[..], b"kind" | b"metadata") && self.has_key("apiVersion");
+        let listed =
+            self.document.items.is_some() && !matches!(&key[..], b"kind" | b"metadata") && self.has_key("apiVersion");
         if self.document.keys.contains(&key) || (listed && self.has_key("kind")) || self.document.keys.len() > 1000 {
             self.finish();
         }
@@ -180,7 +187,9 @@ impl Splitter<'_, '_> {
             self.document.items.get_or_insert_default();
             self.window.skip_line();
         } else {
-            let Some(length) = self.chunk(0, true).filter(|length| self.document.head.len() + length <= limits::OBJECT_BYTES) else {
+            let Some(length) =
+                self.chunk(0, true).filter(|length| self.document.head.len() + length <= limits::OBJECT_BYTES)
+            else {
                 self.document.head.clear();
                 return self.skip_oversized(0);
             };
@@ -244,14 +253,20 @@ impl Splitter<'_, '_> {
         let cut = self.awaits_trailer();
         let Document { start, end, head, items, lost, keys, .. } = std::mem::take(&mut self.document);
         let Some(items) = items else {
-            let item = (!head.is_empty()).then(|| parse_item(&head, start..end, false, &mut self.builder, self.reading));
+            let item =
+                (!head.is_empty()).then(|| parse_item(&head, start..end, false, &mut self.builder, self.reading));
             return item.flatten().into_iter().for_each(|item| self.reading.document(item));
         };
         let parsed = parse(&String::from_utf8_lossy(&head), false, false, &mut self.builder).ok();
         let head = parsed.map(|(tree, _)| tree).filter(|tree| tree.root().tag() == Tag::Map).unwrap_or_default();
-        let trailer_cut = !keys.is_empty() && !head.root().text_at("kind").ends_with("List") && !head.root().at("metadata.name").exists();
+        let trailer_cut = !keys.is_empty()
+            && !head.root().text_at("kind").ends_with("List")
+            && !head.root().at("metadata.name").exists();
         if cut || trailer_cut {
-            self.reading.damage(Some(end), "The list is cut short: it ends before its `kind`. The last object may be incomplete.");
+            self.reading.damage(
+                Some(end),
+                "The list is cut short: it ends before its `kind`. The last object may be incomplete.",
+            );
         }
         self.reading.list(head.root(), items, start..end, !lost && !cut && !keys.is_empty());
     }
@@ -263,13 +278,20 @@ fn is_comment(line: &[u8]) -> bool {
     text.starts_with(b"#") && !text.starts_with(b"# kubectl ") && !text.starts_with(b"# oc ")
 }
 
-fn parse_item(bytes: &[u8], range: Range<u64>, item: bool, builder: &mut Builder, reading: &mut Reading) -> Option<Item> {
+fn parse_item(
+    bytes: &[u8],
+    range: Range<u64>,
+    item: bool,
+    builder: &mut Builder,
+    reading: &mut Reading,
+) -> Option<Item> {
     let text = std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
     match parse(&text, item, !reading.keep_managed_fields, builder) {
         Ok((tree, trimmed)) => Some(Item { tree, range, form: Form::Whole, trimmed }),
         Err(fault) => {
             let at = (range.start + fault.at as u64).min(range.end);
-            let hint = if fault.at + 200 >= text.len() && !text.ends_with('\n') { " The file looks cut short." } else { "" };
+            let hint =
+                if fault.at + 200 >= text.len() && !text.ends_with('\n') { " The file looks cut short." } else { "" };
             reading.damage(Some(at), format!("An object was left out: {}.{hint}", fault.cause));
             reading.guard(range, bytes);
             None

@@ -14,7 +14,9 @@ pub fn plain(text: &str) -> (Tag, Cow<'_, str>) {
         b"true" | b"True" | b"TRUE" => (Tag::Bool, "true".into()),
         b"false" | b"False" | b"FALSE" => (Tag::Bool, "false".into()),
         b"0" => (Tag::Number, text.into()),
-        [b'1'..=b'9', rest @ ..] if rest.len() < 18 && rest.iter().all(u8::is_ascii_digit) => (Tag::Number, text.into()),
+        [b'1'..=b'9', rest @ ..] if rest.len() < 18 && rest.iter().all(u8::is_ascii_digit) => {
+            (Tag::Number, text.into())
+        }
         [b'0'..=b'9' | b'-' | b'+' | b'.', ..] if may_be_number(text) => match general::parse(text) {
             Ok(Json::Number(number)) => (Tag::Number, number.to_string().into()),
             Ok(Json::String(string)) => (Tag::String, string.into()),
