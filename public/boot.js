@@ -6,7 +6,9 @@
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const isOneFile = !script.src;
   /** A module with one SIMD instruction, which is the newest thing that our wasm needs. */
-  const SIMD_PROBE = [0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 10, 1, 8, 0, 65, 0, 253, 15, 253, 98, 11];
+  const SIMD_PROBE = [
+    0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123, 3, 2, 1, 0, 10, 10, 1, 8, 0, 65, 0, 253, 15, 253, 98, 11,
+  ];
   /** Appended to the worker's script. The page's first message is the wasm, whose `main` then takes over. */
   const WORKER_START = "\nonmessage = (event) => wasm_bindgen.initSync({ module: event.data });";
 
@@ -17,7 +19,10 @@
     const advice = Object.assign(document.createElement("p"), {
       textContent: "Try a current Chrome, Edge, Firefox or Safari, or the command line: dumpscope report PATH",
     });
-    const again = Object.assign(document.createElement("button"), { textContent: "Reload", onclick: () => location.reload() });
+    const again = Object.assign(document.createElement("button"), {
+      textContent: "Reload",
+      onclick: () => location.reload(),
+    });
     const main = Object.assign(document.createElement("main"), { className: "start" });
     main.append(heading, text, advice, again);
     document.body.textContent = "";
@@ -57,7 +62,9 @@
     workerFiles =
       workerFiles ||
       Promise.all([
-        own("worker.js", script.src).then(async (response) => URL.createObjectURL(new Blob([await response.text(), WORKER_START], { type: "text/javascript" }))),
+        own("worker.js", script.src).then(async (response) =>
+          URL.createObjectURL(new Blob([await response.text(), WORKER_START], { type: "text/javascript" })),
+        ),
         own("worker_bg.wasm", script.src).then((response) => response.arrayBuffer()),
       ]);
     try {
@@ -80,7 +87,8 @@
     // Without a service worker the page still works, only not offline.
     registration = await navigator.serviceWorker.register("sw.js").catch(() => undefined);
     const check = () => registration && registration.waiting && navigator.serviceWorker.controller && offer();
-    const follow = () => registration && registration.installing && registration.installing.addEventListener("statechange", check);
+    const follow = () =>
+      registration && registration.installing && registration.installing.addEventListener("statechange", check);
     if (registration) registration.addEventListener("updatefound", follow);
     follow();
     check();
@@ -101,7 +109,13 @@
     if (!isOneFile) {
       await new Promise((resolve, reject) => {
         const onerror = () => reject(new Error("page.js could not be fetched"));
-        document.head.append(Object.assign(document.createElement("script"), { src: new URL("page.js", script.src).href, onload: resolve, onerror }));
+        document.head.append(
+          Object.assign(document.createElement("script"), {
+            src: new URL("page.js", script.src).href,
+            onload: resolve,
+            onerror,
+          }),
+        );
       });
     }
     await wasm_bindgen({ module_or_path: await wasm });

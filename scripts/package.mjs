@@ -9,7 +9,11 @@ const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const CODE = ["boot.js", "style.css", "page.js", "page_bg.wasm", "worker.js", "worker_bg.wasm"];
 const SHARED = ["demo.tar.gz", "manifest.webmanifest", "icon.svg", "icon-192.png", "icon-512.png"];
 const BUDGETS = [
-  { name: "First screen", most: 500_000, files: ["index.html", "icon.svg", "manifest.webmanifest", ...CODE.slice(0, 4)] },
+  {
+    name: "First screen",
+    most: 500_000,
+    files: ["index.html", "icon.svg", "manifest.webmanifest", ...CODE.slice(0, 4)],
+  },
   { name: "Page and worker", most: 1_500_000, files: ["index.html", "sw.js", ...CODE] },
 ];
 
@@ -38,7 +42,8 @@ function oneFile(page) {
     "style-src-attr 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'",
   ];
   const files = ["page_bg.wasm", "worker.js", "worker_bg.wasm", "demo.tar.gz"].map(
-    (name) => `<script type="application/octet-stream" id="file:${name}">${packed(read(name)).toString("base64")}</script>`,
+    (name) =>
+      `<script type="application/octet-stream" id="file:${name}">${packed(read(name)).toString("base64")}</script>`,
   );
   page = swap(page, /default-src[^"]*/, policy.join("; "));
   page = swap(page, /<link rel="manifest"[^>]*>/, "");
@@ -60,10 +65,16 @@ for (const { name, most, files } of process.env.TRUNK_PROFILE === "release" ? BU
 }
 console.log(`One-file page: ${Math.round(read("dumpscope.html").length / 1000)} KB`);
 
-const hash = ["index.html", "sw.js", ...CODE, ...SHARED].reduce((sum, name) => sum.update(read(name)), createHash("sha256"));
+const hash = ["index.html", "sw.js", ...CODE, ...SHARED].reduce(
+  (sum, name) => sum.update(read(name)),
+  createHash("sha256"),
+);
 const id = `app-${hash.digest("hex").slice(0, 12)}`;
 mkdirSync(join(site, id));
 for (const name of CODE) renameSync(join(site, name), join(site, id, name));
-writeFileSync(join(site, "index.html"), swap(swap(page, '"style.css"', `"${id}/style.css"`), '"boot.js"', `"${id}/boot.js"`));
+writeFileSync(
+  join(site, "index.html"),
+  swap(swap(page, '"style.css"', `"${id}/style.css"`), '"boot.js"', `"${id}/boot.js"`),
+);
 const build = { id, files: ["./", ...SHARED, ...CODE.map((name) => `${id}/${name}`)] };
 writeFileSync(join(site, "sw.js"), swap(read("sw.js").toString(), '{ id: "", files: [] }', JSON.stringify(build)));

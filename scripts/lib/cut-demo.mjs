@@ -19,9 +19,13 @@ for (const name of readdirSync(join(shop, "yaml"))) {
  * @typedef {{ name: string, state: { waiting?: object }, lastState: { terminated?: object } }} Status */
 const pods = JSON.parse(readFileSync(join(shop, "json/pods.json"), "utf8"));
 const stream = readFileSync(join(shop, "dump/cluster-info-dump.txt"), "utf8");
-for (const [, container, namespace, pod, log] of stream.matchAll(/^==== START logs for container (\S+) of pod (\S+)\/(\S+) ====\n([^]*?)==== END/gm)) {
-  const { status } = pods.items.find(({ metadata }) => metadata.namespace === namespace && metadata.name === pod) ?? { status: {} };
-  const own = [...(status.initContainerStatuses ?? []), ...(status.containerStatuses ?? [])].find(({ name }) => name === container);
+for (const [, container, namespace, pod, log] of stream.matchAll(
+  /^==== START logs for container (\S+) of pod (\S+)\/(\S+) ====\n([^]*?)==== END/gm,
+)) {
+  const status = pods.items.find(({ metadata }) => metadata.namespace === namespace && metadata.name === pod)?.status;
+  const own = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].find(
+    ({ name }) => name === container,
+  );
   if (namespace === "status-zoo" || !own || (own.state.waiting && !own.lastState.terminated)) continue;
   // While a container waits to be restarted, the kubelet gives its last run for both logs.
   for (const run of own.state.waiting ? ["current", "previous"] : ["current"]) {

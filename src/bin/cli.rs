@@ -1,5 +1,9 @@
 //! The command line: the page's core, for CI jobs and scripts.
 
+// Cargo builds every binary for the wasm tests too; there this one is empty.
+#![cfg_attr(target_arch = "wasm32", no_main)]
+#![cfg(not(target_arch = "wasm32"))]
+
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -17,7 +17,7 @@ pub const LINE_BYTES: usize = 64 * 1024;
 /// Archives and compression layers inside one another.
 pub const ARCHIVE_DEPTH: usize = 8;
 /// Members of one archive, with those of the archives inside it.
-pub const ARCHIVE_FILES: usize = 500_000;
+pub const ARCHIVE_FILES: usize = 200_000;
 /// A tar header's long name or extended attributes.
 pub const ARCHIVE_HEADER_BYTES: u64 = MIB as u64;
 /// What one archive may unpack to.

@@ -240,7 +240,9 @@ impl Redactor {
                 .all(|class| word.bytes().filter(class).count() >= 3)
         };
         let text = self.replace(&text, pattern!(r"[A-Za-z0-9+_]{28,}={0,2}"), "token", is_random);
-        let address = pattern!(r"(?-u)(?:^|[^\d.]|[^\d]\.)((?:\d{1,3}\.){3}\d{1,3})|\b((?:ip|ec2)(?:-\d{1,3}){4})\b");
+        let address = pattern!(
+            r"(?:^|[^0-9.]|[^0-9]\.)((?:[0-9]{1,3}\.){3}[0-9]{1,3})|(?-u:\b)((?:ip|ec2)(?:-[0-9]{1,3}){4})(?-u:\b)"
+        );
         let text = self.replace(&text, address, "ip", |_| true);
         let is_address = |text: &str| text.len() > 4 && text.parse::<std::net::Ipv6Addr>().is_ok();
         let text = self.replace(
@@ -251,7 +253,7 @@ impl Redactor {
         );
         let host = pattern!(
             r"(?i-u)://([a-z0-9-]+(?:\.[a-z0-9-]+)+)|\b((?:[a-z0-9-]+\.)+(?:com|net|org|io|dev|cloud|internal|local|localdomain|lan|corp|intra|intranet|home|lab|test|example|invalid|",
-            r"gov|edu|mil|biz|tech|ai|co|us|uk|de|fr|nl|eu|ch|at|it|es|se|no|fi|dk|pl|cz|ru|cn|jp|kr|in|au|nz|ca|br))(?:$|[^\w.-]|\.(?:\s|$))"
+            r"gov|edu|mil|biz|tech|ai|co|us|uk|de|fr|nl|eu|ch|at|it|es|se|no|fi|dk|pl|cz|ru|cn|jp|kr|in|au|nz|ca|br))(?:$|(?u:[^a-z0-9_.-])|\.(?:\s|$))"
         );
         self.replace(&text, host, "host", |host| {
             !is_public(host) && !host.ends_with(".svc") && !host.ends_with(".svc.cluster.local")

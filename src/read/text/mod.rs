@@ -213,7 +213,13 @@ impl Transcript<'_> {
             self.set_command(None);
         }
         self.reading.unread(line.range.clone());
-        if content.contains("kind") && content.contains("Secret") {
+        if pattern!(r#"^"?(data|stringData)"?:"#).is_match(content) {
+            let values = self.lines[self.at + 1..]
+                .iter()
+                .take(10_000)
+                .take_while(|below| below.is_blank() || below.indent() > line.indent());
+            self.reading.file.sensitive.push(line.range.start..values.last().unwrap_or(line).range.end);
+        } else if content.contains("kind") && content.contains("Secret") {
             let from = self.lines[self.at.saturating_sub(200)].range.start;
             self.reading
                 .file

@@ -36,7 +36,18 @@ fn shape(prefix: &str) -> Option<Regex> {
 
 fn learn(lines: &[Line], at: usize) -> Option<Regex> {
     let text = &lines[at].text;
-    let prefix = &text[..anchor().find(&text[..text.floor_char_boundary(300)])?.start()];
+    let opens_json = || {
+        text.strip_suffix('{').filter(|before| {
+            !before.contains('"')
+                && lines
+                    .get(at + 1)
+                    .is_some_and(|next| next.text.contains("apiVersion") || next.text.contains("\"kind\""))
+        })
+    };
+    let prefix = anchor()
+        .find(&text[..text.floor_char_boundary(300)])
+        .map(|found| &text[..found.start()])
+        .or_else(opens_json)?;
     // Indentation, a list's dash or the first word of a longer key are the output's own.
     let own = prefix.trim_matches([' ', '-', '`', '|', '#', '"']).is_empty()
         || prefix.ends_with(|last: char| last.is_alphanumeric())

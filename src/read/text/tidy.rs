@@ -47,8 +47,9 @@ fn unescape<'a>(line: Line<'a>, lines: &mut Vec<Line<'a>>) {
     let above = lines.last().map_or("", Line::content);
     let opens_list = pattern!(r#"^"([\w.]*_lines|msg)": \[$"#);
     // Lines that came out of a string own their text, which tells that the list goes on.
-    let in_output = opens_list.is_match(above) || lines.last().is_some_and(|last| matches!(last.text, Cow::Owned(_)));
-    if let Some(text) = single.filter(|_| in_output) {
+    let in_output = opens_list.is_match(above)
+        || lines.last().is_some_and(|last| matches!(last.text, Cow::Owned(_)) && last.text != FENCE);
+    if let Some(text) = single.or(matches!(content, "]" | "],").then(|| FENCE.into())).filter(|_| in_output) {
         return lines.push(Line { text: text.into(), ..line });
     }
     let output = pattern!(
@@ -148,7 +149,13 @@ fn split_joined(line: Line, lines: usize) -> Vec<Line> {
     let (mut cuts, mut in_output) = (vec![0], false);
     for start in starts.captures_iter(&line.text).filter_map(|found| found.get(1)) {
         let is_table = start.as_str().starts_with("NAME") || start.as_str().starts_with("LAST");
-        if (start.as_str().starts_with('$') || is_table || !in_output) && start.start() > line.indent() {
+        let in_header = line.text[..start.start()]
+            .split_whitespace()
+            .next_back()
+            .is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_uppercase()));
+        if (start.as_str().starts_with('$') || ((is_table || !in_output) && !in_header))
+            && start.start() > line.indent()
+        {
             cuts.push(start.start());
         }
         in_output = !start.as_str().starts_with('$');

@@ -44,7 +44,7 @@ pub fn top_key(line: &[u8]) -> Option<&[u8]> {
     let (key, rest) =
         line.split_at(line.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"_-./".contains(byte))?);
     let is_key = rest.starts_with(b":") && rest.get(1).is_none_or(u8::is_ascii_whitespace);
-    let is_wrapper = matches!(key, b"stdout" | b"stderr" | b"error" | b"warning");
+    let is_wrapper = matches!(key, b"stdout" | b"stderr" | b"error" | b"warning" | b"ok" | b"changed" | b"fatal");
     (is_key && key.first().is_some_and(u8::is_ascii_lowercase) && !is_wrapper).then_some(key)
 }
 

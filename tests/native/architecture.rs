@@ -1,0 +1,89 @@
+//! The invariants of `docs/architecture.md` that a test can hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use regex::Regex;
+
+use crate::harness::root;
+
+const LAYERS: [&str; 11] =
+    ["model", "source", "read", "bundle", "link", "diagnose", "query", "engine", "protocol", "worker", "ui"];
+
+fn sources(folder: &Path) -> BTreeMap<String, String> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let read = |path: &Path| {
+        if path.is_dir() {
+            sources(path)
+        } else {
+            [(path.display().to_string(), std::fs::read_to_string(path).unwrap())].into()
+        }
+    };
+    paths.flat_map(|path| read(&path)).collect()
+}
+
+fn imports(layer: &str) -> BTreeSet<String> {
+    let import = Regex::new(r"crate::(\{|\w+)([^;]*)").unwrap();
+    let word = Regex::new(r"(?:^|, *)(\w+)").unwrap();
+    let files = sources(&root().join("src").join(layer));
+    let named = |found: regex::Captures| {
+        if &found[1] == "{" {
+            word.captures_iter(&found[2]).map(|it| it[1].to_owned()).collect()
+        } else {
+            vec![found[1].to_owned()]
+        }
+    };
+    files.values().flat_map(|text| import.captures_iter(text)).flat_map(named).collect()
+}
+
+#[test]
+fn imports_run_one_way() {
+    let folders: BTreeSet<_> = std::fs::read_dir(root().join("src"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    assert_eq!(folders, LAYERS.iter().chain(&["bin", "lib.rs"]).map(|name| name.to_string()).collect());
+    for (index, layer) in LAYERS.iter().enumerate() {
+        imports(layer)
+            .iter()
+            .for_each(|import| assert!(LAYERS[..=index].contains(&import.as_str()), "{layer} imports {import}"));
+    }
+    assert!(imports("engine").contains("link"));
+}
+
+#[test]
+fn layers_do_not_know_what_they_must_not() {
+    for (layer, forbidden) in
+        [("link", "read"), ("diagnose", "read"), ("query", "read"), ("ui", "read"), ("ui", "link"), ("ui", "source")]
+    {
+        assert!(!imports(layer).contains(forbidden), "{layer} imports {forbidden}");
+    }
+    for (path, text) in LAYERS[..9].iter().flat_map(|layer| sources(&root().join("src").join(layer))) {
+        ["web_sys", "js_sys", "leptos", "SystemTime", "Instant::"]
+            .iter()
+            .for_each(|word| assert!(!text.contains(word), "{path} uses {word}"));
+        assert!(!text.contains("serde_yaml::") || path.ends_with("yaml/general.rs"), "{path} uses serde_yaml");
+    }
+    assert!(sources(&root().join("src/ui")).values().all(|text| !text.contains("inner_html")));
+}
+
+/// A pattern is compiled on first use, so a wrong one on a rare path would otherwise panic in a user's hands.
+#[test]
+fn every_literal_pattern_compiles() {
+    let literal = r##"r#"(?s:(.*?))"#|r"([^"]*)"|"([^"]*)"|[A-Z_]+"##;
+    let (call, part) =
+        (Regex::new(&format!(r"pattern!\(((?:\s*(?:{literal}),?)+)\s*\)")).unwrap(), Regex::new(literal).unwrap());
+    let mut count = 0;
+    for (path, text) in sources(&root().join("src")) {
+        assert_eq!(call.find_iter(&text).count(), text.matches("pattern!(").count(), "{path}");
+        for call in call.captures_iter(&text) {
+            let source: String = part
+                .captures_iter(&call[1])
+                .filter_map(|part| Some(part.iter().skip(1).flatten().next()?.as_str()))
+                .collect();
+            assert!(Regex::new(&source).is_ok(), "{path}: {source}");
+            count += 1;
+        }
+    }
+    assert!(count > 50);
+}

@@ -1,0 +1,90 @@
+//! The command line's contract.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use crate::harness::*;
+
+fn run(arguments: &str, input: &[u8]) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dumpscope"));
+    let mut child = command
+        .args(arguments.split(' '))
+        .current_dir(root())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+#[test]
+fn the_report_has_the_contracts_keys_and_the_same_bytes_each_time() {
+    let (status, out, errors) = run("report --format json public/demo.tar.gz", b"");
+    assert_eq!((status, errors.as_str()), (0, ""));
+    assert_eq!(out, run("report --format json public/demo.tar.gz", b"").1);
+    let report: Json = out.parse().unwrap();
+    let keys = [
+        ("files", "path format status objects notes"),
+        ("pods", "ref uid inferred ready status restarts node owners"),
+        ("services", "ref type pods"),
+        ("events", "about type reason message count first last age"),
+        ("logs", "pod container previous bytes"),
+        ("findings", "rule cause severity state subject affected summary evidence next"),
+    ];
+    keys.iter().for_each(|(list, keys)| {
+        keys.split(' ').for_each(|key| assert!(report[list][0].get(key).is_some(), "{list}[].{key}"))
+    });
+    assert_eq!(report["version"], 1);
+}
+
+#[test]
+fn files_folders_and_standard_input_make_one_dump() {
+    let (status, out, _) =
+        run("report --format json tests/fixtures/forms -", &gzip(demo_file("nodes.yaml").as_bytes()));
+    let report: Json = out.parse().unwrap();
+    assert_eq!((status, &report["counts"]["Pod"], &report["counts"]["Node"]), (0, &json!(3), &json!(4)));
+}
+
+#[test]
+fn nothing_read_is_status_2_with_the_cause_and_a_failed_file_gets_a_line() {
+    let (status, out, errors) = run("report - no-such-file", b"");
+    assert_eq!((status, out.as_str()), (2, ""));
+    assert!(
+        errors.contains("-: The file is empty") && errors.contains("no-such-file: It cannot be opened"),
+        "{errors}"
+    );
+    let (status, _, errors) =
+        run("report tests/fixtures/forms/pods.yaml -", &fixture("forms/pods.json").as_bytes()[..20_000]);
+    assert_eq!((status, errors.lines().count()), (0, 1));
+    assert!(errors.contains("cut short"), "{errors}");
+}
+
+#[test]
+fn export_gives_each_object_whole() {
+    let (_, out, _) = run("export --format json tests/fixtures/forms/pods.json", b"");
+    assert_eq!(out.parse::<Json>().unwrap()["items"], fixture("forms/pods.json").parse::<Json>().unwrap()["items"]);
+    let secret = b"apiVersion: v1\nkind: Secret\nmetadata:\n  name: s\ndata:\n  key: aHVudGVyMg==\n";
+    assert!(
+        !run("export -", secret).1.contains("aHVudGVyMg==")
+            && run("export --show-secrets -", secret).1.contains("aHVudGVyMg==")
+    );
+}
+
+#[test]
+fn diff_and_redact_are_wired_up() {
+    let (status, out, _) = run(
+        "diff --format json tests/fixtures/forms/pods.yaml -",
+        fixture("forms/pods.yaml").replace("cart:3.4.0", "cart:3.5.0").as_bytes(),
+    );
+    assert_eq!(
+        (status, &out.parse::<Json>().unwrap()["changed"][0]["fields"][0]["path"]),
+        (0, &json!("spec.containers[cart].image"))
+    );
+    assert!(
+        run("report public/demo.tar.gz", b"").1.contains("worker-3")
+            && !run("report --redact --format markdown public/demo.tar.gz", b"").1.contains("worker-3")
+    );
+}

@@ -1,0 +1,149 @@
+//! Secret values stay hidden, redaction leaves no planted value, and a dump's text stays text.
+
+use dumpscope::engine::Engine;
+use dumpscope::model::record::Origin;
+use dumpscope::query::view::{Format, List, ListQuery, Place, Scope, TextQuery};
+use dumpscope::query::{detail, jump};
+
+use crate::harness::*;
+
+const FORMATS: [Format; 3] = [Format::Text, Format::Markdown, Format::Json];
+
+fn original_text(engine: &Engine, reveal: bool) -> String {
+    let place = Place { text: Origin { file: 0, start: 0, end: u64::MAX }, ..Place::default() };
+    let page = engine.open_text(&TextQuery { place, reveal, ..TextQuery::default() }).ok().unwrap().page(0, 10_000);
+    page.rows.iter().flat_map(|row| &row.spans).map(|span| span.text.as_str()).collect()
+}
+
+fn search(engine: &Engine, filter: &str) -> usize {
+    let query = ListQuery {
+        list: List::Search,
+        scope: Scope { filter: filter.into(), ..Scope::default() },
+        ..ListQuery::default()
+    };
+    engine.lists.table(&engine.analysis, &query, 0, 10).matching
+}
+
+fn leaks(text: &str) -> bool {
+    text.contains("bWFya2Vkc2VjcmV0") || text.contains("markedsecret")
+}
+
+#[test]
+fn secret_values_are_hidden_everywhere_until_revealed() {
+    let yaml = fixture("planted.yaml");
+    let as_json = exported_text(&open(&[("x", &yaml)]), Format::Json, true);
+    let secret =
+        format!("apiVersion: v1\nitems:\n{}", &yaml[yaml.find("- apiVersion: v1\n  data:\n    password").unwrap()..]);
+    let forms = [
+        yaml.clone(),
+        as_json,
+        collapse(&secret),
+        format!("$ kubectl get secrets -o yaml\n{secret}"),
+        secret.replace("  kind: Secret\n", "").replace("kind: List", "kind: SecretList"),
+    ];
+    for (index, form) in forms.iter().enumerate() {
+        let engine = open(&[("x", form)]);
+        let shown = engine.yaml("Secret/a/login", true, false).unwrap();
+        let panel = serde_json::to_string(&detail::detail(&engine.analysis, "Secret/a/login")).unwrap();
+        let exports = [exported_text(&engine, Format::Yaml, false), exported_text(&engine, Format::Json, false)];
+        let outputs = FORMATS.map(|format| engine.report(format, false).unwrap()).into_iter().chain(exports).chain([
+            shown.shown,
+            shown.clean,
+            panel,
+            original_text(&engine, false),
+        ]);
+        outputs.for_each(|output| assert!(!leaks(&output), "form {index}: {output}"));
+        assert_eq!(
+            (search(&engine, "bWFya2Vk"), search(&engine, "markedsecret"), search(&engine, "login")),
+            (0, 0, 1),
+            "form {index}"
+        );
+        assert!(jump::suggestions(&engine.analysis, "bWFya2Vk").is_empty());
+        assert!(
+            leaks(&engine.yaml("Secret/a/login", false, true).unwrap().shown) && leaks(&original_text(&engine, true)),
+            "form {index}"
+        );
+    }
+}
+
+#[test]
+fn a_secret_that_cannot_be_read_is_hidden_whole() {
+    let yaml = fixture("planted.yaml");
+    let cut = &yaml[..yaml.find("  kind: Secret").unwrap()];
+    let nested = "apiVersion: template.openshift.io/v1\nkind: Template\nmetadata:\n  name: t\nobjects:\n- kind: Secret\n  stringData:\n    a: markedsecret\n";
+    let fragment = "data:\n  password: bWFya2Vkc2VjcmV0\nkind: Secret\n";
+    let token =
+        "Name:  t\nNamespace:  a\n\nType:  kubernetes.io/service-account-token\n\nData\n====\ntoken:  markedsecret\n";
+    for text in [cut, &yaml.replace("    name: login", "    name: [login"), nested, fragment, token] {
+        let engine = open(&[("x", text)]);
+        assert!(!leaks(&original_text(&engine, false)) && leaks(&original_text(&engine, true)), "{text}");
+        assert!(!leaks(&exported_text(&engine, Format::Yaml, false)), "{text}");
+    }
+}
+
+#[test]
+fn a_changed_secret_is_told_without_its_values() {
+    let (before, after) = (
+        open(&[("x", fixture("planted.yaml"))]),
+        open(&[("x", fixture("planted.yaml").replace("bWFya2Vkc2VjcmV0", "bmV3"))]),
+    );
+    for diff in FORMATS.map(|format| before.diff(&after, format, true, false).unwrap()) {
+        assert!(diff.contains("data.password") && !leaks(&diff) && !diff.contains("bmV3"), "{diff}");
+    }
+}
+
+#[test]
+fn redaction_leaves_no_planted_value_and_still_correlates() {
+    let log = "FATAL marked env value, markedmapvalue, markedsecret at 203.0.113.9 for markeduser@corp.example\n";
+    let files = [
+        ("markednode-7/203.0.113.5.yaml", fixture("planted.yaml")),
+        ("namespaces/a/pods/etcd-markednode-7/app/app/logs/previous.log", log.into()),
+    ];
+    let (engine, empty) = (open(&files), open(&[("x", fixture("forms/pods.yaml"))]));
+    let outputs = |redact| {
+        let findings =
+            (0..engine.analysis.findings.len()).map(|index| engine.finding_as_markdown(index, redact).unwrap());
+        let reports = FORMATS.into_iter().flat_map(|format| {
+            [engine.report(format, redact).unwrap(), empty.diff(&engine, format, false, redact).unwrap()]
+        });
+        reports.chain(findings).collect::<String>()
+    };
+    let (plain, redacted) = (outputs(false), outputs(true));
+    let planted = "markednode markedadmin markeduser markedregistry markedmapvalue markedpass markedhost markedtoken markedbearer markedjwt markedproxy markedsecret 203.0.113.9 2001:db8::9";
+    planted
+        .split(' ')
+        .chain(["marked env value"])
+        .for_each(|value| assert!(plain.contains(value), "{value} never reaches a report"));
+    for mark in ["marked", "203.0.113", "2001:db8"] {
+        assert_eq!(redacted.lines().find(|line| line.contains(mark)), None);
+    }
+    let report: Json = engine.report(Format::Json, true).unwrap().parse().unwrap();
+    assert_eq!(report["findings"][0]["subject"], format!("Node//{}", text(&report["pods"][0]["node"])));
+    assert_eq!(report["events"][0]["about"], report["pods"][0]["ref"]);
+    assert_eq!(report["logs"][0]["pod"], report["pods"][0]["ref"]);
+}
+
+#[test]
+fn a_dumps_text_stays_text_in_commands_markdown_terminals_and_csv() {
+    let pod = |name: &str| {
+        let waiting =
+            json!({ "reason": "CreateContainerError", "message": "<img src=x> [a](http://b) \u{1b}[2J @team" });
+        let status =
+            json!({ "phase": "Pending", "containerStatuses": [{ "name": "c", "state": { "waiting": waiting } }] });
+        json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": name, "namespace": "a" }, "spec": { "containers": [{ "name": "c" }] }, "status": status }).to_string()
+    };
+    let engine = open(&[("x", ["x'; `rm` $(y)", "--kubeconfig=z", "=1+2"].map(pod).concat())]);
+    let commands: Vec<&String> = engine.analysis.findings.iter().flat_map(|finding| &finding.next).collect();
+    assert_eq!(commands, ["kubectl -n a describe pod '=1+2'", r"kubectl -n a describe pod 'x'\''; `rm` $(y)'"]);
+    let markdown = engine.report(Format::Markdown, false).unwrap();
+    assert!(
+        !markdown.contains("<img")
+            && !markdown.contains("[a](")
+            && !markdown.contains("@team")
+            && markdown.contains("`` Pod/a/x'; `rm` $(y) ``"),
+        "{markdown}"
+    );
+    assert!(!engine.report(Format::Text, false).unwrap().contains('\x1b'));
+    let csv = engine.lists.csv(&engine.analysis, &ListQuery::default());
+    assert!(csv.contains("\r\n\"'=1+2\",") && csv.contains("\r\n\"'--kubeconfig=z\",\"a\",\"'0/1\""), "{csv}");
+}
