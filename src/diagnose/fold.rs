@@ -9,6 +9,7 @@ use super::finding::{Evidence, Finding, Severity, State};
 use super::outcome::{self, Outcome, Proof};
 use crate::link::{Dump, Object};
 use crate::model::health::Health;
+use crate::model::order::Order;
 use crate::model::time;
 use crate::model::words;
 
@@ -112,7 +113,7 @@ pub fn finish(dump: &Dump, mut findings: Vec<Finding>) -> Vec<Finding> {
             Reverse(finding.affected.len()),
         )
     };
-    findings.sort_by_cached_key(|finding| (order(finding), dump.reference(&dump[finding.subject]), finding.rule));
+    findings.order_by_key(|finding| (order(finding), dump.reference(&dump[finding.subject]), finding.rule));
     findings
 }
 

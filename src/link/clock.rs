@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::pairing::{Anchor, Sighting};
 use super::{Dump, Object, event};
 use crate::model::file::File;
+use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::record::PRINTED;
 use crate::model::time::{Age, MINUTE, Moment, SECOND, Time};
@@ -159,7 +160,7 @@ pub fn clocks(dump: &Dump, files: &[File], sightings: &[Sighting], paired: &[Anc
 /// The stretch that the most spans agree on, so that one wrong pairing does not move the clock.
 fn best_overlap(spans: &[(Time, Time)]) -> Option<Moment> {
     let mut edges: Vec<(Time, i32)> = spans.iter().flat_map(|(start, end)| [(*start, 1), (*end, -1)]).collect();
-    edges.sort_unstable();
+    edges.order();
     let mut depth = 0;
     let stretches = edges.windows(2).map(|pair| {
         depth += pair[0].1;

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::{Dump, Event, EventId, Id, RecordId, event, identity, mentions};
 use crate::model::file::File;
 use crate::model::kind::Kind;
+use crate::model::order::Order;
 use crate::model::record::{Form, PRINTED, Record};
 use crate::model::time::{Age, Moment, Time};
 
@@ -25,7 +26,7 @@ pub struct Sighting {
 /// Finds or infers the object of every event record, those in the richest forms first.
 pub fn sightings(dump: &mut Dump, files: &[File]) -> Vec<Sighting> {
     let mut ids: Vec<RecordId> = identity::records(files).filter(|id| id.of(files).is_event()).collect();
-    ids.sort_by_key(|id| std::cmp::Reverse(id.of(files).form));
+    ids.order_by_key(|id| std::cmp::Reverse(id.of(files).form));
     let revealed = mentions::revealed_by_listing(ids.iter().map(|id| id.of(files)));
     let mut kinds = FxHashMap::<(&str, &str), Rc<Kind>>::default();
     let mut unnamed = FxHashMap::<(usize, u32), Id>::default();
@@ -209,7 +210,7 @@ impl Pairing {
         }
         let mut order: Vec<(Option<Moment>, EventId)> =
             dump.events.iter().map(|event| (event.last, event.id)).collect();
-        order.sort_unstable();
+        order.order();
         for (_, id) in order {
             let about = dump[id].about;
             dump.object_mut(about).events.push(id);

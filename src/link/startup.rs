@@ -1,6 +1,7 @@
 //! Where a pod's start-up time went, from its status and its events together.
 
 use super::{Dump, Event, Object};
+use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::time::{Moment, Time};
 
@@ -118,7 +119,7 @@ impl Dump {
             event: Some(event),
         }));
         let coarse = phases.iter().any(|phase| phase.slack > 0);
-        phases.sort_by_key(|phase| (if coarse { 0 } else { (phase.start + phase.length + 999) / 1000 }, phase.step));
+        phases.order_by_key(|phase| (if coarse { 0 } else { (phase.start + phase.length + 999) / 1000 }, phase.step));
         phases
     }
 }

@@ -4,6 +4,7 @@ pub mod file;
 pub mod health;
 pub mod kind;
 pub mod limits;
+pub mod order;
 pub mod pattern;
 pub mod pod;
 pub mod quantity;

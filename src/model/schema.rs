@@ -4,6 +4,7 @@
 //! for `=` where the field is required. A shape is a struct's line number, `[` or `{` before the shape of a list's or
 //! map's values, or a letter: `s`tring, `n`umber, `b`oolean, `v` for string or number, `F`ieldsV1, `*` for anything.
 
+use super::order::Order;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
@@ -87,7 +88,7 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         }
     }
     let mut names: Vec<&str> = structs.iter().flat_map(|found| &found.fields).map(|field| field.0).collect();
-    names.sort_unstable();
+    names.order();
     names.dedup();
     let ids = names.iter().copied().zip(0..).collect();
     Schema {

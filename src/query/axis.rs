@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::order::Order;
 use crate::model::time::{MINUTE, Time};
 
 /// The share of the axis that a break takes.
@@ -18,7 +19,7 @@ pub struct Axis {
 impl Axis {
     /// Joins the spans of sources, unless the gap between them is longer than all of them together.
     pub fn new(mut spans: Vec<(Time, Time)>) -> Self {
-        spans.sort_unstable();
+        spans.order();
         let longest_gap = spans.iter().map(|(start, end)| end - start).fold(0, Time::saturating_add).max(10 * MINUTE);
         let mut axis = Self::default();
         for (start, end) in spans {

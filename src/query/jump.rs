@@ -6,6 +6,7 @@ use super::filter::text_pattern;
 use super::view::Suggestion;
 use super::{Analysis, Item};
 use crate::link::Object;
+use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::tree::Value;
 use crate::model::words;
@@ -50,7 +51,7 @@ pub fn suggestions(analysis: &Analysis, text: &str) -> Vec<Suggestion> {
         .filter_map(|object| Some((rate(object)?, object)));
     let mut found: Vec<_> = rated.collect();
     let is_derived = |object: &Object| matches!(object.kind.well_known(), "Endpoints" | "EndpointSlice" | "ReplicaSet");
-    found.sort_by_key(|((rank, _), object)| (is_derived(object), *rank, object.former, object.name.len(), object.id));
+    found.order_by_key(|((rank, _), object)| (is_derived(object), *rank, object.former, object.name.len(), object.id));
     let suggest = |((_, field), object): ((u8, String), &Object)| Suggestion {
         object: analysis.link(object),
         kind: object.kind.name.to_string(),

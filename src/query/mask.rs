@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde_json::Value as Json;
 
 use crate::model::file::File;
+use crate::model::order::Order;
 use crate::model::record::Record;
 use crate::model::tree::{Tag, Tree, Value};
 
@@ -54,7 +55,7 @@ fn hide(json: &mut Json, values: &[&str], inside: bool) {
 pub fn concealed(tree: &Tree, is_secret: bool) -> Option<Tree> {
     let root = tree.root();
     let mut values = secret_values(root, is_secret);
-    values.sort_unstable();
+    values.order();
     let mut json = (!values.is_empty()).then(|| root.to_json())?;
     hide(&mut json, &values, false);
     Some(Tree::from_json(&json))
@@ -96,7 +97,7 @@ pub fn hidden_ranges(file: &File, within: &Range<u64>, read: &dyn Fn(Range<u64>)
             hidden.extend(found.into_iter().flatten());
         }
     }
-    hidden.sort_by_key(|range| range.start);
+    hidden.order_by_key(|range| range.start);
     hidden.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
         kept.end = if touches { kept.end.max(next.end) } else { kept.end };

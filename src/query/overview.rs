@@ -11,6 +11,7 @@ use crate::diagnose::{Finding, Severity, State};
 use crate::link::{Basis, Clock, Dump};
 use crate::model::file::Status;
 use crate::model::health::Health;
+use crate::model::order::Order;
 use crate::model::{time, words};
 
 fn is_fault(finding: &Finding) -> bool {
@@ -159,7 +160,7 @@ pub fn summary(analysis: &Analysis, lists: &Lists) -> Summary {
         .collect::<rustc_hash::FxHashSet<_>>()
         .into_iter()
         .collect();
-    namespaces.sort_unstable();
+    namespaces.order();
     let listed = [List::Services, List::Workloads, List::Nodes].map(|list| (list, lists.count(analysis, list)));
     let named = |objects: &mut dyn Iterator<Item = &crate::link::Object>| {
         objects.filter(|object| !object.name.is_empty()).count()
@@ -208,7 +209,7 @@ pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: 
     }
     let mut namespaces: Vec<(String, Vec<(Health, usize)>)> =
         namespaces.into_iter().map(|(name, counts)| (name.into(), counts.into_iter().rev().collect())).collect();
-    namespaces.sort_by_key(|(_, counts)| std::cmp::Reverse(counts.first().filter(|worst| worst.0.is_bad()).copied()));
+    namespaces.order_by_key(|(_, counts)| std::cmp::Reverse(counts.first().filter(|worst| worst.0.is_bad()).copied()));
     namespaces.truncate(100);
     let (verdict, health) = verdict(analysis);
     let (axis, histogram) = timeline.histogram(analysis, &Scope { filter: String::new(), ..scope.clone() }, 90);

@@ -230,7 +230,7 @@ impl Redactor {
         let text = self.replace_names(&text);
         let token = pattern!(
             r#"(?-u)(eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?|sha256~[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|hvs\.)[\w-]{12,}|\b[a-z0-9]{6}\.[a-z0-9]{16}\b)"#,
-            r#"|(?i:bearer|basic) +([\w.~+/=-]{12,})|(?i:token|password|passwd|pwd|secret|api[_-]?key|access[_-]?key|signature)\\?["']?(?:=|: ?\\?["']|: )\\?["']?([!#-%(-+--:<-\[^-z]{4,})"#
+            r#"|(?i:bearer|basic) +([\w.~+/=-]{12,})|(?i:token|password|passwd|pwd|secret|api[_-]?key|access[_-]?key|signature)\\?["']?(?:=|: ?\\?["']|: )\\?["']?([!#-%(-+\x2d-:<-\[^-z]{4,})"#
         );
         let text = self
             .replace(&text, token, "token", |value| !matches!(value, "failed" | "unexpected" | "secret" | "Secret"));

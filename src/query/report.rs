@@ -8,6 +8,7 @@ use super::{Analysis, overview};
 use crate::diagnose::{self, Severity, State};
 use crate::link::{Dump, Id};
 use crate::model::file::Status;
+use crate::model::order::Order;
 use crate::model::time::{self, Moment, SECOND};
 
 #[derive(Serialize, Deserialize)]
@@ -122,7 +123,7 @@ impl Finding {
             text: it.text.clone(),
         };
         let mut affected: Vec<String> = finding.affected.iter().map(reference).collect();
-        affected.sort_unstable();
+        affected.order();
         affected.dedup();
         Self {
             rule: finding.rule.into(),
@@ -184,23 +185,23 @@ impl Report {
             node: pod.node().map(|node| dump[node].name.to_string()),
             owners: dump.owners(pod).map(|owner| dump.reference(owner)).collect(),
         }));
-        self.pods.sort_by(|one, other| (&one.reference, !one.inferred).cmp(&(&other.reference, !other.inferred)));
+        self.pods.order_by(|one, other| (&one.reference, !one.inferred).cmp(&(&other.reference, !other.inferred)));
         self.services.extend(dump.all("Service").filter(|service| !service.is_inferred()).map(|service| {
             let mut pods: Option<Vec<String>> =
                 dump.selected(service).map(|pods| pods.into_iter().map(|pod| dump.reference(pod)).collect());
-            pods.iter_mut().for_each(|pods| pods.sort_unstable());
+            pods.iter_mut().for_each(|pods| pods.order());
             Service {
                 reference: dump.reference(service),
                 kind: service.known("spec.type").map(|kind| kind.some().unwrap_or("ClusterIP").into()),
                 pods,
             }
         }));
-        self.services.sort_by(|one, other| one.reference.cmp(&other.reference));
+        self.services.order_by(|one, other| one.reference.cmp(&other.reference));
         let date = |moment: Option<Moment>| {
             moment.filter(|moment| moment.is_dated()).map(|moment| time::format(moment.middle()))
         };
         let mut events: Vec<_> = dump.events.iter().collect();
-        events.sort_by_key(|event| event.last.map(|last| last.at));
+        events.order_by_key(|event| event.last.map(|last| last.at));
         self.events.extend(events.into_iter().map(|event| {
             Event {
                 about: (!dump[event.about].kind.name.is_empty()).then(|| dump.reference(&dump[event.about])),

@@ -152,7 +152,7 @@ impl Walker<'_> {
                 if !unpacked.head().is_empty() {
                     return self.stream(path, &mut unpacked, None, depth + 1);
                 }
-                match unpacked.read(&mut [0]) {
+                match unpacked.read_to_end(&mut Vec::new()) {
                     Ok(_) => return self.stream(path, &mut unpacked, None, depth + 1),
                     Err(error) => (compression.name(), Err(error)),
                 }

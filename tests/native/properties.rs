@@ -1,6 +1,8 @@
 //! Seeded property tests: the same cases on every run.
 
+use dumpscope::model::order::Order;
 use dumpscope::read::{parse_narrow_yaml, parse_yaml};
+use dumpscope::source::encoding;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -95,6 +97,24 @@ proptest! {
         if form < 3 && (100..whole.rfind("List").unwrap()).contains(&cut) {
             prop_assert!(notes(&report(&part)).contains("cut short"), "{} cut at {}: {}", FORMS[form], cut, notes(&report(&part)));
         }
+    }
+
+    #[test]
+    fn ordering_is_the_standard_stable_sort(mut items in prop::collection::vec((0..6_u8, any::<u8>()), 0..80)) {
+        let (mut expected, mut compared) = (items.clone(), items.clone());
+        expected.sort_by_key(|item| item.0);
+        items.order_by_key(|item| item.0);
+        compared.order_by(|one, other| one.0.cmp(&other.0));
+        prop_assert_eq!((&items, &compared), (&expected, &expected));
+    }
+
+    #[test]
+    fn utf_16_is_decoded_however_it_arrives(text in ".{0,200}", big_endian: bool, split in 0..400_usize) {
+        let unit = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
+        let bytes: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect();
+        let (start, rest) = bytes.split_at(split.min(bytes.len()));
+        let decoded = std::io::read_to_string(encoding::decode(&mut std::io::Read::chain(start, rest)).reader).unwrap();
+        prop_assert_eq!(decoded, text);
     }
 
     #[test]

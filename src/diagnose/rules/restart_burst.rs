@@ -1,6 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use super::prelude::*;
+use crate::model::order::Order;
 
 pub const RULE: Rule = Rule {
     name: "restart-burst",
@@ -49,7 +50,7 @@ fn check(case: &mut Case) {
         .filter(restarted)
         .filter_map(|pod| Some((dump.clocks[pod.file].source, onset(case, pod)?, pod)))
         .collect();
-    failures.sort_by_key(|(source, (moment, _), pod)| (*source, moment.at, pod.id));
+    failures.order_by_key(|(source, (moment, _), pod)| (*source, moment.at, pod.id));
     let mut rest = &failures[..];
     while let Some((source, (start, _), _)) = rest.first() {
         let burst =

@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::link::{PortFit, port_fit};
+use crate::model::order::Order;
 
 pub const RULE: Rule = Rule {
     name: "service-port",
@@ -28,7 +29,7 @@ fn served(pod: &Object) -> Vec<i64> {
             .filter_map(Value::int)
     });
     let mut numbers: Vec<i64> = numbers.collect();
-    numbers.sort_unstable();
+    numbers.order();
     numbers.dedup();
     numbers
 }

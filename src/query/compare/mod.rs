@@ -12,6 +12,7 @@ use super::view::{Change, ChangeGroup, Comparison};
 use super::{Analysis, overview, report};
 use crate::diagnose::State;
 use crate::link::{Dump, Object, Relation};
+use crate::model::order::Order;
 use crate::model::{pod, words};
 
 #[derive(Serialize, Deserialize)]
@@ -72,11 +73,19 @@ fn sort_findings(before: &Analysis, after: &Analysis) -> [Vec<usize>; 3] {
             .collect()
     };
     let (old, new) = (keys(before), keys(after));
-    let among = |own: &[(usize, String)], other: &[(usize, String)], wanted: bool| {
+    // A deletion that both dumps show is no news, though only the later one finds it overdue.
+    let was_leaving = |index: &usize| {
+        let (finding, dump) = (&after.findings[*index], &before.dump);
+        let subject = &after.dump[finding.subject];
+        let earlier = dump.find(&subject.kind, &subject.namespace, &subject.name, "");
+        finding.rule == "stuck-terminating" && earlier.is_some_and(|id| pod::is_deleted(dump[id].root()))
+    };
+    let among = |own: &[(usize, String)], other: &[(usize, String)], wanted: bool| -> Vec<usize> {
         let known: FxHashSet<&String> = other.iter().map(|entry| &entry.1).collect();
         own.iter().filter(|entry| known.contains(&entry.1) == wanted).map(|entry| entry.0).collect()
     };
-    [among(&new, &old, false), among(&old, &new, false), among(&new, &old, true)]
+    let (overdue, fresh): (Vec<usize>, _) = among(&new, &old, false).into_iter().partition(was_leaving);
+    [fresh, among(&old, &new, false), [among(&new, &old, true), overdue].concat()]
 }
 
 /// The object under which a change is shown: the workload that it belongs to or serves.
@@ -173,19 +182,19 @@ pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
         }
         groups.entry(dump.reference(home(dump, object))).or_default().push(change);
     }
-    diff.added.sort_unstable();
-    diff.removed.sort_unstable();
-    diff.changed.sort_by(|one, other| one.reference.cmp(&other.reference));
+    diff.added.order();
+    diff.removed.order();
+    diff.changed.order_by(|one, other| one.reference.cmp(&other.reference));
     let mut ranked: Vec<(bool, ChangeGroup)> =
         groups.into_iter().map(|(title, changes)| group(title, changes, &diff.findings)).collect();
-    ranked.sort_by_key(|(telling, _)| !telling);
+    ranked.order_by_key(|(telling, _)| !telling);
     diff.groups = ranked.into_iter().map(|(_, group)| group).collect();
     diff
 }
 
 /// A group with its headline, and whether someone changed it or a finding did, as opposed to its status drifting.
 fn group(title: String, mut changes: Vec<Change>, findings: &Findings) -> (bool, ChangeGroup) {
-    changes.sort_by(|one, other| {
+    changes.order_by(|one, other| {
         (one.reference != title, &one.what, &one.reference).cmp(&(
             other.reference != title,
             &other.what,

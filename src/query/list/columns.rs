@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use crate::link::{Event, Object, Relation};
 use crate::model::health::{self, Health};
+use crate::model::order::Order;
 use crate::model::pod::{self, Container};
 use crate::model::time::{self, Moment, Time};
 use crate::model::tree::Value;
@@ -209,7 +210,7 @@ fn objects(analysis: &Analysis, wanted: impl Fn(&Object) -> bool) -> Vec<Item> {
             )
         })
         .collect();
-    objects.sort_unstable();
+    objects.order();
     objects.into_iter().map(|object| Item::Object(object.4)).collect()
 }
 
@@ -217,7 +218,7 @@ fn objects(analysis: &Analysis, wanted: impl Fn(&Object) -> bool) -> Vec<Item> {
 fn events(analysis: &Analysis) -> Vec<Item> {
     let mut events: Vec<(Option<Time>, _)> =
         analysis.dump.events.iter().map(|event| (event.last.map(|last| last.at), event.id)).collect();
-    events.sort_unstable();
+    events.order();
     events.into_iter().rev().map(|(_, id)| Item::Event(id)).collect()
 }
 
@@ -375,7 +376,7 @@ const PULLS: Definition = Definition {
     items: |analysis| {
         let mut pulls: Vec<_> =
             analysis.dump.events.iter().filter_map(|event| Some((Reverse(event.pull()?.0), event.id))).collect();
-        pulls.sort_unstable();
+        pulls.order();
         pulls.into_iter().map(|(_, id)| Item::Event(id)).collect()
     },
     columns: &[

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::filter::Filter;
 use super::view::{Cell, Column, List, ListQuery, Row, Table};
 use super::{Analysis, Item, jump};
+use crate::model::order::Order;
 use crate::model::time::{self, Time};
 use crate::model::words;
 
@@ -20,10 +21,12 @@ enum Entry {
     Item(Item),
 }
 
+type ListAndColumn = (List, String);
+
 /// The orders and the result last asked for, so that scrolling and typing do not sort again.
 #[derive(Default)]
 pub struct Lists {
-    orders: RefCell<FxHashMap<(List, String), Rc<Vec<Item>>>>,
+    orders: RefCell<FxHashMap<ListAndColumn, Rc<Vec<Item>>>>,
     last: RefCell<Option<(ListQuery, Rc<Vec<Entry>>)>>,
 }
 
@@ -198,10 +201,10 @@ fn sorted<'a>(items: &[Item], value: impl Fn(Item) -> Datum<'a>) -> Vec<Item> {
     };
     let mut keys: Vec<(Time, bool, u32)> = items.iter().zip(0..).map(key).collect();
     let mut distinct: Vec<_> = texts.into_iter().collect();
-    distinct.sort_unstable();
+    distinct.order();
     let mut ranks = vec![0; distinct.len()];
     distinct.iter().zip(0..).for_each(|((_, number), rank)| ranks[*number as usize] = rank);
     keys.iter_mut().filter(|key| key.1).for_each(|key| key.0 = ranks[key.0 as usize]);
-    keys.sort_unstable_by_key(|key| (key.0, key.2));
+    keys.order_by_key(|key| (key.0, key.2));
     keys.into_iter().map(|key| items[key.2 as usize]).collect()
 }

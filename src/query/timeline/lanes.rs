@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::link::{Id, Object};
 use crate::model::health::Health;
+use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::query::filter::Filter;
 use crate::query::{Analysis, Item};
@@ -61,7 +62,7 @@ impl Branch {
                     branch.kind == "Pod" || !branch.children.is_empty(),
                 ))
             };
-            self.children.sort_by(|one, other| (rank(one), &one.name).cmp(&(rank(other), &other.name)));
+            self.children.order_by(|one, other| (rank(one), &one.name).cmp(&(rank(other), &other.name)));
         }
     }
 }

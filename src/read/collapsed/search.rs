@@ -24,6 +24,8 @@ const WRONG_KIND: Cost = 20;
 const STRAY_WORD: Cost = 20;
 /// Steps kept before the best reading is settled on, doubts or not.
 const UNSETTLED_STEPS: usize = 200_000;
+/// Steps that may be retraced for each byte of text, to tell where a doubt began.
+const RETRACED_STEPS: usize = 64;
 /// The index of the bottom frame, and of the step before the first.
 const BOTTOM: usize = 0;
 
@@ -54,6 +56,7 @@ struct Search<'a> {
     /// Each step with the one before it and its place.
     steps: Vec<(usize, usize, Step<'a>)>,
     agenda: Vec<State<'a>>,
+    retraced: usize,
 }
 
 pub fn run<'a>(text: &'a str, kinds: &'a Kinds<'a>, in_list: bool, apply: &mut dyn FnMut(&Step<'a>)) {
@@ -67,6 +70,7 @@ pub fn run<'a>(text: &'a str, kinds: &'a Kinds<'a>, in_list: bool, apply: &mut d
         frames: vec![bottom],
         steps: vec![(BOTTOM, 0, Step::Nothing)],
         agenda: vec![start],
+        retraced: 0,
     };
     let mut here = Vec::new();
     while let Some(at) = search.agenda.iter().map(|state| state.at).min() {
@@ -119,10 +123,12 @@ impl<'a> Search<'a> {
         states.truncate(kept);
     }
 
-    /// The place where two readings first differ.
-    fn parting(&self, mut one: usize, mut other: usize) -> usize {
+    /// The place where two readings first differ; in text that is doubtful throughout, a later place where they do.
+    fn parting(&mut self, mut one: usize, mut other: usize) -> usize {
         let mut at = self.steps[one].1;
-        while one != other {
+        let allowed = (at + 10_000).saturating_mul(RETRACED_STEPS);
+        while one != other && self.retraced < allowed {
+            self.retraced += 1;
             let later = if one > other { &mut one } else { &mut other };
             (*later, at) = (self.steps[*later].0, self.steps[*later].1);
         }

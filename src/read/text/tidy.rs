@@ -58,7 +58,10 @@ fn unescape<'a>(line: Line<'a>, lines: &mut Vec<Line<'a>>) {
     let found = (content.contains("stdout") || content.contains("\"msg\""))
         .then(|| output.captures(&line.text)?.get(1))
         .flatten();
-    let Some(found) = found.filter(|found| prefix::has_anchor(found.as_str())) else { return lines.push(line) };
+    let Some(found) = found.filter(|found| prefix::has_anchor(found.as_str()) || found.as_str().contains("apiVersion"))
+    else {
+        return lines.push(line);
+    };
     for quoted in pattern!(r#""(?:[^"\\]|\\.)*""#).find_iter(found.as_str()) {
         let range = line.range_of(found.start() + quoted.start()..found.start() + quoted.end());
         let text: String = serde_json::from_str(quoted.as_str()).unwrap_or_default();

@@ -1,0 +1,18 @@
+//! Any bytes as a dump. The format is told by content, so this one target reaches every reader, and what follows them.
+#![no_main]
+
+use std::rc::Rc;
+
+use dumpscope::engine::Engine;
+use dumpscope::query::export;
+use dumpscope::query::view::Format;
+use dumpscope::source::bytes::{Input, Memory};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut engine = Engine::new(Rc::new(Memory::default()));
+    engine.add(&Input::from_memory("input", bytes), &[], &|_| ());
+    engine.analyse();
+    engine.report(Format::Json, true).expect("a report can always be written");
+    let items = export::everything(&engine.analysis);
+    engine.export(&items, Format::Yaml, true, false, &mut std::io::sink()).expect("a sink takes everything");
+});

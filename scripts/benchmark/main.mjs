@@ -1,0 +1,140 @@
+// Runs the parts of the benchmark, and prints each figure beside its baseline.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { readMeter } from "../lib/meter.mjs";
+import { launch, serve } from "../lib/site.mjs";
+import { writeArchive } from "./archive.mjs";
+import { writeCluster } from "./cluster.mjs";
+import { interact, load, parse, step } from "./measure.mjs";
+
+const SIZES = {
+  usual: { nodes: 50, pods: 2_000, events: 20_000 },
+  large: { nodes: 500, pods: 20_000, events: 200_000 },
+  ceiling: { nodes: 5_000, pods: 150_000, events: 500_000 },
+};
+const RUNS = Number(process.env.RUNS ?? 3);
+const wanted = (/** @type {string} */ part) => process.argv.length < 3 || process.argv.includes(part);
+const [site, browser, folder] = [await serve(), await launch(), mkdtempSync(join(tmpdir(), "dumpscope-bench-"))];
+const input = join(folder, "input");
+
+const quantile = (/** @type {number[]} */ all, share = 0.5) =>
+  all.toSorted((a, b) => a - b)[Math.ceil(all.length * share) - 1];
+const mib = (/** @type {number} */ bytes) => `${Math.round(bytes / 2 ** 20)} MiB`;
+const ms = (/** @type {number} */ time) => `${Math.round(time)} ms`;
+const ratio = (/** @type {number} */ one, /** @type {number} */ other) => `${(one / other).toFixed(2)} times`;
+
+/** @param {() => Promise<number>} run @returns {Promise<number>} */
+async function median(run) {
+  const all = [];
+  while (all.length < RUNS) all.push(await run());
+  return quantile(all);
+}
+
+/** @param {string} name @param {string} path @param {number} runs @param {(page: import("playwright-core").Page) => Promise<void>} [use] */
+async function open(name, path, runs, use) {
+  const all = [];
+  while (all.length < runs) {
+    all.push(await load(browser, site.url, path));
+    if (all.length < runs) await all.at(-1)?.page.close();
+  }
+  const { page, peak } = all[runs - 1];
+  const [time, longest, bytes] = [
+    quantile(all.map((run) => run.time)),
+    Math.max(...all.map((run) => run.longest)),
+    statSync(path).size,
+  ];
+  console.log(
+    `${name}, ${mib(bytes)}: ${ms(time)}; wasm memory ${mib(peak)}, ${ratio(peak, bytes)} the input; longest task ${longest ? ms(longest) : "under 50 ms"}`,
+  );
+  await use?.(page);
+  await page.close();
+  return { time, peak };
+}
+
+/** @param {import("playwright-core").Page} page */
+async function use(page) {
+  console.log(
+    `  ${await page.locator(".shape dd").allInnerTexts()}; ${(await page.locator(".verdict").innerText()).split(".")[0]}`,
+  );
+  const kinds = Object.entries(await interact(page));
+  const all = kinds.flatMap(([, times]) => times);
+  for (const [kind, times] of kinds)
+    console.log(`  ${kind}: median ${ms(quantile(times))}, 95% within ${ms(quantile(times, 0.95))}`);
+  console.log(
+    `  all: 95% within ${ms(quantile(all, 0.95))}; ${all.filter((time) => time <= 100).length} of ${all.length} within 100 ms`,
+  );
+  console.log(`  wasm memory after use: ${mib((await readMeter(page)).peak)}`);
+}
+
+async function clusters() {
+  let intact = 0;
+  for (const form of /** @type {const} */ (["yaml", "json", "collapsed"])) {
+    writeCluster(input, SIZES.usual, form);
+    const usual = await open(`Usual ${form}`, input, RUNS);
+    intact ||= usual.time;
+    const baseline = form === "collapsed" ? intact : await median(() => parse(browser, input, form));
+    console.log(
+      `  ${ratio(usual.time, baseline)} ${{ yaml: "js-yaml", json: "JSON.parse", collapsed: "the intact file" }[form]} (${ms(baseline)})`,
+    );
+    if (!wanted("large")) continue;
+    writeCluster(input, SIZES.large, form);
+    const large = await open(
+      `Large ${form}`,
+      input,
+      form === "collapsed" ? 1 : RUNS,
+      form === "yaml" ? use : undefined,
+    );
+    console.log(
+      `  against usual: ${ratio(large.time, usual.time)} the time, ${ratio(large.peak, usual.peak)} the memory`,
+    );
+  }
+}
+
+async function mustGather() {
+  const path = join(process.env.DUMPSCOPE_CORPUS ?? "", "public/must-gather-aws/must-gather-aws.tar.gz");
+  const { time } = await open("Must-gather", path, RUNS);
+  const baseline = await median(async () => {
+    const start = performance.now();
+    spawnSync("gzip", ["-dc", path], { stdio: "ignore" });
+    return performance.now() - start;
+  });
+  console.log(`  ${ratio(time, baseline)} gzip -dc (${ms(baseline)})`);
+}
+
+/** @param {number} logs @param {number} lines */
+async function lastLog(logs, lines) {
+  const unpacked = writeArchive(input, logs, lines);
+  await open(`${logs} logs of ${lines} lines, ${mib(unpacked)} unpacked`, input, 1, async (page) => {
+    await step(page, "pods");
+    const start = performance.now();
+    await page.evaluate((pod) => (location.hash = `#/pods?sel=Pod/shop/${pod}&tab=logs`), `web-${logs}`);
+    await page.locator(".line").first().waitFor();
+    const opened = performance.now();
+    await page.getByRole("button", { name: "End", exact: true }).click();
+    await page.locator(".line", { hasText: "the end" }).waitFor();
+    const { peak, longest } = await readMeter(page);
+    console.log(
+      `  the last log opens in ${ms(opened - start)}, and its end shows in ${ms(performance.now() - opened)}; wasm memory ${mib(peak)}; longest task ${longest ? ms(longest) : "under 50 ms"}`,
+    );
+  });
+}
+
+try {
+  console.log(`${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.version()}; medians of ${RUNS}`);
+  if (wanted("usual") || wanted("large")) await clusters();
+  if (wanted("usual") && process.env.DUMPSCOPE_CORPUS) await mustGather();
+  if (wanted("archives")) {
+    await lastLog(1, 1_000_000);
+    await lastLog(290, 100_000);
+  }
+  if (wanted("ceiling")) {
+    writeCluster(input, SIZES.ceiling, "yaml");
+    await open("Ceiling yaml", input, 1, use);
+  }
+} finally {
+  await browser.close();
+  site.stop();
+  rmSync(folder, { recursive: true });
+}

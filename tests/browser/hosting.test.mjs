@@ -1,0 +1,74 @@
+// The three ways to use the page, and a new deployment.
+import assert from "node:assert/strict";
+import { cpSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after } from "node:test";
+import { pathToFileURL } from "node:url";
+import { DIST, openDemo, reach, serve } from "../../scripts/lib/site.mjs";
+import { CART, blank, empty, fixture, go, open, press, saved, see, site, visit } from "./harness.mjs";
+
+const folder = mkdtempSync(join(tmpdir(), "dumpscope-"));
+after(() => rmSync(folder, { recursive: true }));
+const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
+
+async function useDemo(page) {
+  await openDemo(page);
+  await go(page, `pods?sel=${CART}&tab=logs`);
+  await see(page, ".line", "SESSION_STORE");
+  assert.ok(page.workers().length > 0);
+}
+
+blank("under a sub-path, a link opens at its place once the dump is there", async (page) => {
+  await visit(page, `${site.url}#/pods?sel=${CART}`);
+  await page.reload();
+  await openDemo(page);
+  await see(page, ".panel h2", "cart-79dbdddffd-4xjqq");
+});
+
+blank(
+  "after the server has stopped",
+  async (page) => {
+    const own = await serve();
+    await visit(page, own.url);
+    await installed(page).finally(own.stop);
+    await page.reload();
+    await useDemo(page);
+  },
+  { faulty: true },
+);
+
+empty("the one-file page, downloaded and opened from file://", async (page) => {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByText("Download the one-file page").click(),
+  ]);
+  await download.saveAs(join(folder, "alone/dumpscope.html"));
+  await page.context().setOffline(true);
+  await visit(page, pathToFileURL(join(folder, "alone/dumpscope.html")).href);
+  await useDemo(page);
+  assert.match(await saved(page, page, "Save as CSV"), /cart-79dbdddffd-4xjqq/);
+});
+
+blank("a new deployment is offered, and an open dump stays with its own build", async (page) => {
+  const [own, next] = [await serve(), join(folder, "next")];
+  after(own.stop);
+  await visit(page, own.url);
+  await installed(page);
+  await open(page, { "pods.yaml": fixture("forms/pods.yaml") });
+  cpSync(DIST, next, { recursive: true });
+  const id = readdirSync(next).find((name) => name.startsWith("app-"));
+  renameSync(join(next, id), join(next, "app-next"));
+  for (const name of ["index.html", "sw.js"]) {
+    writeFileSync(join(next, name), readFileSync(join(next, name), "utf8").replaceAll(id, "app-next"));
+  }
+  own.folder = next;
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  const [fresh] = await Promise.all([page.context().waitForEvent("page"), press(page, "Open the new version")]);
+  await reach(fresh, "empty");
+  assert.match(await fresh.content(), /app-next/);
+  await see(page, ".shape", "3 pods");
+  await press(page, "Close dump");
+  await useDemo(page);
+  assert.deepEqual(await fresh.evaluate(() => caches.keys()), [`dumpscope ${own.url} app-next`]);
+});

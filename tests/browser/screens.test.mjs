@@ -1,0 +1,121 @@
+// Lists, the timeline, the map, the keyboard, comparing, and accessibility.
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { CART, SCREENS, demo, drop, empty, fixture, go, open, press, screen, see } from "./harness.mjs";
+
+const range = (page) => ["from", "to"].map((name) => Number(new URLSearchParams(page.url().split("?")[1]).get(name)));
+const changed = (page, act) =>
+  Promise.all([page.waitForURL((url) => url.href !== page.before), ((page.before = page.url()), act())]);
+
+demo("a list draws only what is in view, and sorts, filters and goes back", async (page) => {
+  await screen(page, "Events");
+  await see(page, ".count", "285 events");
+  assert.ok((await page.locator(".row").count()) < 100);
+  await page.locator(".grid").evaluate((grid) => (grid.scrollTop = grid.scrollHeight));
+  await see(page, "#row-284");
+  await screen(page, "Pods");
+  await press(page, "Name");
+  await see(page, "#row-0", "accounts-");
+  await page.goBack();
+  await see(page, "#row-0", "kube-proxy");
+  await page.fill("#filter", "ns:storefront status:crash -cart");
+  await see(page, ".count", "2 of 76 pods");
+  await page.fill("#filter", "/(/");
+  await see(page, ".hint", /./);
+});
+
+demo("the keyboard reaches a screen, a row, its panel and the help", async (page) => {
+  await see(page, ".verdict");
+  await page.keyboard.type("gp");
+  await see(page, ".count", "76 pods");
+  await page.keyboard.type("[jj");
+  await page.keyboard.press("Enter");
+  await see(page, ".panel h2", "payouts-");
+  await page.keyboard.press("Escape");
+  await page.locator(".panel").waitFor({ state: "detached" });
+  await page.keyboard.type("?");
+  await see(page, "dialog", "Keys and filters");
+});
+
+demo("the timeline tells of an event, zooms, pans, and opens an object", async (page) => {
+  await go(page, "timeline?q=cart");
+  await page.locator(".mark.repeated").first().hover();
+  await see(page, ".tip", "BackOff");
+  await changed(page, () => page.keyboard.press("w"));
+  const [from, to] = range(page);
+  await changed(page, () => page.keyboard.press("a"));
+  assert.ok(range(page)[0] < from);
+  await page.keyboard.down("Control");
+  await changed(page, () => page.mouse.wheel(0, -300));
+  await page.keyboard.up("Control");
+  assert.ok(range(page)[1] - range(page)[0] < to - from);
+  await page.getByRole("treeitem", { name: /^Pod cart-79dbdddffd-4xjqq, broken/ }).click();
+  await see(page, ".panel h2", "cart-79dbdddffd-4xjqq");
+});
+
+demo("the map opens an object, and can be read as text", async (page) => {
+  await go(page, "map?ns=storefront");
+  await page.locator(".box", { hasText: /Service.*cart/ }).click();
+  await see(page, ".panel h2", "cart");
+  await press(page, "As text");
+  await see(page, ".sentences li", /promo-frontend.*The link is broken/);
+});
+
+empty("a second dump is compared field by field", async (page) => {
+  const pods = fixture("forms/pods.yaml");
+  await open(page, { before: pods });
+  await screen(page, "Compare");
+  await see(page, "h2", "Compare with…");
+  await drop(page, { after: pods.replaceAll("cart:3.4.0", "cart:3.5.0") });
+  await page.locator("summary", { hasText: "cart:3.5.0" }).click();
+  await see(page, ".fields tr", /image.*cart:3\.4\.0.*cart:3\.5\.0/);
+});
+
+for (const colorScheme of ["light", "dark"]) {
+  empty(
+    `axe finds nothing serious in the ${colorScheme} theme`,
+    async (page) => {
+      const found = [];
+      const check = async (place) => {
+        const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+        const serious = violations.filter((it) => ["serious", "critical"].includes(it.impact));
+        found.push(
+          ...serious.map((it) => `${place}: ${it.id}: ${it.nodes[0].html.slice(0, 160)} ${it.nodes[0].failureSummary}`),
+        );
+      };
+      await page.evaluate(axe.source);
+      await check("start");
+      await press(page, "Open the demo");
+      await see(page, ".verdict");
+      const tabs = ["summary", "events", "startup", "logs", "yaml", "original"].map(
+        (tab) => `nodes?sel=${CART}&tab=${tab}`,
+      );
+      for (const route of [...SCREENS, ...tabs, "nodes"]) await go(page, route).then(() => check(route));
+      for (const dialog of ["Jump to…", "Report…", "Help"]) {
+        await press(page, dialog);
+        await check(dialog);
+        await press(page.locator("dialog"), "Close");
+      }
+      assert.deepEqual(found, []);
+    },
+    { colorScheme },
+  );
+}
+
+demo(
+  "no screen overflows a window of 800 pixels",
+  async (page) => {
+    for (const route of [...SCREENS, `pods?sel=${CART}`]) {
+      await go(page, route);
+      assert.ok(
+        await page.evaluate(() =>
+          [...document.querySelectorAll("main, .top > *, .panel")].every(
+            (it) => it.getBoundingClientRect().right <= 801,
+          ),
+        ),
+        route,
+      );
+    }
+  },
+  { viewport: { width: 800, height: 700 } },
+);
