@@ -44,7 +44,10 @@ pub fn load(
         report(&progress.borrow());
     };
     archive::walk(input, store, &|bytes| advance(&|progress| progress.bytes = bytes), &mut |entry| {
-        advance(&|progress| entry.path.clone_into(&mut progress.path));
+        let place = bundle::place(entry.path);
+        // A log is only unpacked, and a notice for each of thousands would cost more than that.
+        let shown = if matches!(place.role, Role::Log(_)) { &input.path } else { entry.path };
+        advance(&|progress| shown.clone_into(&mut progress.path));
         let unread = |format, status, cause: Option<String>| {
             let notes = cause.map(|text| Note { text, at: None }).into_iter().collect();
             (File { formats: vec![format], status, notes, ..File::default() }, Text::default())
@@ -54,7 +57,7 @@ pub fn load(
                 unread("unknown", Status::Failed, Some(LEFT_OUT.into()))
             }
             Content::File { reader, direct } => {
-                let (file, text) = read_file(entry.path, reader, direct, store);
+                let (file, text) = read_file(entry.path, place, reader, direct, store);
                 (file, Text { member: Some(Packed { input: number, ordinal: entry.ordinal }), ..text })
             }
             Content::Link => unread("link", Status::Skipped, Some("It is a link, and links are not followed.".into())),
@@ -84,8 +87,13 @@ pub fn load(
     });
 }
 
-fn read_file(path: &str, bytes: &mut dyn Read, direct: Option<Slice>, store: &Rc<dyn Store>) -> (File, Text) {
-    let mut place = bundle::place(path);
+fn read_file(
+    path: &str,
+    mut place: bundle::Place,
+    bytes: &mut dyn Read,
+    direct: Option<Slice>,
+    store: &Rc<dyn Store>,
+) -> (File, Text) {
     let mut decoded = encoding::decode(bytes);
     let mut text = Text { ready: direct.filter(|_| decoded.verbatim), ..Text::default() };
     let mut reading =

@@ -74,7 +74,7 @@ pub fn search(
             let Some(Target { place, .. }) = own.get(current) else { return ControlFlow::Break(()) };
             number += u64::from(offset >= place.text.start);
             if let Some(matched) = pattern.find(line).filter(|_| number > 0) {
-                let shown = &line[matched.start().saturating_sub(160)..line.len().min(matched.start() + 400)];
+                let shown = &line[matched.start().saturating_sub(70)..line.len().min(matched.start() + 400)];
                 let place = Place {
                     focus: Some((offset + matched.start() as u64, offset + matched.start() as u64 + 1)),
                     ..place.clone()

@@ -32,6 +32,7 @@ struct Node {
 }
 
 impl Node {
+    #[inline(always)]
     fn span(self) -> usize {
         if matches!(self.tag, Tag::Map | Tag::List) { 1 + self.length as usize } else { 1 }
     }
@@ -105,10 +106,18 @@ impl<'a> Value<'a> {
     }
 
     pub fn get(self, key: &str) -> Self {
-        let length = key.len() as u8;
-        let fits =
-            |child: &Self| child.nodes.first().is_some_and(|node| node.key_length == length) && child.key() == key;
-        self.children().find(fits).unwrap_or_default()
+        // The hottest loop of linking and diagnosing, so it walks the nodes itself.
+        let mut at = 1;
+        while let Some(node) = self.nodes.get(at) {
+            if node.key_length == key.len() as u8 {
+                let child = Self { nodes: self.nodes.get(at..at + node.span()).unwrap_or_default(), ..self };
+                if child.key() == key {
+                    return child;
+                }
+            }
+            at += node.span();
+        }
+        Self::default()
     }
 
     /// Follows a dotted path such as `spec.nodeName`.

@@ -65,9 +65,10 @@ pub fn finding(finding: FindingView, look: Look) -> AnyView {
                 <span class=parts::health_class(health)>{label}</span>
                 <h3>{subject}</h3>
                 <code title=explanation>{name}</code>
-                <span class="gap"></span>
-                {broke.filter(|_| own).map(|when| parts::button("Minute before", move || show_minute_before(when)))}
-                {own.then(|| parts::button("Copy…", move || app().dialog.set(Some(Dialog::Share(Shared::Finding(index))))))}
+                <span class="finding-actions">
+                    {broke.filter(|_| own).map(|when| parts::button("Minute before", move || show_minute_before(when)))}
+                    {own.then(|| parts::button("Copy…", move || app().dialog.set(Some(Dialog::Share(Shared::Finding(index))))))}
+                </span>
             </header>
             <p>{summary}</p>
             {(active && chain.len() > 1).then(|| view! { <p class="chain">{chain.join("  →  ")}</p> })}

@@ -15,19 +15,27 @@ use crate::source::bytes::Bytes;
 
 /// The least time between two notices of progress within one file, in milliseconds.
 const PROGRESS_INTERVAL: f64 = 80.0;
+const ROOM_BYTES: usize = 2 << 20;
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
+fn memory_bytes() -> u32 {
+    let memory = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>();
+    memory.buffer().unchecked_into::<js_sys::ArrayBuffer>().byte_length()
+}
+
+/// The allocator grows wasm memory 64 KiB at a time, and each step is slow. This makes it take one long step.
+fn make_room(bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    drop(room.try_reserve_exact(bytes));
+    std::hint::black_box(room);
+}
+
 /// Each message ends with the size of wasm memory, which tells a dump that is too large from a fault of ours.
 fn post(id: &JsValue, kind: &str, body: &JsValue) {
-    let memory = wasm_bindgen::memory()
-        .unchecked_into::<WebAssembly::Memory>()
-        .buffer()
-        .unchecked_into::<js_sys::ArrayBuffer>()
-        .byte_length();
-    scope().post_message(&Array::of4(id, &kind.into(), body, &memory.into())).unwrap_throw();
+    scope().post_message(&Array::of4(id, &kind.into(), body, &memory_bytes().into())).unwrap_throw();
 }
 
 pub fn run() {
@@ -50,6 +58,7 @@ fn answer(session: &mut Session, message: &Array) {
         .collect();
     let last = RefCell::new((0.0, String::new()));
     let notify = |notice: Notice| {
+        make_room(if notice == Notice::Analysing { memory_bytes() as usize / 8 } else { ROOM_BYTES });
         if let Notice::Progress { progress, .. } = &notice {
             // The page must know which file is being read, to name it should the worker die.
             let now = js_sys::Date::now();

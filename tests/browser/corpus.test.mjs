@@ -10,7 +10,7 @@ const files = (folder, names) =>
   Object.fromEntries(names.map((name) => [name, readFileSync(join(corpus, folder, name))]));
 const SAMPLES = {
   "pods.txt": { holds: /2 pods/, broken: 0, list: ["pods", /1\/1.*Running/] },
-  "services.txt": { holds: /16 services/, broken: 0, list: ["services", /not in the dump/i] },
+  "services.txt": { holds: /16 services/, broken: 0, list: ["services", /not in this dump/i] },
   "events.txt": { holds: /8 inferred pods.*59 events/, broken: 0, list: ["events", /recovered/i] },
   "events-table.txt": { holds: /26 inferred pods.*301 events/, broken: 0, says: /restart-burst/ },
   "describe-pod.txt": { holds: /1 pod.*7 events/, broken: 1, says: /exit code 2 after 54 s/ },

@@ -39,7 +39,7 @@ export const demo = (name, run, options) => empty(name, (page) => openDemo(page)
 export const fixture = (name) => readFileSync(join(ROOT, "tests/fixtures", name), "utf8");
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).first().click();
 export const tab = (page, name) => page.getByRole("tab", { name }).click();
-export const screen = (page, name) => page.locator("nav a", { hasText: name }).click();
+export const screen = (page, name) => page.locator("nav a", { hasText: new RegExp(`^${name}`) }).click();
 export const see = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 export const finding = (page, hasText) => page.locator("main .finding", { hasText }).first();
 

@@ -92,7 +92,7 @@ blank(
 blank(
   "a worker out of memory points to the command line",
   async (page) => {
-    await sabotage(page, "huge", 'throw new RangeError("Out of memory");');
+    await sabotage(page, "huge", 'post([0, "panic", "unreachable", 3.9 * 2 ** 30]); for (;;);');
     await drop(page, { huge: PODS });
     await see(page, ".failure", /too large for a browser tab.*dumpscope report/);
   },

@@ -39,7 +39,7 @@ demo("the keyboard reaches a screen, a row, its panel and the help", async (page
 
 demo("the timeline tells of an event, zooms, pans, and opens an object", async (page) => {
   await go(page, "timeline?q=cart");
-  await page.locator(".mark.repeated").first().hover();
+  await page.locator(".mark.broken.repeated").first().hover();
   await see(page, ".tip", "BackOff");
   await changed(page, () => page.keyboard.press("w"));
   const [from, to] = range(page);

@@ -209,7 +209,12 @@ fn group(title: String, mut changes: Vec<Change>, findings: &Findings) -> (bool,
     };
     let set_by_hand =
         changes.iter().filter(|change| change.reference == title || change.reference.starts_with("Service/"));
-    let edits = set_by_hand.flat_map(|change| &change.fields).filter(|field| is_intent(&field.0));
+    // Where the dumps lack the workload, its pods tell of a new image.
+    let image = changes
+        .iter()
+        .flat_map(|change| &change.fields)
+        .find(|field| own.is_none() && is_intent(&field.0) && field.0.ends_with(".image"));
+    let edits = set_by_hand.flat_map(|change| &change.fields).filter(|field| is_intent(&field.0)).chain(image);
     let edits = edits.map(|(path, before, after)| {
         format!(
             "{} {} → {}",

@@ -172,10 +172,8 @@ const KIND: Column = column("Kind", Style::Text, 150, |analysis, item| {
 });
 const STATUS: Column = column("Status", Style::Status, 190, |analysis, item| {
     let object = analysis.object(item);
-    Datum::Status(
-        if object.is_inferred() { "not in this dump" } else { &object.status }.into(),
-        analysis.health(object),
-    )
+    let missing = if object.former { "earlier, replaced" } else { "not in this dump" };
+    Datum::Status(if object.is_inferred() { missing } else { &object.status }.into(), analysis.health(object))
 });
 const AGE: Column = column("Age", Style::Number, 66, |analysis, item| {
     analysis.dump.age(analysis.object(item)).map_or(Datum::Unknown, |age| Datum::Number(age, time::age))
@@ -349,7 +347,7 @@ const EVENTS: Definition = Definition {
         column("Reason", Style::Text, 150, |analysis, item| text(event(analysis, item).map_or("", Event::reason))),
         OBJECT,
         column("Count", Style::Number, 60, |analysis, item| count(event(analysis, item).and_then(|event| event.count))),
-        column("Message", Style::Text, -380, |analysis, item| text(event(analysis, item).map_or("", Event::message))),
+        column("Message", Style::Text, -300, |analysis, item| text(event(analysis, item).map_or("", Event::message))),
         Column { width: 120, ..NAMESPACE },
     ],
     groups: &[

@@ -68,7 +68,18 @@ impl Lists {
             }
             _ => in_range(*item) && (filter.is_empty() || filter.matches(analysis, *item)),
         };
-        self.order(analysis, query.list, &query.sort).iter().copied().filter(matches).collect()
+        let order = self.order(analysis, query.list, &query.sort);
+        // What happened in a range comes before the long repeats that merely pass through it.
+        let passes = |item: &Item| match (*item, query.range) {
+            (Item::Event(id), Some((start, end))) if query.sort.is_empty() => {
+                let event = &analysis.dump[id];
+                event.first.is_some_and(|first| first.at < start) && event.last.is_some_and(|last| last.at > end)
+            }
+            _ => false,
+        };
+        let (passing, mut items): (Vec<Item>, Vec<Item>) = order.iter().copied().filter(matches).partition(passes);
+        items.extend(passing);
+        items
     }
 
     fn entries(&self, analysis: &Analysis, query: &ListQuery, definition: &Definition) -> Rc<Vec<Entry>> {

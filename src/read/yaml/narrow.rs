@@ -42,6 +42,7 @@ static STOPS: [bool; 256] = {
 };
 
 /// The number of spaces at the start, counted eight at a time.
+#[inline(always)]
 pub fn spaces(bytes: &[u8]) -> usize {
     let mut count = 0;
     while let Some(word) = bytes[count..].first_chunk::<8>() {
@@ -55,6 +56,7 @@ pub fn spaces(bytes: &[u8]) -> usize {
 }
 
 impl<'a> Parser<'a> {
+    #[inline(always)]
     fn from(&self, at: usize) -> &'a [u8] {
         self.text.as_bytes().get(at..).unwrap_or_default()
     }
@@ -88,6 +90,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline(always)]
     fn at_dash(&self) -> bool {
         self.from(self.at).starts_with(b"- ")
     }

@@ -101,16 +101,17 @@ pub fn view(
         app().route.toggle(&own_id);
     };
     view! {
-        <div class="lane" class:group=depth == 0 class:inferred=inferred class:cursor=move || cursor.get() == Some(index) id=format!("lane-{index}") role="treeitem" {..level} aria-label=spoken
+        <div class="lane" class:group=depth == 0 class:inferred=inferred class:cursor=move || cursor.get() == Some(index) id=format!("lane-{index}") role="treeitem" {..level}
             aria-expanded=open.map(|open| open.to_string()) aria-selected=move || (!own_key.is_empty() && !is_container && *selected.read() == own_key).to_string() on:click=click>
-            <span class="label" style=format!("padding-left: {}px", depth * 12) title=format!("{kind} {finding}")>
+            <span class="unseen">{spoken}</span>
+            <span class="label" aria-hidden="true" style=format!("padding-left: {}px", depth * 12) title=format!("{kind} {finding}")>
                 <span class="twist" on:click=toggle></span>
                 {(!is_container).then(|| view! { <span class=parts::health_class(health)></span> })}
                 {parts::name(&name)}
                 {(!finding.is_empty()).then(|| view! { <span class="flag">"⚑"</span> })}
                 {(kind != "Pod" && depth > 0).then(|| view! { <span class="quiet kind">{kind.clone()}</span> })}
             </span>
-            <span class="track">{bars.into_iter().map(bar).collect_view()}{marks.into_iter().map(mark).collect_view()}</span>
+            <span class="track" aria-hidden="true">{bars.into_iter().map(bar).collect_view()}{marks.into_iter().map(mark).collect_view()}</span>
         </div>
     }
     .into_any()

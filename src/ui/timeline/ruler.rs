@@ -122,7 +122,10 @@ pub fn ticks(axis: &Axis, range: (Time, Time), width: f64) -> AnyView {
                 () if (number == 0 && count > 1) || step >= 3 * HOUR => date.get(5..16).unwrap_or("").into(),
                 () => date.get(11..if step < MINUTE { 19 } else { 16 }).unwrap_or("").into(),
             };
-            marks.push(("tick", format!("left: {}", percent(place(at))), label));
+            // A label that would run past the edge or into a break is left off.
+            let room = (place(to) - place(at)) * width;
+            let fits = room > label.chars().count() as f64 * 7.0;
+            marks.push(("tick", format!("left: {}", percent(place(at))), if fits { label } else { String::new() }));
         }
         let next = axis.stretches.get(index + 1).filter(|next| stretch.1 < range.1 && next.0 > range.0);
         marks.extend(next.map(|next| {
