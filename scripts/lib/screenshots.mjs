@@ -1,0 +1,23 @@
+// The pictures of the README and the guide.
+import { join } from "node:path";
+import { ROOT, launch, openDemo, serve } from "./site.mjs";
+
+const PICTURES = [
+  { name: "overview", route: "overview", shown: ".finding" },
+  { name: "log", route: "pods?sel=Pod/storefront/cart-79dbdddffd-4xjqq&tab=logs", shown: ".line" },
+  { name: "timeline", route: "timeline?ns=storefront", shown: ".lane" },
+  { name: "map", route: "map?ns=storefront", shown: ".box", dark: true },
+];
+
+const [site, browser] = [await serve(), await launch()];
+for (const { name, route, shown, dark } of PICTURES) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 820 }, colorScheme: dark ? "dark" : "light" });
+  await page.goto(`${site.url}#/${route}`);
+  await openDemo(page);
+  await page.mouse.move(0, 0);
+  await page.locator(shown).first().waitFor();
+  await page.waitForTimeout(500);
+  await page.screenshot({ path: join(ROOT, `docs/images/${name}.png`) });
+}
+await browser.close();
+site.stop();
