@@ -29,5 +29,7 @@ pub const RATIO_GRACE_BYTES: u64 = 256 << 20;
 pub const DICTIONARY_BYTES: u64 = 256 << 20;
 /// Readings of collapsed YAML that are followed at once, which bounds the work for each word.
 pub const COLLAPSED_READINGS: usize = 16;
+/// Open mappings and lists, summed over those readings, that are tried for each byte of collapsed YAML.
+pub const COLLAPSED_WORK: u64 = 12;
 /// Notes kept for one file; the rest are counted.
 pub const NOTES: usize = 200;

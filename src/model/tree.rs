@@ -170,7 +170,7 @@ impl<'a> Value<'a> {
 
     /// A whole number, kept small enough that sums and products of a few cannot overflow.
     pub fn int(self) -> Option<i64> {
-        self.text().parse::<i32>().ok().map(i64::from)
+        self.text().trim_end_matches(".0").parse::<i32>().ok().map(i64::from)
     }
 
     pub fn is_true(self) -> bool {

@@ -334,7 +334,7 @@ fn all_kubectl_text_is_read_and_other_programs_tables_are_not() {
         .into_iter()
         .filter(|path| path.is_dir())
         .flat_map(|folder| listed(folder.to_str().unwrap()));
-    let (kubectl, kops) = (regex::Regex::new(r#"(?m)^[\s"]*(Name:|NAME +(READY|TYPE|DESIRED|STATUS +(AGE|ROLES|VOL|COMP))|NAMESPACE +NAME|LAST SEEN|apiVersion:)|\d/\d .* \d+[smhd](\d+[smh])?\b"#).unwrap(), "NEEDUPDATE");
+    let (kubectl, kops) = (regex::Regex::new(r#"(?m)^[\s"]*(Name:|NAME +(READY|TYPE|DESIRED|SECRETS|CLUSTER-IP|STATUS +(AGE|ROLES|VOL|COMP))|NAMESPACE +NAME|LAST SEEN|apiVersion:)|\d/\d .* \d+[smhd](\d+[smh])?\b"#).unwrap(), "NEEDUPDATE");
     for path in incidents
         .chain(["get", "describe"].into_iter().flat_map(|folder| listed(&format!("public/kubectl-text-old/{folder}"))))
     {

@@ -35,6 +35,8 @@ pub enum Step<'a> {
     Doubt(usize),
     /// Words that fit nowhere.
     Stray(usize),
+    /// The search gave up here.
+    Exhausted(usize),
 }
 
 pub struct Emitter<'a> {
@@ -68,6 +70,13 @@ impl<'a> Emitter<'a> {
             }
             Step::Value { depth, key, content } => self.value(depth, key, content),
             Step::Doubt(at) => self.doubts.push(at),
+            Step::Exhausted(at) => {
+                self.builder.clear();
+                self.doubts.retain(|doubt| *doubt < self.start);
+                self.reading.file.sensitive.push(self.base + self.start as u64..self.base + self.text.len() as u64);
+                let cause = "The collapsed text has too many readings for the limit on work, so this object and those after it were left out.";
+                self.reading.damage(Some(self.base + at as u64), cause);
+            }
             Step::Stray(at) => self
                 .reading
                 .damage(Some(self.base + at as u64), "Some words here fit nowhere in the object and were left out."),

@@ -24,6 +24,8 @@ const WRONG_KIND: Cost = 20;
 const STRAY_WORD: Cost = 20;
 /// Steps kept before the best reading is settled on, doubts or not.
 const UNSETTLED_STEPS: usize = 200_000;
+/// Work is allowed as if the text began with this many bytes more, so that one hard object is no cause to stop.
+const GRACE_BYTES: u64 = 30_000;
 /// Steps that may be retraced for each byte of text, to tell where a doubt began.
 const RETRACED_STEPS: usize = 64;
 /// The index of the bottom frame, and of the step before the first.
@@ -72,7 +74,7 @@ pub fn run<'a>(text: &'a str, kinds: &'a Kinds<'a>, in_list: bool, apply: &mut d
         agenda: vec![start],
         retraced: 0,
     };
-    let mut here = Vec::new();
+    let (mut here, mut work) = (Vec::new(), 0);
     while let Some(at) = search.agenda.iter().map(|state| state.at).min() {
         here.clear();
         here.extend(search.agenda.extract_if(.., |state| state.at == at));
@@ -81,6 +83,11 @@ pub fn run<'a>(text: &'a str, kinds: &'a Kinds<'a>, in_list: bool, apply: &mut d
             here.iter_mut().for_each(|state| *state = search.close_all(*state));
         }
         search.merge(&mut here);
+        work += here.iter().map(|state| search.frames[state.frame].depth as u64).sum::<u64>();
+        if work > (at as u64 + GRACE_BYTES) * limits::COLLAPSED_WORK {
+            here.iter_mut().take(1).for_each(|best| search.settle(best, apply));
+            return apply(&Step::Exhausted(at));
+        }
         if next.class == Class::End || search.steps.len() > UNSETTLED_STEPS {
             search.agenda.clear();
             here.truncate(1);

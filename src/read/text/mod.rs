@@ -78,8 +78,11 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
     }
     let lines = tidy::lines(bytes, base);
     // Only a trial tells lines that a terminal wrapped from rows that merely have the same length.
-    let joined =
-        unwrap::join_wrapped(&lines).filter(|joined| score(joined) > score(&lines).max((1, Reverse(usize::MAX))));
+    let joined = unwrap::join_wrapped(&lines).filter(|joined| {
+        let (joined, plain) = (score(joined), score(&lines));
+        let spoils = plain.0 > 0 && joined.1 < plain.1;
+        joined > plain.max((1, Reverse(usize::MAX))) && !spoils
+    });
     if joined.is_some() {
         reading.rebuilt = true;
         reading.note(None, "Lines that a terminal had wrapped were joined again.");
