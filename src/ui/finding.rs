@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::route::Screen;
 use super::{Dialog, Shared, app, browser, parts};
 use crate::model::time::{MINUTE, SECOND};
-use crate::query::view::{FindingView, Place, When};
+use crate::query::view::{Cell, FindingView, Place, When};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Look {
@@ -39,23 +39,17 @@ pub fn finding(finding: FindingView, look: Look) -> AnyView {
         broke,
     } = finding;
     let own = look != Look::Foreign;
-    let proof = |(text, place): (String, Place)| {
-        let file = place.title.rsplit('/').next().unwrap_or("").to_owned();
-        view! { <li><button type="button" class="link" on:click=move |_| app().route.open_text(&place)>{text}</button>" "<span class="quiet">{file}</span></li> }
-    };
-    let command = |command: String| view! { <li><code>{command.clone()}</code>{parts::button("Copy", move || browser::copy(command.clone()))}</li> };
-    let more = (affected_count > affected.len()).then(|| format!("and {} more", affected_count - affected.len()));
     let subject = match subject.link.filter(|_| own) {
         Some(key) => parts::link(key, subject.text.into_any()),
         None => subject.text.into_any(),
     };
+    // Drawn when first opened: a page of findings holds thousands of these elements.
+    let opened = RwSignal::new(look == Look::Open);
     let details = own.then(|| {
         view! {
-            <details open=look == Look::Open>
+            <details open=look == Look::Open on:toggle=move |_| opened.set(true)>
                 <summary>{if active { "Evidence and next steps" } else { "Evidence" }}</summary>
-                <ul class="evidence">{evidence.into_iter().map(proof).collect_view()}</ul>
-                {(!affected.is_empty()).then(|| view! { <p class="affected">{affected.into_iter().map(parts::cell).collect_view()}{more}</p> })}
-                {(!next.is_empty()).then(|| view! { <ul class="commands">{next.into_iter().map(command).collect_view()}</ul> })}
+                {move || opened.get().then(|| grounds(evidence.clone(), affected.clone(), affected_count, next.clone()))}
             </details>
         }
     });
@@ -74,6 +68,21 @@ pub fn finding(finding: FindingView, look: Look) -> AnyView {
             {(active && chain.len() > 1).then(|| view! { <p class="chain">{chain.join("  →  ")}</p> })}
             {details}
         </article>
+    }
+    .into_any()
+}
+
+fn grounds(evidence: Vec<(String, Place)>, affected: Vec<Cell>, affected_count: usize, next: Vec<String>) -> AnyView {
+    let proof = |(text, place): (String, Place)| {
+        let file = place.title.rsplit('/').next().unwrap_or("").to_owned();
+        view! { <li><button type="button" class="link" on:click=move |_| app().route.open_text(&place)>{text}</button>" "<span class="quiet">{file}</span></li> }
+    };
+    let command = |command: String| view! { <li><code>{command.clone()}</code>{parts::button("Copy", move || browser::copy(command.clone()))}</li> };
+    let more = (affected_count > affected.len()).then(|| format!("and {} more", affected_count - affected.len()));
+    view! {
+        <ul class="evidence">{evidence.into_iter().map(proof).collect_view()}</ul>
+        {(!affected.is_empty()).then(|| view! { <p class="affected">{affected.into_iter().map(parts::cell).collect_view()}{more}</p> })}
+        {(!next.is_empty()).then(|| view! { <ul class="commands">{next.into_iter().map(command).collect_view()}</ul> })}
     }
     .into_any()
 }

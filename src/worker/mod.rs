@@ -58,7 +58,7 @@ fn answer(session: &mut Session, message: &Array) {
         .collect();
     let last = RefCell::new((0.0, String::new()));
     let notify = |notice: Notice| {
-        make_room(if notice == Notice::Analysing { memory_bytes() as usize / 8 } else { ROOM_BYTES });
+        make_room((memory_bytes() as usize / if notice == Notice::Analysing { 8 } else { 32 }).max(ROOM_BYTES));
         if let Notice::Progress { progress, .. } = &notice {
             // The page must know which file is being read, to name it should the worker die.
             let now = js_sys::Date::now();

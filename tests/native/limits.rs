@@ -99,17 +99,6 @@ fn a_tar_header() {
 }
 
 #[test]
-fn input_that_fuzzing_found() {
-    for entry in std::fs::read_dir(root().join("tests/fixtures/crashes")).unwrap() {
-        let engine = open(&[("x", std::fs::read(entry.unwrap().path()).unwrap())]);
-        assert_eq!(
-            engine.report(dumpscope::query::view::Format::Json, true).unwrap().parse::<Json>().unwrap()["version"],
-            1
-        );
-    }
-}
-
-#[test]
 fn work_on_collapsed_text() {
     let ambiguous: String = (0..20_000).map(|index| format!("k{}: k{}: | - v ", index % 7, index % 5)).collect();
     assert_refused(

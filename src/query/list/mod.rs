@@ -68,6 +68,13 @@ impl Lists {
             }
             _ => in_range(*item) && (filter.is_empty() || filter.matches(analysis, *item)),
         };
+        // Events are tested as they lie in memory, which is far faster than in the order of their rows.
+        let events = analysis.dump.events.iter().filter(|_| query.list == List::Events);
+        let tested: Vec<bool> = events.map(|event| matches(&Item::Event(event.id))).collect();
+        let matches = |item: &Item| match item {
+            Item::Event(id) => tested.get(id.0 as usize).copied().unwrap_or_else(|| matches(item)),
+            Item::Object(_) => matches(item),
+        };
         let order = self.order(analysis, query.list, &query.sort);
         // What happened in a range comes before the long repeats that merely pass through it.
         let passes = |item: &Item| match (*item, query.range) {
