@@ -4,8 +4,12 @@ import axe from "axe-core";
 import { CART, SCREENS, demo, drop, empty, fixture, go, open, press, screen, see } from "./harness.mjs";
 
 const range = (page) => ["from", "to"].map((name) => Number(new URLSearchParams(page.url().split("?")[1]).get(name)));
-const changed = (page, act) =>
-  Promise.all([page.waitForURL((url) => url.href !== page.before), ((page.before = page.url()), act())]);
+
+async function changed(page, act) {
+  const before = page.url();
+  await act();
+  await page.waitForURL((url) => url.href !== before);
+}
 
 demo("a list draws only what is in view, and sorts, filters and goes back", async (page) => {
   await screen(page, "Events");
