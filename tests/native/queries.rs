@@ -103,7 +103,7 @@ fn a_pod_lists_its_secondary_networks() {
 }
 
 #[test]
-fn the_timeline_nests_lanes_and_paints_only_the_present_red() {
+fn the_timeline_nests_lanes_and_paints_only_lasting_trouble_red() {
     let engine = open(&demo());
     let chart = |filter, by_node| {
         engine.timeline.chart(
@@ -120,10 +120,9 @@ fn the_timeline_nests_lanes_and_paints_only_the_present_red() {
     );
     let (last, earlier) = lanes[2].bars.split_last().unwrap();
     assert_eq!((last.state.as_str(), last.health), ("back-off", Health::Broken));
-    assert!(
-        earlier.iter().all(|bar| !bar.health.is_bad())
-            && lanes[2].marks.iter().any(|mark| mark.repeated && mark.count == 180)
-    );
+    assert_eq!(earlier.iter().find(|bar| bar.state == "back-off").unwrap().health, Health::Broken);
+    assert!(lanes[2].marks.iter().any(|mark| mark.repeated && mark.count == 180));
+    assert!(chart("log-shipper", false).lanes.iter().flat_map(|lane| &lane.bars).all(|bar| !bar.health.is_bad()));
     assert_eq!(chart("name:cart", true).lanes[0].kind, "Node");
     assert!(chart("log-shipper", false).lanes.iter().flat_map(|lane| &lane.marks).all(|mark| !mark.health.is_bad()));
 }

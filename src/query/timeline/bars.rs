@@ -4,7 +4,7 @@ use crate::link::{Event, Object};
 use crate::model::health::Health;
 use crate::model::order::Order;
 use crate::model::pod::Container;
-use crate::model::time::{Moment, SECOND, Time};
+use crate::model::time::{MINUTE, Moment, SECOND, Time};
 use crate::query::Analysis;
 use crate::query::view::Bar;
 
@@ -107,23 +107,23 @@ fn changes(analysis: &Analysis, pod: &Object, name: Option<&str>) -> Vec<(Moment
 pub fn of(analysis: &Analysis, pod: &Object, container: Option<&str>, place: &dyn Fn(Time) -> f64) -> Vec<Bar> {
     let changes = changes(analysis, pod, container);
     let capture = analysis.dump.clocks[pod.file].capture.map_or(0, |capture| capture.at);
+    // After ten minutes of running, the kubelet too takes a container's earlier crashes to be over.
+    let is_long_run = |pair: &[(Moment, State)]| {
+        pair[0].1 == State::Running && pair[1].0.middle() - pair[0].0.middle() >= 10 * MINUTE
+    };
+    let last_recovery = changes.windows(2).rposition(is_long_run).unwrap_or(0);
     let bar = |(index, (start, state)): (usize, &(Moment, State))| {
         let next = changes.get(index + 1).map(|change| change.0);
         let (from, to) =
             (place(start.middle()), place(next.map_or(if start.is_dated() { capture } else { 0 }, Moment::middle)));
-        // Only the state at capture can be red: what came before it is over.
-        let now = if next.is_none() { analysis.health(pod) } else { Health::Recovered };
+        // Only the trouble that lasts until capture can be red.
+        let now = if index >= last_recovery { analysis.health(pod) } else { Health::Recovered };
         let health = match state {
             State::Running => Health::Healthy,
             State::Terminated => Health::Done,
             State::BackOff | State::Failed | State::NotReady => now.max(Health::Recovered),
-            _ => {
-                if now.is_bad() {
-                    now
-                } else {
-                    Health::Unknown
-                }
-            }
+            _ if now.is_bad() && next.is_none() => now,
+            _ => Health::Unknown,
         };
         let uncertain = start.slack > 2 * SECOND || next.map_or(pod.is_inferred(), |next| next.slack > 2 * SECOND);
         let is_gone = next.is_none()

@@ -73,7 +73,7 @@ pub fn view(
     };
     let leave = move |_| drop(tip.try_set(None));
     let bar = |Bar { from, to, state, health, uncertain, start }: Bar| {
-        let label = (to - from > 0.07).then(|| state.clone());
+        let label = (to - from > 0.15).then(|| state.clone());
         view! { <span class=format!("bar {} {}", health.name(), state.replace(' ', "-")) class:uncertain=uncertain style=extent(from, to) on:pointerenter=hover(start, state.clone()) on:pointerleave=leave>{label}</span> }
     };
     let mark = |Mark { from, at, count, repeated, uncertain, health, text, when }: Mark| {
