@@ -166,7 +166,7 @@ fn service_pods(analysis: &Analysis, item: Item) -> Datum<'_> {
 
 const NAME: Column = column("Name", Style::Name, -220, |analysis, item| text(analysis.object(item).display_name()));
 const NAMESPACE: Column =
-    column("Namespace", Style::Name, -120, |analysis, item| text(&*analysis.object(item).namespace));
+    column("Namespace", Style::Name, -165, |analysis, item| text(&*analysis.object(item).namespace));
 const KIND: Column = column("Kind", Style::Text, 150, |analysis, item| {
     text(if event(analysis, item).is_some() { "Event" } else { &analysis.object(item).kind.name })
 });
@@ -178,7 +178,7 @@ const STATUS: Column = column("Status", Style::Status, 190, |analysis, item| {
 const AGE: Column = column("Age", Style::Number, 66, |analysis, item| {
     analysis.dump.age(analysis.object(item)).map_or(Datum::Unknown, |age| Datum::Number(age, time::age))
 });
-const FINDING: Column = column("Finding", Style::Status, 160, |analysis, item| {
+const FINDING: Column = column("Finding", Style::Status, 140, |analysis, item| {
     analysis.finding_of(item).map_or(Datum::Unknown, |finding| Datum::Status(finding.rule.into(), finding.health()))
 });
 const OBJECT: Column = column("Object", Style::Name, -200, |analysis, item| {
@@ -238,7 +238,7 @@ const PODS: Definition = Definition {
         }),
         AGE,
         FINDING,
-        column("Node", Style::Name, -110, |analysis, item| text(node(analysis, item))),
+        column("Node", Style::Name, -150, |analysis, item| text(node(analysis, item))),
         column("IP", Style::Name, 116, |analysis, item| text(analysis.object(item).at("status.podIP").text())),
     ],
     groups: &[
@@ -254,7 +254,7 @@ const SERVICES: Definition = Definition {
         NAME,
         NAMESPACE,
         column("Type", Style::Text, 104, |analysis, item| text(analysis.object(item).at("spec.type").text())),
-        column("Ports", Style::Text, -170, |analysis, item| text(service_ports(analysis.object(item)))),
+        column("Ports", Style::Text, -145, |analysis, item| text(service_ports(analysis.object(item)))),
         column("Pods", Style::Status, 140, service_pods),
         FINDING,
         column("Selector", Style::Name, -150, |analysis, item| {
@@ -347,7 +347,7 @@ const EVENTS: Definition = Definition {
         column("Reason", Style::Text, 150, |analysis, item| text(event(analysis, item).map_or("", Event::reason))),
         OBJECT,
         column("Count", Style::Number, 60, |analysis, item| count(event(analysis, item).and_then(|event| event.count))),
-        column("Message", Style::Text, -300, |analysis, item| text(event(analysis, item).map_or("", Event::message))),
+        column("Message", Style::Text, -290, |analysis, item| text(event(analysis, item).map_or("", Event::message))),
         Column { width: 120, ..NAMESPACE },
     ],
     groups: &[
@@ -390,7 +390,7 @@ const PULLS: Definition = Definition {
                 .map_or(Datum::Unknown, |size| Datum::Number(size as i64, |size| words::bytes(size as u64)))
         }),
         OBJECT,
-        column("Node", Style::Name, -110, |analysis, item| text(node(analysis, item))),
+        column("Node", Style::Name, -150, |analysis, item| text(node(analysis, item))),
         LAST_SEEN,
     ],
     groups: &[("node", node)],
