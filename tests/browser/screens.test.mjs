@@ -123,3 +123,21 @@ demo(
   },
   { viewport: { width: 800, height: 700 } },
 );
+
+demo("brushing the histogram chooses a range, which a drag moves", async (page) => {
+  const drag = async (selector, from, to) => {
+    const { x, y, width, height } = await page.locator(selector).boundingBox();
+    await page.mouse.move(x + width * from, y + height / 2);
+    await page.mouse.down();
+    await page.mouse.move(x + width * to, y + height / 2);
+    await page.mouse.up();
+  };
+  await screen(page, "Timeline");
+  await see(page, ".lane");
+  await go(page, "timeline");
+  await changed(page, () => drag(".brush", 0.5, 0.7));
+  await see(page, ".in-range .count", / of 285 events/);
+  const [from] = range(page);
+  await changed(page, () => drag(".lanes", 0.6, 0.8));
+  assert.ok(range(page)[0] < from);
+});
