@@ -9,7 +9,7 @@ use web_sys::{
 };
 
 use super::route::Screen;
-use super::{app, browser, toast};
+use super::{Dialog, app, browser, parts, toast};
 use crate::protocol::Side;
 
 /// What was given in one go.
@@ -122,5 +122,15 @@ pub fn Pickers() -> impl IntoView {
     view! {
         <input id="files" type="file" multiple hidden on:change=take />
         <input id="folder" type="file" multiple hidden node_ref=folder on:change=take />
+    }
+}
+
+/// The ways to give a dump without dropping it.
+#[component]
+pub fn Choices() -> impl IntoView {
+    view! {
+        <button type="button" class="primary" on:click=|_| choose_files()>"Choose files"</button>
+        {parts::button("Choose a folder", choose_folder)}
+        {parts::button("Paste text", || app().dialog.set(Some(Dialog::Paste)))}
     }
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::model::words;
-use crate::ui::{Dialog, app, browser, files, parts};
+use crate::ui::{app, browser, files, parts};
 
 const COMMANDS: [(&str, &str); 3] = [
     (
@@ -34,9 +34,7 @@ pub fn empty(problems: Vec<(String, String)>) -> AnyView {
                 <h2>"Drop a dump anywhere on this page"</h2>
                 <p class="quiet">"YAML, JSON, describe text, tables, terminal transcripts, must-gathers and support bundles, even text that lost its line breaks."</p>
                 <p class="actions">
-                    <button type="button" class="primary" on:click=|_| files::choose_files()>"Choose files"</button>
-                    {parts::button("Choose a folder", files::choose_folder)}
-                    {parts::button("Paste text", || app().dialog.set(Some(Dialog::Paste)))}
+                    <files::Choices />
                     {parts::button("Open the demo", files::add_demo)}
                 </p>
             </div>

@@ -33,9 +33,7 @@ pub fn Compare() -> impl IntoView {
                     <h2>"Compare with…"</h2>
                     <p class="quiet">"Drop a second dump here, in any form: a later capture, or another run. The open dump counts as the earlier one, until you swap them."</p>
                     <p class="actions">
-                        <button type="button" class="primary" on:click=|_| files::choose_files()>"Choose files"</button>
-                        {parts::button("Choose a folder", files::choose_folder)}
-                        {parts::button("Paste text", || app().dialog.set(Some(Dialog::Paste)))}
+                        <files::Choices />
                     </p>
                 </div>
             </div>
