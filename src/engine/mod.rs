@@ -1,6 +1,7 @@
 //! The pipeline that the worker and the command line share: read, link, diagnose, and answer questions.
 
 mod load;
+pub mod rehearsal;
 pub mod scan;
 mod texts;
 

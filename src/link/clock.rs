@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pairing::{Anchor, Sighting};
+use super::pairing::Anchor;
+use super::sighting::Sighting;
 use super::{Dump, Object, event};
 use crate::model::file::File;
 use crate::model::order::Order;
@@ -107,7 +108,7 @@ pub fn clocks(dump: &Dump, files: &[File], sightings: &[Sighting], paired: &[Anc
         (0..files.len()).map(|file| Clock { source: sources.find(file), ..Clock::default() }).collect();
     let (mut stated, mut latest) = (vec![None; files.len()], vec![None; files.len()]);
     for (file, clock) in files.iter().zip(&mut clocks) {
-        let printed = file.records.iter().map(|record| record.root().get(PRINTED)).flat_map(Value::children);
+        let printed = file.records.iter().flat_map(|record| record.printed().children());
         clock.fine = printed.filter_map(|value| Age::parse(value.text())).any(|age| age.fine);
         let dates = file.records.iter().filter(|record| !record.is_event()).map(|record| latest_date(record.root()));
         latest[clock.source] = dates.chain([latest[clock.source]]).max().flatten();
@@ -172,9 +173,8 @@ fn best_overlap(spans: &[(Time, Time)]) -> Option<Moment> {
 /// Ages of objects whose creation is dated, and of events whose moment a status dates.
 fn own_anchors(dump: &Dump, files: &[File], sightings: &[Sighting]) -> Vec<Anchor> {
     let anchor = |record: super::RecordId, date: &dyn Fn(Value) -> Option<Time>| {
-        let root = record.of(files).root();
-        let age = Age::parse(root.get(PRINTED).get("age").some()?)?;
-        Some(Anchor { file: record.file as usize, date: date(root)?, age })
+        let age = Age::parse(record.of(files).printed().get("age").some()?)?;
+        Some(Anchor { file: record.file as usize, date: date(record.of(files).root())?, age })
     };
     let rows = dump.objects.iter().flat_map(|object| object.records.iter().map(move |record| (object, *record)));
     let created =

@@ -2,6 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Dump;
+use super::sighting::Sighting;
 use crate::model::file::File;
 
 #[derive(Default)]
@@ -13,17 +15,17 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub fn of(files: &[File]) -> Self {
+    pub fn of(dump: &Dump, files: &[File], sightings: &[Sighting]) -> Self {
         let mut coverage = Self::default();
         let mut wide = FxHashSet::default();
         let mut in_files = Vec::new();
         for file in files {
             let mut own = FxHashSet::default();
             let mut listings = FxHashMap::default();
-            for record in &file.records {
+            for record in file.records.iter().filter(|record| !record.is_event()) {
                 let (kind, namespace) = (record.kind.well_known(), record.root().text_at("metadata.namespace"));
                 own.insert(namespace);
-                if !record.listed || kind == "Event" {
+                if !record.listed {
                     continue;
                 }
                 let known = coverage.namespaces.entry(kind).or_default();
@@ -35,6 +37,9 @@ impl Coverage {
                 }
             }
             in_files.push(own);
+        }
+        for sighting in sightings {
+            in_files[sighting.record.file as usize].insert(&dump[sighting.about].namespace);
         }
         // A list across namespaces also speaks for those that have none of the kind, but not for another cluster's.
         for (kind, known) in coverage.namespaces.iter().filter(|(kind, _)| wide.contains(*kind)) {

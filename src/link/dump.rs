@@ -20,6 +20,9 @@ pub struct Dump {
     pub files: Vec<File>,
     pub objects: Vec<Object>,
     pub events: Vec<Event>,
+    /// The events by their last time, oldest first.
+    pub chronology: Vec<EventId>,
+    pub phrase_count: usize,
     pub logs: Vec<AttachedLog>,
     /// One for each file.
     pub clocks: Vec<Clock>,

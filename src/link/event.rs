@@ -1,6 +1,6 @@
 //! One event of the dump, merged from all its records.
 
-use super::{Id, RecordId};
+use super::{Id, Phrase, RecordId};
 use crate::model::pattern::between;
 use crate::model::record::PRINTED;
 use crate::model::time::{self, Moment, Time};
@@ -17,6 +17,8 @@ pub struct Event {
     /// The record that `tree` comes from, and the others of the same event.
     pub record: RecordId,
     pub others: Vec<RecordId>,
+    /// Its type, reason and message.
+    pub phrases: [Phrase; 3],
     pub warning: bool,
     pub count: Option<i64>,
     pub first: Option<Moment>,
@@ -67,15 +69,15 @@ impl Event {
     }
 
     pub fn kind(&self) -> &str {
-        self.root().get("type").text()
+        &self.phrases[0].text
     }
 
     pub fn reason(&self) -> &str {
-        self.root().get("reason").text()
+        &self.phrases[1].text
     }
 
     pub fn message(&self) -> &str {
-        message(self.root())
+        &self.phrases[2].text
     }
 
     pub fn printed_age(&self) -> Option<&str> {

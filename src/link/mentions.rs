@@ -74,8 +74,8 @@ pub fn revealed_by_listing<'a>(records: impl Iterator<Item = &'a Record>) -> FxH
 pub fn link(dump: &mut Dump) {
     let mut leases = Vec::new();
     for id in (0..dump.events.len() as u32).map(EventId) {
-        let (about, tree, file) = (dump[id].about, dump[id].tree.clone(), dump[id].file());
-        let (reason, message) = (tree.root().text_at("reason"), event::message(tree.root()).trim_ascii());
+        let (about, [_, reason, message], file) = (dump[id].about, dump[id].phrases.clone(), dump[id].file());
+        let (reason, message) = (&*reason.text, message.text.trim_ascii());
         let namespace = dump[about].namespace.clone();
         if let Some((kind, name)) =
             child(reason, message).filter(|_| dump[about].kind.is_workload() && !dump[about].name.is_empty())
@@ -85,7 +85,7 @@ pub fn link(dump: &mut Dump) {
                 dump.connect(child, Relation::OwnedBy, about, true);
             }
         }
-        if dump[about].is("Pod") && dump[about].node().is_none() && dump[about].form < Form::Described {
+        if dump[about].form < Form::Described && dump[about].is("Pod") && dump[about].node().is_none() {
             let assigned = message.rsplit_once(" to ").filter(|_| reason == "Scheduled").map(|(_, node)| node);
             if let Some(name) = assigned.or(dump[id].node()).filter(|name| !name.contains(' ')).map(str::to_owned) {
                 let node = dump.resolve(&Kind::named("Node"), "", &name, "", file);

@@ -11,8 +11,10 @@ mod merge;
 mod object;
 mod owners;
 mod pairing;
+mod phrase;
 mod references;
 mod services;
+mod sighting;
 mod startup;
 
 pub use clock::{Basis, Clock};
@@ -21,6 +23,7 @@ pub use event::{Event, EventId};
 pub use logs::{AttachedLog, LogId};
 pub use mentions::{Blamed, blamed};
 pub use object::{Id, Link, Object, RecordId, Relation};
+pub use phrase::Phrase;
 pub use services::{Backends, PortFit, port_fit};
 pub use startup::{Phase, Step};
 
@@ -34,12 +37,11 @@ pub fn link(mut files: Vec<File>) -> Dump {
     let mut dump = Dump::default();
     identity::add_objects(&mut dump, &files);
     merge::merge_records(&mut dump, &files);
-    dump.coverage = coverage::Coverage::of(&files);
-    let sightings = pairing::sightings(&mut dump, &files);
+    let (mut pairing, sightings) = pairing::Pairing::named(&mut dump, &files);
+    dump.coverage = coverage::Coverage::of(&dump, &files, &sightings);
     owners::link(&mut dump);
     references::link(&mut dump);
     services::link(&mut dump);
-    let mut pairing = pairing::Pairing::named(&mut dump, &files, &sightings);
     dump.clocks = clock::clocks(&dump, &files, &sightings, &pairing.anchors(&dump, &files));
     pairing.finish(&mut dump, &files);
     mentions::link(&mut dump);

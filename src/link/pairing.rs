@@ -2,67 +2,19 @@
 //! across listings they pair one to one, by nearest time.
 
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::{Dump, Event, EventId, Id, RecordId, event, identity, mentions};
+use super::phrase::Phrases;
+use super::sighting::{Sighting, Subjects};
+use super::{Dump, Event, EventId, Id, RecordId, event, identity};
 use crate::model::file::File;
-use crate::model::kind::Kind;
-use crate::model::order::Order;
-use crate::model::record::{Form, PRINTED, Record};
+use crate::model::order::{self, Order};
+use crate::model::record::{Form, Record};
 use crate::model::time::{Age, Moment, Time};
 
 /// How many like events are compared for the nearest one.
 const NEAREST_AMONG: usize = 64;
-
-/// One record of an event, and its object.
-#[derive(Clone, Copy)]
-pub struct Sighting {
-    pub record: RecordId,
-    pub about: Id,
-}
-
-/// Finds or infers the object of every event record, those in the richest forms first.
-pub fn sightings(dump: &mut Dump, files: &[File]) -> Vec<Sighting> {
-    let mut ids: Vec<RecordId> = identity::records(files).filter(|id| id.of(files).is_event()).collect();
-    ids.order_by_key(|id| std::cmp::Reverse(id.of(files).form));
-    let revealed = mentions::revealed_by_listing(ids.iter().map(|id| id.of(files)));
-    let mut kinds = FxHashMap::<(&str, &str), Rc<Kind>>::default();
-    let mut unnamed = FxHashMap::<(usize, u32), Id>::default();
-    let sight = |id: RecordId| {
-        let record = id.of(files);
-        let (about, listing) = (event::regarding(record.root()), (record.origin.file, record.listing));
-        let told = revealed.get(&listing).copied().unwrap_or_default();
-        let own = if about.get("name").some().is_none() && told.name.is_none() {
-            mentions::named_pod(record.root())
-        } else {
-            None
-        };
-        let kind = about.get("kind").some().unwrap_or(if told.is_pod { "Pod" } else { "" });
-        let kind = kinds
-            .entry((about.text_at("apiVersion"), kind))
-            .or_insert_with_key(|(api_version, kind)| Kind::new(api_version, kind));
-        let namespace = about.get("namespace").some().or(told.namespace).unwrap_or("");
-        // Nothing tells a node's uid from its name here.
-        let uid = if kind.well_known() == "Node" { "" } else { about.text_at("uid") };
-        let about = match about.get("name").some().or(told.name).or(own.map(|(_, name)| name)) {
-            Some(name) => dump.resolve(kind, namespace, name, uid, record.origin.file),
-            None => {
-                let namespace = record.root().at("metadata.namespace").some().unwrap_or(namespace);
-                let shared = unnamed
-                    .get(&listing)
-                    .copied()
-                    .filter(|id| dump[*id].kind == *kind && &*dump[*id].namespace == namespace);
-                let id = shared.unwrap_or_else(|| dump.add(kind, namespace, "", "", record.origin.file));
-                unnamed.insert(listing, id);
-                id
-            }
-        };
-        Sighting { record: id, about }
-    };
-    ids.into_iter().map(sight).collect()
-}
 
 /// A date, and the age that a file printed for it.
 pub struct Anchor {
@@ -76,10 +28,11 @@ pub struct Pairing {
     /// Sightings that have no name to merge by.
     rows: Vec<Sighting>,
     alike: FxHashMap<u64, Vec<EventId>>,
+    phrases: Phrases,
 }
 
 fn age(record: &Record, key: &str) -> Option<Age> {
-    Age::parse(record.root().get(PRINTED).get(key).text())
+    Age::parse(record.printed().get(key).text())
 }
 
 /// What two records of one event have in common, in any form. A table shows only the first line of a message.
@@ -104,51 +57,56 @@ fn same_namespace(dump: &Dump, event: &Event, about: Id, record: &Record) -> boo
     own == other || own.is_empty() || other.is_empty() || filed == event.root().text_at("metadata.namespace")
 }
 
-fn add(dump: &mut Dump, sighting: Sighting, record: &Record) -> EventId {
-    let (id, root) = (EventId(dump.events.len() as u32), record.root());
-    let (first, last) = (event::first_date(root).map(Moment::exact), event::last_date(root).map(Moment::exact));
-    let count = event::count(root, record.form > Form::Cut);
-    let (about, warning) = (sighting.about, root.text_at("type") == "Warning");
-    dump.events.push(Event {
-        id,
-        about,
+/// The event that a record would be, were it added next.
+fn candidate(dump: &Dump, phrases: &mut Phrases, sighting: Sighting, record: &Record) -> Event {
+    let root = record.root();
+    let texts = [root.get("type").text(), root.get("reason").text(), event::message(root)];
+    Event {
+        id: EventId(dump.events.len() as u32),
+        about: sighting.about,
         tree: record.tree.clone(),
         record: sighting.record,
         others: Vec::new(),
-        warning,
-        count,
-        first,
-        last,
-    });
-    id
+        phrases: texts.map(|text| phrases.of(text)),
+        warning: texts[0] == "Warning",
+        count: event::count(root, record.form > Form::Cut),
+        first: event::first_date(root).map(Moment::exact),
+        last: event::last_date(root).map(Moment::exact),
+    }
+}
+
+/// Of two records of one named event, the later has the later time and the higher count.
+fn merge(event: &mut Event, mut other: Event, files: &[File]) {
+    let is_rich = other.record.of(files).form >= event.record.of(files).form.min(Form::Rebuilt);
+    if is_rich && (other.last, other.count) > (event.last, event.count) {
+        (other.id, other.others) = (event.id, std::mem::take(&mut event.others));
+        std::mem::swap(event, &mut other);
+    }
+    event.others.push(other.record);
 }
 
 impl Pairing {
-    pub fn named(dump: &mut Dump, files: &[File], sightings: &[Sighting]) -> Self {
-        let mut pairing = Self::default();
-        let mut by_name =
-            FxHashMap::<(&str, &str), EventId>::with_capacity_and_hasher(sightings.len(), Default::default());
-        dump.events.reserve(sightings.len());
-        for sighting in sightings {
-            let record = sighting.record.of(files);
+    /// Finds the object of every event record, those in the richest forms first, and adds the events that have names.
+    pub fn named(dump: &mut Dump, files: &[File]) -> (Self, Vec<Sighting>) {
+        let mut ids: Vec<RecordId> = identity::records(files).filter(|id| id.of(files).is_event()).collect();
+        ids.order_by_key(|id| std::cmp::Reverse(id.of(files).form));
+        let (mut pairing, mut subjects) = (Self::default(), Subjects::new(files, &ids));
+        let mut sightings = Vec::with_capacity(ids.len());
+        let mut by_name = FxHashMap::<(&str, &str), EventId>::with_capacity_and_hasher(ids.len(), Default::default());
+        dump.events.reserve(ids.len());
+        for id in ids {
+            let (record, sighting) = (id.of(files), subjects.sight(dump, id));
+            sightings.push(sighting);
             let metadata = record.root().get("metadata");
-            let name = metadata.get("name").some().filter(|name| !name.contains("***") && age(record, "age").is_none());
-            let Some(name) = name else {
-                pairing.rows.push(*sighting);
+            let is_own = |name: &&str| !name.as_bytes().contains(&b'*') && age(record, "age").is_none();
+            let Some(name) = metadata.get("name").some().filter(is_own) else {
+                pairing.rows.push(sighting);
                 continue;
             };
-            let id = add(dump, *sighting, record);
-            let known = *by_name.entry((metadata.text_at("namespace"), name)).or_insert(id);
-            if let Some(mut later) = dump.events.pop_if(|_| known != id) {
-                let event = &mut dump.events[known.0 as usize];
-                // A later record of a repeated event has the later time and the higher count.
-                if (later.last, later.count) > (event.last, event.count)
-                    && record.form >= event.record.of(files).form.min(Form::Rebuilt)
-                {
-                    (later.id, later.others) = (known, std::mem::take(&mut event.others));
-                    std::mem::swap(event, &mut later);
-                }
-                event.others.push(later.record);
+            let event = candidate(dump, &mut pairing.phrases, sighting, record);
+            match *by_name.entry((metadata.get("namespace").text(), name)).or_insert(event.id) {
+                new if new == event.id => dump.events.push(event),
+                known => merge(&mut dump.events[known.0 as usize], event, files),
             }
         }
         if !pairing.rows.is_empty() {
@@ -156,7 +114,7 @@ impl Pairing {
                 pairing.alike.entry(likeness(dump, event.about, event.record.of(files))).or_default().push(event.id);
             }
         }
-        pairing
+        (pairing, sightings)
     }
 
     /// The rows that can only be one dated event.
@@ -183,8 +141,7 @@ impl Pairing {
             if listing.replace((record.origin.file, record.listing)) != Some((record.origin.file, record.listing)) {
                 unpaired = FxHashMap::default();
             }
-            let (key, id) = (likeness(dump, row.about, record), add(dump, *row, record));
-            let Some(mut new) = dump.events.pop() else { continue };
+            let (key, mut new) = (likeness(dump, row.about, record), candidate(dump, &mut self.phrases, *row, record));
             let moment = |key| Some(dump.clocks[record.origin.file].moment(age(record, key)?));
             new.last = new.last.or(moment("age"));
             new.first = new.first.or(moment("firstAge"));
@@ -200,7 +157,7 @@ impl Pairing {
             match fitting.min_by_key(|(_, id)| distance(&dump[**id])).map(|(index, _)| index) {
                 Some(index) => absorb(&mut dump.events[pool.swap_remove(index).0 as usize], &new),
                 None => {
-                    self.alike.entry(key).or_default().push(id);
+                    self.alike.entry(key).or_default().push(new.id);
                     dump.events.push(new);
                 }
             }
@@ -208,12 +165,11 @@ impl Pairing {
         for event in &mut dump.events {
             event.first = event.first.or(event.last.filter(|_| event.count == Some(1)));
         }
-        let mut order: Vec<(Option<Moment>, EventId)> =
-            dump.events.iter().map(|event| (event.last, event.id)).collect();
-        order.order();
-        for (_, id) in order {
-            let about = dump[id].about;
-            dump.object_mut(about).events.push(id);
+        dump.phrase_count = self.phrases.count();
+        let times = dump.events.iter().map(|event| event.last.map_or(Time::MIN, |last| last.at));
+        dump.chronology = order::ranking(times.collect()).map(EventId).collect();
+        for id in &dump.chronology {
+            dump.objects[dump.events[id.0 as usize].about.0 as usize].events.push(*id);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Plain data: objects, references, times and origins. Nothing here knows a format.
 
+pub mod field;
 pub mod file;
 pub mod health;
 pub mod kind;

@@ -32,6 +32,13 @@ impl<T> Order<T> for [T] {
     }
 }
 
+/// The places of the numbers, from that of the least on. Far faster than [`Order`], for what has a row for each event.
+pub fn ranking(numbers: Vec<i64>) -> impl Iterator<Item = u32> {
+    let mut pairs: Vec<(i64, u32)> = numbers.into_iter().zip(0..).collect();
+    pairs.sort_by_key(|pair| pair.0);
+    pairs.into_iter().map(|pair| pair.1)
+}
+
 /// For each place of the sorted slice, where its item is now.
 #[inline(never)]
 fn places(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {

@@ -67,6 +67,11 @@ impl Record {
         self.tree.root()
     }
 
+    /// What stands under [`PRINTED`]. The form spares YAML and JSON a look into their trees.
+    pub fn printed(&self) -> Value<'_> {
+        if matches!(self.form, Form::Row | Form::Described) { self.root().get(PRINTED) } else { Value::default() }
+    }
+
     pub fn is_event(&self) -> bool {
         self.kind.well_known() == "Event"
     }

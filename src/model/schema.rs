@@ -4,10 +4,11 @@
 //! for `=` where the field is required. A shape is a struct's line number, `[` or `{` before the shape of a list's or
 //! map's values, or a letter: `s`tring, `n`umber, `b`oolean, `v` for string or number, `F`ieldsV1, `*` for anything.
 
-use super::order::Order;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+
+use super::order::Order;
 
 /// A shape, in the notation of `schema.txt`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -75,8 +76,6 @@ struct Schema {
     structs: Vec<Struct>,
     custom: Struct,
     roots: FxHashMap<&'static str, Vec<(&'static str, usize)>>,
-    names: Vec<&'static str>,
-    ids: FxHashMap<&'static str, u16>,
 }
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
@@ -87,33 +86,15 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
             roots.entry(kind).or_default().push((api_version, line));
         }
     }
-    let mut names: Vec<&str> = structs.iter().flat_map(|found| &found.fields).map(|field| field.0).collect();
-    names.order();
-    names.dedup();
-    let ids = names.iter().copied().zip(0..).collect();
-    Schema {
-        structs,
-        custom: Struct::parse("Custom apiVersion=s kind=s metadata!0 spec=* status=*"),
-        roots,
-        names,
-        ids,
-    }
+    Schema { structs, custom: Struct::parse("Custom apiVersion=s kind=s metadata!0 spec=* status=*"), roots }
 });
 
-/// The number under which trees store a field name.
-pub fn field_id(name: &str) -> Option<u16> {
-    SCHEMA.ids.get(name).copied()
-}
-
-pub fn field_name(id: u16) -> &'static str {
-    SCHEMA.names.get(usize::from(id)).copied().unwrap_or("")
-}
-
-/// The field name that differs from `name` in case alone.
-pub fn field_like(name: &str) -> Option<&'static str> {
-    static LOWER: LazyLock<FxHashMap<String, &str>> =
-        LazyLock::new(|| SCHEMA.names.iter().map(|name| (name.to_ascii_lowercase(), *name)).collect());
-    LOWER.get(&name.to_ascii_lowercase()).copied()
+/// The name of every field of any struct, each once.
+pub fn field_names() -> Vec<&'static str> {
+    let mut names: Vec<&str> = SCHEMA.structs.iter().flat_map(|found| &found.fields).map(|field| field.0).collect();
+    names.order();
+    names.dedup();
+    names
 }
 
 /// Every built-in kind with its API version.

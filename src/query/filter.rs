@@ -4,12 +4,11 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use super::view::Scope;
 use super::{Analysis, Item};
-use crate::link::Object;
+use crate::link::{Object, Phrase};
 use crate::model::kind::Kind;
 use crate::model::pattern::{groups, pattern};
 use crate::model::pod::Container;
 use crate::model::selector::Selector;
-use crate::model::tree::Value;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
@@ -128,37 +127,68 @@ impl Filter {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.tests.is_empty() && self.namespace.is_empty()
-    }
-
     /// The first text that must be there.
     pub fn sought(&self) -> Option<&Regex> {
         self.tests.iter().find_map(|test| if let (Test::Text(pattern), false) = test { Some(pattern) } else { None })
     }
 
-    /// Matches words against what a row shows.
-    pub fn matches(&self, analysis: &Analysis, item: Item) -> bool {
-        self.matches_with(analysis, item, &|pattern| shows(analysis, item, pattern))
+    /// Matches words against what an object's row shows.
+    pub fn matches(&self, analysis: &Analysis, object: &Object) -> bool {
+        self.matches_with(analysis, Item::Object(object.id), &|pattern| shows(analysis, object, pattern))
     }
 
     /// Matches words by `has_text`, and all else against the item.
     pub fn matches_with(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
-        let object = analysis.object(item);
-        let in_namespace = self.namespace.is_empty()
+        self.is_in_namespace(analysis.object(item))
+            && self.tests.iter().all(|(test, negated)| *negated != test.holds(analysis, item, has_text))
+    }
+
+    fn is_in_namespace(&self, object: &Object) -> bool {
+        self.namespace.is_empty()
             || *object.namespace == self.namespace
-            || (object.is("Namespace") && *object.name == self.namespace);
-        in_namespace
-            && self.tests.iter().all(|(test, negated)| {
-                *negated
-                    != match test {
-                        Test::Text(pattern) => has_text(pattern),
-                        Test::Field(field, pattern) => {
-                            has_field(analysis, item, *field, &|text| pattern.is_match(text.as_bytes()))
-                        }
-                        Test::Labels(selector) => object.labels().is_some_and(|labels| selector.matches(labels)),
-                    }
-            })
+            || (object.is("Namespace") && *object.name == self.namespace)
+    }
+
+    /// Whether each event of the dump matches. Events share their objects and their texts, and each is tested once.
+    pub fn matching_events(&self, analysis: &Analysis) -> Vec<bool> {
+        let dump = &analysis.dump;
+        let mut matching: Vec<bool> = match self.namespace.as_str() {
+            "" => vec![true; dump.events.len()],
+            _ => dump.events.iter().map(|event| self.is_in_namespace(&dump[event.about])).collect(),
+        };
+        for (test, negated) in &self.tests {
+            let (mut objects, mut phrases) = (vec![None; dump.objects.len()], vec![None; dump.phrase_count]);
+            for (event, matches) in dump.events.iter().zip(&mut matching).filter(|(_, matches)| **matches) {
+                let (object, [kind, reason, _]) = (&dump[event.about], &event.phrases);
+                let mut says = |pattern: &Regex, phrase: &Phrase| {
+                    *phrases[phrase.number].get_or_insert_with(|| pattern.is_match(phrase.text.as_bytes()))
+                };
+                let mut holds_for_object = || {
+                    let has_text = |pattern: &Regex| is_named(object, pattern);
+                    let known = &mut objects[event.about.0 as usize];
+                    *known.get_or_insert_with(|| test.holds(analysis, Item::Object(object.id), &has_text))
+                };
+                let holds = match test {
+                    Test::Text(pattern) => holds_for_object() || event.phrases.iter().any(|it| says(pattern, it)),
+                    Test::Field(Field::Reason, pattern) => says(pattern, reason),
+                    Test::Field(Field::Type, pattern) => says(pattern, kind),
+                    Test::Field(Field::Status, _) => test.holds(analysis, Item::Event(event.id), &|_| false),
+                    _ => holds_for_object(),
+                };
+                *matches = holds != *negated;
+            }
+        }
+        matching
+    }
+}
+
+impl Test {
+    fn holds(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
+        match self {
+            Self::Text(pattern) => has_text(pattern),
+            Self::Field(field, pattern) => has_field(analysis, item, *field, &|text| pattern.is_match(text.as_bytes())),
+            Self::Labels(selector) => analysis.object(item).labels().is_some_and(|labels| selector.matches(labels)),
+        }
     }
 }
 
@@ -196,23 +226,18 @@ fn has_field(analysis: &Analysis, item: Item, field: Field, fits: &dyn Fn(&str) 
     }
 }
 
-fn shows(analysis: &Analysis, item: Item, pattern: &Regex) -> bool {
-    let (object, fits) = (analysis.object(item), |text: &str| pattern.is_match(text.as_bytes()));
-    if let Item::Event(id) = item {
-        let event = &analysis.dump[id];
-        let in_event = || fits(event.message()) || fits(event.reason()) || fits(event.kind());
-        return fits(&object.name) || fits(&object.namespace) || fits(&object.kind.name) || in_event();
-    }
-    let addresses = || {
-        [object.at("status.podIP"), object.at("spec.clusterIP")]
-            .into_iter()
-            .chain(object.at("spec.selector").children())
-            .map(Value::text)
-    };
-    [&object.name, &*object.namespace, &object.kind.name, &object.status, node_name(analysis, object)]
-        .into_iter()
-        .any(fits)
-        || analysis.finding_of(item).is_some_and(|finding| fits(finding.rule))
-        || addresses().any(fits)
+/// Whether an object's name, namespace or kind has the text.
+pub fn is_named(object: &Object, pattern: &Regex) -> bool {
+    [&*object.name, &object.namespace, &object.kind.name].iter().any(|part| pattern.is_match(part.as_bytes()))
+}
+
+fn shows(analysis: &Analysis, object: &Object, pattern: &Regex) -> bool {
+    let fits = |text: &str| !text.is_empty() && pattern.is_match(text.as_bytes());
+    is_named(object, pattern)
+        || fits(&object.status)
+        || fits(node_name(analysis, object))
+        || analysis.finding_of(Item::Object(object.id)).is_some_and(|finding| fits(finding.rule))
+        || ["status.podIP", "spec.clusterIP"].iter().any(|path| fits(object.at(path).text()))
+        || object.root().each("spec.selector").any(|label| fits(label.text()))
         || Container::all(object.root()).any(|container| fits(container.image()))
 }

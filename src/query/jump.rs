@@ -2,7 +2,7 @@
 
 use regex::bytes::Regex;
 
-use super::filter::text_pattern;
+use super::filter::{is_named, text_pattern};
 use super::view::Suggestion;
 use super::{Analysis, Item};
 use crate::link::Object;
@@ -22,10 +22,7 @@ pub fn suggestions(analysis: &Analysis, text: &str) -> Vec<Suggestion> {
         .collect();
     let (Ok(whole), Some(last)) = (text_pattern(text.trim()), patterns.last()) else { return Vec::new() };
     let rate = |object: &'_ Object| -> Option<(u8, String)> {
-        let named = |pattern: &Regex| {
-            [&*object.name, &object.namespace, &object.kind.name].iter().any(|part| pattern.is_match(part.as_bytes()))
-        };
-        if patterns.iter().all(named) {
+        if patterns.iter().all(|pattern| is_named(object, pattern)) {
             let rank = last
                 .find(object.name.as_bytes())
                 .map_or(4, |found| u8::from(found.start() > 0) + u8::from(found.len() < object.name.len()));

@@ -172,7 +172,7 @@ pub fn map(analysis: &Analysis, scope: &Scope, centre: &str) -> Map {
         None => dump
             .objects
             .iter()
-            .filter(|object| &*object.namespace == namespace && filter.matches(analysis, Item::Object(object.id)))
+            .filter(|object| &*object.namespace == namespace && filter.matches(analysis, object))
             .collect(),
     };
     let is_present = |object: &Object| !object.former && !dump.is_absent(object);

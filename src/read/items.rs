@@ -67,7 +67,8 @@ impl Reading {
     fn item(&mut self, item: Item, typed: Option<&Rc<Kind>>, listed: bool) {
         let root = item.tree.root();
         let at = Some(item.range.start);
-        if root.at("metadata.name").or(root.at("metadata.generateName")).some().is_some() {
+        let metadata = root.get("metadata");
+        if ["name", "generateName"].iter().any(|key| metadata.get(key).some().is_some()) {
             let Some(kind) = self.kind_of(root, typed) else {
                 return self.note(at, "An object has no kind, and neither its list, its path nor its fields tell it.");
             };

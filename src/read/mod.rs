@@ -9,6 +9,7 @@ mod items;
 mod json;
 mod log_section;
 mod reading;
+mod scan;
 mod shape;
 mod table;
 mod text;

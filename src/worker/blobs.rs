@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, Read};
+use std::ops::Range;
 
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
@@ -9,10 +10,11 @@ use web_sys::{Blob, FileReaderSync};
 
 use crate::source::bytes::{Bytes, Store, Tee};
 
-/// Each read is a round trip to the browser's process, so Blobs are written and read in large pieces.
+/// Each read is a round trip to the browser's process, so the store is written in large pieces.
 const PIECE: usize = 8 << 20;
-/// What is fetched for a read that does not follow on from the last one.
-const SMALL_PIECE: usize = 256 << 10;
+/// What is fetched for a read that does not follow on from an earlier one. Each that does fetches more.
+const FIRST_FETCH: u64 = 512 << 10;
+const LARGEST_FETCH: u64 = 64 << 20;
 
 fn failure(error: JsValue) -> io::Error {
     let message =
@@ -20,9 +22,17 @@ fn failure(error: JsValue) -> io::Error {
     io::Error::new(io::ErrorKind::PermissionDenied, format!("the browser could not read or store it ({message})"))
 }
 
+/// A stretch of a Blob, in the worker's own memory and outside wasm's.
+#[derive(Clone)]
+struct Fetched {
+    blob: Blob,
+    range: Range<u64>,
+    bytes: Uint8Array,
+}
+
 thread_local! {
-    /// The pieces last fetched, latest first: their Blob, their offset and their bytes.
-    static FETCHED: RefCell<Vec<(Blob, u64, Uint8Array)>> = const { RefCell::new(Vec::new()) };
+    /// Latest first.
+    static FETCHED: RefCell<Vec<Fetched>> = const { RefCell::new(Vec::new()) };
 }
 
 pub struct BlobBytes {
@@ -33,6 +43,20 @@ pub struct BlobBytes {
 impl BlobBytes {
     pub fn new(blob: Blob) -> Self {
         Self { length: blob.size() as u64, blob }
+    }
+
+    fn fetch(&self, offset: u64, known: &mut Vec<Fetched>) -> Result<Fetched, JsValue> {
+        if let Some(piece) = known.iter().find(|piece| piece.range.contains(&offset) && piece.blob == self.blob) {
+            return Ok(piece.clone());
+        }
+        let before = known.extract_if(.., |piece| piece.range.end == offset && piece.blob == self.blob).next();
+        let size = before.map_or(FIRST_FETCH, |before| ((offset - before.range.start) * 12).min(LARGEST_FETCH));
+        let part = self.blob.slice_with_f64_and_f64(offset as f64, (offset + size) as f64)?;
+        let bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&part)?.into());
+        let piece = Fetched { blob: self.blob.clone(), range: offset..offset + u64::from(bytes.length()), bytes };
+        known.insert(0, piece.clone());
+        known.truncate(3);
+        Ok(piece)
     }
 }
 
@@ -45,41 +69,11 @@ impl Bytes for BlobBytes {
         if offset >= self.length {
             return Ok(0);
         }
-        FETCHED.with_borrow_mut(|fetched| {
-            let own = || {
-                fetched
-                    .iter()
-                    .filter(|piece| piece.0 == self.blob)
-                    .map(|(_, start, bytes)| (*start..start + u64::from(bytes.length()), bytes))
-            };
-            let (start, bytes) = match own()
-                .find(|(range, _)| range.contains(&offset))
-                .map(|(range, bytes)| (range.start, bytes.clone()))
-            {
-                Some(known) => known,
-                None => {
-                    let size =
-                        if offset == 0 || own().any(|(range, _)| range.end == offset) { PIECE } else { SMALL_PIECE };
-                    let piece = self
-                        .blob
-                        .slice_with_f64_and_f64(offset as f64, (offset + size as u64) as f64)
-                        .map_err(failure)?;
-                    let bytes = Uint8Array::new(
-                        &FileReaderSync::new()
-                            .and_then(|reader| reader.read_as_array_buffer(&piece))
-                            .map_err(failure)?
-                            .into(),
-                    );
-                    fetched.insert(0, (self.blob.clone(), offset, bytes.clone()));
-                    fetched.truncate(3);
-                    (offset, bytes)
-                }
-            };
-            let from = (offset - start) as u32;
-            let count = buffer.len().min((bytes.length() - from) as usize);
-            bytes.subarray(from, from + count as u32).copy_to(&mut buffer[..count]);
-            Ok(count)
-        })
+        let piece = FETCHED.with_borrow_mut(|known| self.fetch(offset, known)).map_err(failure)?;
+        let (from, count) =
+            ((offset - piece.range.start) as u32, buffer.len().min((piece.range.end - offset) as usize));
+        piece.bytes.subarray(from, from + count as u32).copy_to(&mut buffer[..count]);
+        Ok(count)
     }
 }
 
@@ -93,7 +87,10 @@ pub struct BlobStore {
 impl BlobStore {
     pub fn copy_of(reader: &mut dyn Read) -> io::Result<Blob> {
         let store = Self::default();
-        io::copy(&mut io::BufReader::with_capacity(SMALL_PIECE, Tee { reader, store: Some(&store) }), &mut io::sink())?;
+        io::copy(
+            &mut io::BufReader::with_capacity(FIRST_FETCH as usize, Tee { reader, store: Some(&store) }),
+            &mut io::sink(),
+        )?;
         let parts: Array = store.pieces.take().into_iter().map(|piece| JsValue::from(piece.blob)).collect();
         parts.push(&Uint8Array::from(&store.unfinished.borrow()[..]));
         Blob::new_with_blob_sequence(&parts).map_err(failure)

@@ -2,7 +2,7 @@
 
 pub mod blobs;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use blobs::{BlobBytes, BlobStore};
@@ -10,12 +10,23 @@ use js_sys::{Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
+use crate::engine::rehearsal::Rehearsal;
 use crate::protocol::{Answer, Notice, Session, kind};
 use crate::source::bytes::Bytes;
 
 /// The least time between two notices of progress within one file, in milliseconds.
 const PROGRESS_INTERVAL: f64 = 80.0;
 const ROOM_BYTES: usize = 2 << 20;
+/// What a cluster of a few thousand pods takes. The first touch of each page is slow, so the rehearsal does that too.
+const FIRST_ROOM_BYTES: usize = 32 << 20;
+
+/// A round is short, since a request that comes meanwhile waits for its end.
+const REHEARSAL_WORKLOADS: usize = 150;
+const REHEARSAL_ROUNDS: u32 = 40;
+
+thread_local! {
+    static HAS_WORK: Cell<bool> = const { Cell::new(false) };
+}
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
@@ -40,12 +51,31 @@ fn post(id: &JsValue, kind: &str, body: &JsValue) {
 
 pub fn run() {
     std::panic::set_hook(Box::new(|panic| post(&0.into(), kind::PANIC, &panic.to_string().into())));
+    make_room(FIRST_ROOM_BYTES + ROOM_BYTES);
     let mut session = Session::new(Rc::new(BlobStore::default()));
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
+        HAS_WORK.set(true);
         answer(&mut session, &event.data().unchecked_into())
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
     post(&0.into(), kind::DATA, &"null".into());
+    rehearse(None, REHEARSAL_ROUNDS);
+}
+
+/// Until the first request, runs rounds with a pause before each, in which a request can come in.
+fn rehearse(rehearsal: Option<Rehearsal>, rounds: u32) {
+    let pause = if rehearsal.is_some() { 0 } else { 100 };
+    let round = Closure::once_into_js(move || {
+        if rounds > 0 && !HAS_WORK.get() {
+            let mut rehearsal = rehearsal.unwrap_or_else(|| {
+                std::hint::black_box(vec![1_u8; FIRST_ROOM_BYTES]);
+                Rehearsal::new(REHEARSAL_WORKLOADS)
+            });
+            rehearsal.round();
+            rehearse(Some(rehearsal), rounds - 1);
+        }
+    });
+    drop(scope().set_timeout_with_callback_and_timeout_and_arguments_0(round.unchecked_ref(), pause));
 }
 
 fn answer(session: &mut Session, message: &Array) {

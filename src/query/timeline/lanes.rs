@@ -6,8 +6,8 @@ use crate::link::{Id, Object};
 use crate::model::health::Health;
 use crate::model::order::Order;
 use crate::model::pod::Container;
+use crate::query::Analysis;
 use crate::query::filter::Filter;
-use crate::query::{Analysis, Item};
 
 #[derive(Default)]
 pub struct Branch {
@@ -87,9 +87,7 @@ fn pod_branch(analysis: &Analysis, pod: &Object) -> Branch {
 pub fn tree(analysis: &Analysis, filter: &Filter, events: &[bool], by_node: bool) -> Vec<Branch> {
     let dump = &analysis.dump;
     let shown = |object: &&Object| {
-        let timed_pod = object.is("Pod")
-            && !object.is_inferred()
-            && (filter.is_empty() || filter.matches(analysis, Item::Object(object.id)));
+        let timed_pod = object.is("Pod") && !object.is_inferred() && filter.matches(analysis, object);
         (timed_pod || object.events.iter().any(|id| events[id.0 as usize]))
             && (!by_node || object.is("Pod") || object.is("Node"))
     };

@@ -119,10 +119,9 @@ impl Timeline {
     fn selection(&self, analysis: &Analysis, scope: &Scope) -> Rc<Selection> {
         let mut kept = self.selection.borrow_mut();
         let fresh = || {
-            let (filter, all) = (Filter::parse(scope, true), &analysis.dump.events);
-            let events: Vec<bool> =
-                all.iter().map(|event| filter.is_empty() || filter.matches(analysis, Item::Event(event.id))).collect();
-            let series = Series::new(analysis, all.iter().filter(|event| events[event.id.0 as usize]));
+            let (dump, events) = (&analysis.dump, Filter::parse(scope, true).matching_events(analysis));
+            let shown = dump.chronology.iter().filter(|id| events[id.0 as usize]);
+            let series = Series::new(analysis, shown.map(|id| &dump[*id]));
             Rc::new(Selection {
                 scope: scope.clone(),
                 events,

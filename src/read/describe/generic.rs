@@ -30,7 +30,7 @@ fn field_name(key: &str) -> String {
     }
     let (first, rest) = key.split_once(' ').unwrap_or((key, ""));
     let name = first.to_ascii_lowercase() + &rest.replace(' ', "");
-    schema::field_like(&name).map_or(name, Into::into)
+    crate::model::field::like(&name).map_or(name, Into::into)
 }
 
 fn field(entry: Entry, parent: Layout, depth: usize) -> (String, Json) {

@@ -136,7 +136,7 @@ pub fn volume_source(section: Section) -> Json {
         "Projected" => return json!({ "projected": projected(section) }),
         "LocalVolume" => "local",
         "EphemeralVolume" => return json!({ "ephemeral": {} }),
-        _ => crate::model::schema::field_like(name).unwrap_or(name),
+        _ => crate::model::field::like(name).unwrap_or(name),
     };
     json!({ field: mapped(SOURCE, section) })
 }

@@ -5,7 +5,7 @@ mod parser;
 use parser::{Parser, Stop};
 
 use super::items::Item;
-use super::{Reading, yaml};
+use super::{Reading, scan, yaml};
 use crate::model::pattern::pattern;
 use crate::model::record::Form;
 use crate::model::tree::{Builder, Tree};
@@ -121,10 +121,10 @@ impl Stream<'_, '_> {
     fn pass_broken_item(&mut self) {
         if self.window.line(16).trim_ascii() == b"{" {
             self.window.skip_line();
-            let indent = yaml::spaces(self.window.line(1024));
+            let indent = scan::spaces(self.window.line(1024));
             while indent > 0 && !self.window.fill(1).is_empty() {
                 let line = self.window.line(1024);
-                let column = yaml::spaces(line);
+                let column = scan::spaces(line);
                 if column < indent && matches!(line.get(column), Some(b'}' | b'{' | b']')) {
                     let closes = line.get(column) == Some(&b'}');
                     return self.window.advance(column + usize::from(closes));

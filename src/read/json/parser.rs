@@ -5,7 +5,8 @@ use std::borrow::Cow;
 
 use crate::model::limits;
 use crate::model::tree::{Builder, Tag};
-use crate::read::yaml::{scalar, spaces};
+use crate::read::scan::{printable, spaces};
+use crate::read::yaml::scalar;
 
 pub enum Stop {
     /// The text ran out.
@@ -74,6 +75,7 @@ impl<'a> Parser<'a> {
 
     fn members(&mut self, stop_at_items: bool) -> Result<bool, Stop> {
         loop {
+            while self.common_member().is_some() {}
             let key = match self.peek()? {
                 b'}' => break,
                 b'"' => self.string()?,
@@ -97,6 +99,23 @@ impl<'a> Parser<'a> {
         self.at += 1;
         self.builder.close();
         Ok(false)
+    }
+
+    /// Most members are a field of the schema with an ASCII string. This reads one in a single step with the comma
+    /// after it, and leaves any other alone.
+    #[inline(always)]
+    fn common_member(&mut self) -> Option<()> {
+        let rest = self.rest();
+        let rest = rest.strip_prefix(b"\n").unwrap_or(rest);
+        let key = rest.get(spaces(rest)..)?.strip_prefix(b"\"")?;
+        let (key, rest) = key.split_at_checked(printable(key, b'"', b'\\'))?;
+        let ([b'"', b':', b' ', b'"', value @ ..] | [b'"', b':', b'"', value @ ..]) = rest else { return None };
+        let length = printable(value, b'"', b'\\');
+        let after = value.get(length..)?.strip_prefix(b"\",")?;
+        self.builder.field(key).then_some(())?;
+        self.builder.ascii(Tag::String, value, length);
+        self.at = self.bytes.len() - after.len();
+        Some(())
     }
 
     /// `managedFields` holds no list, so its end is the next bracket. Where that looks wrong, it is parsed instead.
@@ -152,7 +171,10 @@ impl<'a> Parser<'a> {
 
     fn string(&mut self) -> Result<Cow<'a, str>, Stop> {
         let rest = self.rest();
-        let stop = 1 + memchr::memchr3(b'"', b'\\', b'\n', &rest[1..]).ok_or(Stop::Ended)?;
+        let stop = match 1 + printable(&rest[1..], b'"', b'\\') {
+            ascii if rest.get(ascii) == Some(&b'"') => ascii,
+            _ => 1 + memchr::memchr3(b'"', b'\\', b'\n', &rest[1..]).ok_or(Stop::Ended)?,
+        };
         if let (b'"', Ok(text)) = (rest[stop], std::str::from_utf8(&rest[1..stop])) {
             self.at += stop + 1;
             return Ok(text.into());

@@ -32,7 +32,7 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     pub fn indent(&self) -> usize {
-        super::yaml::spaces(self.text.as_bytes())
+        super::scan::spaces(self.text.as_bytes())
     }
 
     pub fn content(&self) -> &str {

@@ -7,10 +7,9 @@ pub mod scalar;
 use std::ops::Range;
 
 pub use general::{parse as parse_general, too_deep_cause};
-pub use narrow::spaces;
 
 use super::items::Item;
-use super::{Reading, collapsed};
+use super::{Reading, collapsed, scan};
 use crate::model::pattern::pattern;
 use crate::model::record::Form;
 use crate::model::tree::{Builder, Tag, Tree};
@@ -129,12 +128,9 @@ impl Splitter<'_, '_> {
         let mut checked = 0;
         loop {
             let rest = self.window.rest();
-            for newline in memchr::memchr_iter(b'\n', &rest[checked..]).map(move |at| at + checked) {
-                let Some(next) = rest.get(newline + 1..newline + indent + 3) else { break };
-                checked = newline + 1;
-                if next[0] == b' ' && indent == 0 {
-                    continue;
-                }
+            while let Some(line) = scan::outdented_line(&rest[checked..], indent).map(|at| checked + at) {
+                let Some(next) = rest.get(line..line + indent + 2) else { break };
+                checked = line;
                 let outdented = next[..=indent].iter().position(|byte| *byte != b' ').map(|at| &next[at..]);
                 // Some writers put the closing quote of a string that ends in a line break at the margin.
                 let continues =

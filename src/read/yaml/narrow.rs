@@ -4,6 +4,7 @@
 use super::scalar;
 use crate::model::limits;
 use crate::model::tree::{Builder, Tag, Tree};
+use crate::read::scan::{outdented_line, printable, spaces};
 
 /// Parses a document, or with `item` one `- ` entry of a list. With `trim`, `managedFields` is passed over, and the
 /// second result tells whether there was any.
@@ -28,31 +29,6 @@ struct Parser<'a> {
     builder: &'a mut Builder,
     trim: bool,
     trimmed: bool,
-}
-
-/// Bytes at which the scan of a plain scalar stops for a closer look.
-static STOPS: [bool; 256] = {
-    let mut stops = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        stops[byte] = byte < 0x20 || matches!(byte as u8, b':' | b'#' | 0xc2 | 0xe2);
-        byte += 1;
-    }
-    stops
-};
-
-/// The number of spaces at the start, counted eight at a time.
-#[inline(always)]
-pub fn spaces(bytes: &[u8]) -> usize {
-    let mut count = 0;
-    while let Some(word) = bytes[count..].first_chunk::<8>() {
-        let other = u64::from_le_bytes(*word) ^ u64::from_le_bytes([b' '; 8]);
-        if other != 0 {
-            return count + other.trailing_zeros() as usize / 8;
-        }
-        count += 8;
-    }
-    count + bytes[count..].iter().take_while(|byte| **byte == b' ').count()
 }
 
 impl<'a> Parser<'a> {
@@ -102,7 +78,11 @@ impl<'a> Parser<'a> {
         let list = self.at_dash();
         self.builder.open(if list { Tag::List } else { Tag::Map });
         while self.column == Some(column) && self.at_dash() == list {
-            if list { self.item(column) } else { self.entry(column) }?;
+            if list {
+                self.item(column)?;
+            } else if self.common_entry(column).is_none() {
+                self.entry(column)?;
+            }
         }
         self.builder.close();
         (self.column <= Some(column)).then_some(())
@@ -122,7 +102,7 @@ impl<'a> Parser<'a> {
     /// Where a plain scalar stops on its line, and whether a colon makes it a key.
     fn scan(&self, mut at: usize) -> Option<(usize, bool)> {
         loop {
-            at += self.from(at).iter().position(|byte| STOPS[usize::from(*byte)]).unwrap_or(self.from(at).len());
+            at += printable(self.from(at), b':', b'#');
             match self.from(at) {
                 [] | [b'\n', ..] | [b'\r', b'\n', ..] => return Some((at, false)),
                 [b':'] | [b':', b' ' | b'\n' | b'\r', ..] => return Some((at, true)),
@@ -153,6 +133,29 @@ impl<'a> Parser<'a> {
         (is_key && length < 1000 && !rest[..length].contains(&b'\n')).then_some(self.at + length)
     }
 
+    /// Most lines are a field of the schema with a plain or quoted ASCII value. This reads one in a single step, and
+    /// leaves any other line to [`Self::entry`].
+    #[inline(always)]
+    fn common_entry(&mut self, column: usize) -> Option<()> {
+        let line = self.from(self.at);
+        let (key, rest) = line.split_at_checked(printable(line, b':', b':'))?;
+        let (tag, value, length, after) = match rest.strip_prefix(b": ")? {
+            [b'"', value @ ..] => {
+                let length = printable(value, b'"', b'\\');
+                (Tag::String, value, length, value.get(length..)?.strip_prefix(b"\"\n")?)
+            }
+            value => {
+                let (text, after) = value.split_at_checked(printable(value, b':', b'#'))?;
+                (scalar::obvious(text)?, value, text.len(), after.strip_prefix(b"\n")?)
+            }
+        };
+        let next = spaces(after);
+        (next <= column && *after.get(next)? > b' ' && self.builder.field(key)).then_some(())?;
+        self.builder.ascii(tag, value, length);
+        (self.at, self.column) = (self.text.len() - after.len() + next, Some(next));
+        Some(())
+    }
+
     fn entry(&mut self, column: usize) -> Option<()> {
         let end = self.key_end()?;
         let key = &self.text[self.at..end];
@@ -161,6 +164,7 @@ impl<'a> Parser<'a> {
             return self.pass_over(end, column);
         }
         match key.as_bytes() {
+            name if self.builder.field(name) => {}
             [b'"' | b'\'', ..] => self.builder.key(&scalar::unquote(key)?),
             [.., b' '] | b"<<" => return None,
             _ if scalar::plain(key).1 != key => return None,
@@ -182,11 +186,10 @@ impl<'a> Parser<'a> {
 
     fn pass_over(&mut self, from: usize, column: usize) -> Option<()> {
         self.trimmed = true;
-        for line in memchr::memchr_iter(b'\n', self.from(from)).map(|at| from + at + 1) {
+        let mut line = from;
+        while let Some(distance) = outdented_line(self.from(line), column) {
+            line += distance;
             let indent = spaces(self.from(line));
-            if indent > column {
-                continue;
-            }
             match self.from(line + indent) {
                 [b'\n' | b'\r', ..] => {}
                 [b'-', b' ', ..] if indent == column => {}

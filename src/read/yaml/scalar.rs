@@ -9,14 +9,13 @@ use crate::model::tree::Tag;
 
 /// What an unquoted scalar is.
 pub fn plain(text: &str) -> (Tag, Cow<'_, str>) {
+    if let Some(tag) = obvious(text.as_bytes()) {
+        return (tag, text.into());
+    }
     match text.as_bytes() {
         b"" | b"~" | b"null" | b"Null" | b"NULL" => (Tag::Null, "".into()),
-        b"true" | b"True" | b"TRUE" => (Tag::Bool, "true".into()),
-        b"false" | b"False" | b"FALSE" => (Tag::Bool, "false".into()),
-        b"0" => (Tag::Number, text.into()),
-        [b'1'..=b'9', rest @ ..] if rest.len() < 18 && rest.iter().all(u8::is_ascii_digit) => {
-            (Tag::Number, text.into())
-        }
+        b"True" | b"TRUE" => (Tag::Bool, "true".into()),
+        b"False" | b"FALSE" => (Tag::Bool, "false".into()),
         [b'0'..=b'9' | b'-' | b'+' | b'.', ..] if may_be_number(text) => match general::parse(text) {
             Ok(Json::Number(number)) => (Tag::Number, number.to_string().into()),
             Ok(Json::String(string)) => (Tag::String, string.into()),
@@ -24,6 +23,19 @@ pub fn plain(text: &str) -> (Tag, Cow<'_, str>) {
             _ => (Tag::String, text.into()),
         },
         _ => (Tag::String, text.into()),
+    }
+}
+
+/// What an unquoted word is, where a glance tells it and its text stays as it is.
+#[inline(always)]
+pub fn obvious(text: &[u8]) -> Option<Tag> {
+    match text {
+        b"true" | b"false" => Some(Tag::Bool),
+        b"null" | b"Null" | b"NULL" | b"True" | b"TRUE" | b"False" | b"FALSE" | [.., b' '] => None,
+        [b'a'..=b'z' | b'A'..=b'Z' | b'/', ..] => Some(Tag::String),
+        b"0" => Some(Tag::Number),
+        [b'1'..=b'9', rest @ ..] if rest.len() < 18 && rest.iter().all(u8::is_ascii_digit) => Some(Tag::Number),
+        _ => None,
     }
 }
 

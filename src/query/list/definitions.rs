@@ -3,165 +3,23 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use super::column::{Column, Datum, column};
+use super::values::{
+    conditions, count, event, images, node, pull, ratio, requested, service_pods, service_ports, text,
+};
 use crate::link::{Event, Object, Relation};
 use crate::model::health::{self, Health};
 use crate::model::order::Order;
-use crate::model::pod::{self, Container};
-use crate::model::time::{self, Moment, Time};
-use crate::model::tree::Value;
-use crate::model::{quantity, words};
-use crate::query::view::{Cell, List, Style};
+use crate::model::{time, words};
+use crate::query::view::{List, Style};
 use crate::query::{Analysis, Item};
 
-pub enum Datum<'a> {
-    Unknown,
-    Text(Cow<'a, str>),
-    Status(Cow<'a, str>, Health),
-    /// What to sort by, and how to print it.
-    Number(i64, fn(i64) -> String),
-    Share(f64, String),
-    When(Moment, usize),
-}
-
-impl<'a> Datum<'a> {
-    pub fn cell(self, analysis: &Analysis) -> Cell {
-        match self {
-            Self::Unknown => Cell::default(),
-            Self::Text(text) => Cell::of(words::shorten(&text, 2000)),
-            Self::Status(text, health) => Cell::of(text).with(health),
-            Self::Number(number, print) => Cell::of(print(number)),
-            Self::Share(_, text) => Cell::of(text),
-            Self::When(moment, file) => analysis.when_cell(Some(moment), file),
-        }
-    }
-
-    /// A number to sort by, or else a text.
-    pub fn order(self) -> Result<i64, Cow<'a, str>> {
-        match self {
-            Self::Unknown => Ok(i64::MIN),
-            Self::Text(text) | Self::Status(text, _) => Err(text),
-            Self::Number(number, _) => Ok(number),
-            Self::Share(share, _) => Ok((share * 1e6) as i64),
-            Self::When(moment, _) => Ok(moment.at),
-        }
-    }
-}
-
-type Getter = for<'a> fn(&'a Analysis, Item) -> Datum<'a>;
 type GroupName = for<'a> fn(&'a Analysis, Item) -> Cow<'a, str>;
-
-pub struct Column {
-    pub title: &'static str,
-    pub style: Style,
-    /// In pixels; negative where it is the least width of a column that grows.
-    pub width: i16,
-    pub value: Getter,
-}
 
 pub struct Definition {
     pub items: fn(&Analysis) -> Vec<Item>,
     pub columns: &'static [Column],
     pub groups: &'static [(&'static str, GroupName)],
-}
-
-const fn column(title: &'static str, style: Style, width: i16, value: Getter) -> Column {
-    Column { title, style, width, value }
-}
-
-fn text<'a>(text: impl Into<Cow<'a, str>>) -> Datum<'a> {
-    Datum::Text(text.into())
-}
-
-fn count<'a>(number: Option<i64>) -> Datum<'a> {
-    number.map_or(Datum::Unknown, |number| Datum::Number(number, |number| number.to_string()))
-}
-
-fn ratio<'a>(parts: Option<(i64, i64)>) -> Datum<'a> {
-    parts.map_or(Datum::Unknown, |(part, whole)| {
-        Datum::Share(part as f64 / whole.max(1) as f64, format!("{part}/{whole}"))
-    })
-}
-
-fn event(analysis: &Analysis, item: Item) -> Option<&Event> {
-    if let Item::Event(id) = item { Some(&analysis.dump[id]) } else { None }
-}
-
-fn node(analysis: &Analysis, item: Item) -> Cow<'_, str> {
-    analysis.object(item).node().map_or("", |node| &analysis.dump[node].name).into()
-}
-
-fn images(analysis: &Analysis, item: Item) -> Cow<'_, str> {
-    let object = analysis.object(item);
-    let own = Container::all(object.root()).filter(|container| !container.init).map(|container| container.image());
-    let mut images: Vec<&str> =
-        own.chain(object.printed("images").children().map(Value::text)).filter(|image| !image.is_empty()).collect();
-    images.dedup();
-    images.join(", ").into()
-}
-
-/// What the pods on a node request, against what it offers.
-fn requested<'a>(analysis: &'a Analysis, item: Item, resource: &str) -> Datum<'a> {
-    let (dump, node) = (&analysis.dump, analysis.object(item));
-    let Some(offered) = quantity::parse(node.at("status.allocatable").get(resource).text()) else {
-        return Datum::Unknown;
-    };
-    let pods = node
-        .linked_from(Relation::RunsOn)
-        .map(|id| &dump[id])
-        .filter(|pod| !matches!(pod.at("status.phase").text(), "Succeeded" | "Failed"));
-    let summed = || {
-        pods.filter(|pod| !pod.is_inferred())
-            .map(|pod| pod::request(pod.root(), resource))
-            .reduce(|sum, amount| sum + amount)
-    };
-    match quantity::parse(node.printed("requested").get(resource).text()).or_else(summed) {
-        Some(used) => Datum::Share(
-            used / offered,
-            format!(
-                "{} of {} ({:.0}%)",
-                quantity::format(resource, used),
-                quantity::format(resource, offered),
-                used / offered * 100.0
-            ),
-        ),
-        None => Datum::Share(0.0, format!("? of {}", quantity::format(resource, offered))),
-    }
-}
-
-fn conditions(object: &Object) -> String {
-    let shown = object.root().each("status.conditions").filter(|condition| {
-        !object.is("Node") || health::is_failing(*condition) || condition.text_at("type") == "Ready"
-    });
-    shown
-        .map(|condition| format!("{}={}", condition.text_at("type"), condition.text_at("status")))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-fn service_ports(service: &Object) -> String {
-    let port = |port: Value| {
-        let target = port.get("targetPort").some().map_or(String::new(), |target| format!(" → {target}"));
-        format!("{}/{}{target}", port.text_at("port"), port.get("protocol").some().unwrap_or("TCP"))
-    };
-    service.root().each("spec.ports").map(port).collect::<Vec<_>>().join(", ")
-}
-
-fn service_pods(analysis: &Analysis, item: Item) -> Datum<'_> {
-    let (dump, service) = (&analysis.dump, analysis.object(item));
-    let health = analysis.health(service);
-    match (dump.selected(service), dump.backends(service)) {
-        _ if service.is_inferred() => Datum::Status("not in this dump".into(), health),
-        (Some(_), _) if service.at("spec.selector").is_empty() => Datum::Status("no selector".into(), health),
-        (Some(pods), _) => {
-            let ready = pods.iter().filter(|pod| pod.health == Health::Healthy).count();
-            Datum::Status(
-                format!("{ready}/{} ready", pods.len()).into(),
-                health.max(if ready > 0 { Health::Healthy } else { Health::Unknown }),
-            )
-        }
-        (None, Some(backends)) => Datum::Status(words::count(backends.ready, "endpoint").into(), health),
-        (None, None) => Datum::Status("not in this dump".into(), health),
-    }
 }
 
 const NAME: Column = column("Name", Style::Name, -220, |analysis, item| text(analysis.object(item).display_name()));
@@ -183,7 +41,7 @@ const FINDING: Column = column("Finding", Style::Status, 140, |analysis, item| {
 });
 const OBJECT: Column = column("Object", Style::Name, -200, |analysis, item| {
     let object = analysis.object(item);
-    text([&object.kind.name, "/", object.display_name()].concat())
+    Datum::Object(&object.kind.name, object.display_name())
 });
 const LAST_SEEN: Column = column("Last seen", Style::Text, 156, |analysis, item| {
     event(analysis, item).and_then(|event| Some(Datum::When(event.last?, event.file()))).unwrap_or(Datum::Unknown)
@@ -214,14 +72,7 @@ fn objects(analysis: &Analysis, wanted: impl Fn(&Object) -> bool) -> Vec<Item> {
 
 /// Latest first. Times that only count back from an undated capture come after the dated ones.
 fn events(analysis: &Analysis) -> Vec<Item> {
-    let mut events: Vec<(Option<Time>, _)> =
-        analysis.dump.events.iter().map(|event| (event.last.map(|last| last.at), event.id)).collect();
-    events.order();
-    events.into_iter().rev().map(|(_, id)| Item::Event(id)).collect()
-}
-
-fn pull(analysis: &Analysis, item: Item) -> Option<(Time, Option<u64>)> {
-    event(analysis, item)?.pull()
+    analysis.dump.chronology.iter().rev().copied().map(Item::Event).collect()
 }
 
 const PODS: Definition = Definition {
@@ -403,7 +254,7 @@ const SEARCH: Definition = Definition {
     groups: &[],
 };
 
-pub fn definition(list: List) -> &'static Definition {
+pub fn of(list: List) -> &'static Definition {
     match list {
         List::Pods => &PODS,
         List::Services => &SERVICES,

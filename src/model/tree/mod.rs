@@ -1,10 +1,13 @@
 //! The compact, immutable tree that holds one object: a flat array of nodes over one string.
 
+mod builder;
+
 use std::rc::Rc;
 
+pub use builder::Builder;
 use serde_json::Value as Json;
 
-use super::{limits, schema, time};
+use super::{field, time};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Tag {
@@ -22,8 +25,6 @@ const INLINE: u16 = 0x8000;
 #[derive(Clone, Copy, Debug)]
 struct Node {
     tag: Tag,
-    /// The low byte of the key's length, which rejects most keys without a look at their text.
-    key_length: u8,
     key: u16,
     /// Where the scalar starts in the text. An inline key ends there.
     at: u32,
@@ -76,7 +77,7 @@ impl<'a> Value<'a> {
     /// The key under which this value stands in its mapping.
     pub fn key(self) -> &'a str {
         match self.nodes.first() {
-            Some(node) if node.key & INLINE == 0 => schema::field_name(node.key),
+            Some(node) if node.key & INLINE == 0 => field::name(node.key),
             Some(node) => {
                 self.text.get(node.at as usize - usize::from(node.key & !INLINE)..node.at as usize).unwrap_or("")
             }
@@ -106,12 +107,20 @@ impl<'a> Value<'a> {
     }
 
     pub fn get(self, key: &str) -> Self {
-        // The hottest loop of linking and diagnosing, so it walks the nodes itself.
-        let mut at = 1;
+        self.child(key.as_bytes())
+    }
+
+    /// The hottest loop of linking and diagnosing, so it walks the nodes itself.
+    #[inline(always)]
+    fn child(self, key: &[u8]) -> Self {
+        if self.is_empty() {
+            return Self::default();
+        }
+        let (wanted, mut at) = (field::id(key).unwrap_or(INLINE | key.len() as u16), 1);
         while let Some(node) = self.nodes.get(at) {
-            if node.key_length == key.len() as u8 {
+            if node.key == wanted {
                 let child = Self { nodes: self.nodes.get(at..at + node.span()).unwrap_or_default(), ..self };
-                if child.key() == key {
+                if wanted & INLINE == 0 || child.key().as_bytes() == key {
                     return child;
                 }
             }
@@ -122,14 +131,15 @@ impl<'a> Value<'a> {
 
     /// Follows a dotted path such as `spec.nodeName`.
     pub fn at(self, path: &str) -> Self {
-        let (mut value, mut start) = (self, 0);
-        for (index, byte) in path.bytes().enumerate() {
-            if byte == b'.' {
-                value = value.get(&path[start..index]);
-                start = index + 1;
+        let (mut value, mut rest) = (self, path.as_bytes());
+        loop {
+            let (key, after) = rest.split_at(rest.iter().position(|byte| *byte == b'.').unwrap_or(rest.len()));
+            value = value.child(key);
+            match after {
+                [_, next @ ..] if !value.nodes.is_empty() => rest = next,
+                _ => return value,
             }
         }
-        value.get(&path[start..])
     }
 
     pub fn each(self, path: &str) -> impl Iterator<Item = Value<'a>> + Clone + use<'a> {
@@ -209,88 +219,5 @@ impl<'a> Value<'a> {
             Tag::List => self.children().map(Self::to_json).collect(),
             Tag::Map => self.children().map(|entry| (entry.key(), entry.to_json())).collect(),
         }
-    }
-}
-
-/// Builds trees in document order. One builder serves many trees, so that its buffers are allocated once.
-#[derive(Default)]
-pub struct Builder {
-    nodes: Vec<Node>,
-    text: String,
-    open: Vec<usize>,
-    key: Option<(u16, u8)>,
-}
-
-impl Builder {
-    /// Names the next value. A key past the limit is cut there.
-    pub fn key(&mut self, key: &str) {
-        let key =
-            &key[..if key.len() > limits::KEY_BYTES { key.floor_char_boundary(limits::KEY_BYTES) } else { key.len() }];
-        let id = schema::field_id(key).unwrap_or_else(|| {
-            self.text.push_str(key);
-            INLINE | key.len() as u16
-        });
-        self.key = Some((id, key.len() as u8));
-    }
-
-    pub fn scalar(&mut self, tag: Tag, text: &str) {
-        let (key, key_length) = self.key.take().unwrap_or((INLINE, 0));
-        self.nodes.push(Node { tag, key_length, key, at: self.text.len() as u32, length: text.len() as u32 });
-        self.text.push_str(text);
-    }
-
-    pub fn open(&mut self, tag: Tag) {
-        self.open.push(self.nodes.len());
-        self.scalar(tag, "");
-    }
-
-    pub fn close(&mut self) {
-        let count = self.nodes.len();
-        if let Some((at, node)) = self.open.pop().and_then(|at| Some((at, self.nodes.get_mut(at)?))) {
-            node.length = (count - at - 1) as u32;
-        }
-    }
-
-    pub fn depth(&self) -> usize {
-        self.open.len()
-    }
-
-    pub fn json(&mut self, json: &Json) {
-        match json {
-            Json::Null => self.scalar(Tag::Null, ""),
-            Json::Bool(value) => self.scalar(Tag::Bool, if *value { "true" } else { "false" }),
-            Json::Number(number) => self.scalar(Tag::Number, &number.to_string()),
-            Json::String(text) => self.scalar(Tag::String, text),
-            Json::Array(items) => {
-                self.open(Tag::List);
-                items.iter().for_each(|item| self.json(item));
-                self.close();
-            }
-            Json::Object(entries) => {
-                self.open(Tag::Map);
-                for (key, value) in entries {
-                    self.key(key);
-                    self.json(value);
-                }
-                self.close();
-            }
-        }
-    }
-
-    pub fn clear(&mut self) {
-        self.nodes.clear();
-        self.text.clear();
-        self.open.clear();
-        self.key = None;
-    }
-
-    /// Closes whatever is open and hands the tree over.
-    pub fn finish(&mut self) -> Tree {
-        while !self.open.is_empty() {
-            self.close();
-        }
-        let tree = Tree { nodes: self.nodes.as_slice().into(), text: self.text.as_str().into() };
-        self.clear();
-        tree
     }
 }
