@@ -14,7 +14,10 @@ impl<'a> Match<'a> {
 }
 
 pub fn matches<'a>(template: &'static str, path: &'a str) -> Option<Match<'a>> {
-    let (mut found, mut segments, mut length) = (Match::default(), path.rsplit('/'), 0);
+    // Nearly every template fails on how the path ends, which is quick to see.
+let literal = template.bytes().rev().take_while(|byte| !matches!(byte, b'}' | b'*')).count();
+path.as_bytes().ends_with(&template.as_bytes()[template.len() - literal..]).then_some(())?;
+let (mut found, mut segments, mut length) = (Match::default(), path.rsplit('/'), 0);
     for piece in template.rsplit('/') {
         // No file system has longer names, and the bound keeps the search below short.
         let segment = segments.next().filter(|segment| segment.len() <= 255)?;
@@ -26,7 +29,7 @@ pub fn matches<'a>(template: &'static str, path: &'a str) -> Option<Match<'a>> {
 }
 
 fn segment_matches<'a>(template: &'static str, text: &'a str, found: &mut Match<'a>) -> bool {
-    let Some(at) = template.find(['{', '*']) else { return template == text };
+    let Some(at) = template.bytes().position(|byte| matches!(byte, b'{' | b'*')) else { return template == text };
     let Some(text) = text.strip_prefix(&template[..at]) else { return false };
     let (name, after) =
         template[at..].strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(("", &template[at + 1..]));

@@ -210,8 +210,9 @@ pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: 
     let mut namespaces: Vec<(String, Vec<(Health, usize)>)> =
         namespaces.into_iter().map(|(name, counts)| (name.into(), counts.into_iter().rev().collect())).collect();
     namespaces.order_by_key(|(_, counts)| std::cmp::Reverse(counts.first().filter(|worst| worst.0.is_bad()).copied()));
-    namespaces.truncate(100);
+    let more_namespaces = namespaces.len().saturating_sub(limit);
+namespaces.truncate(limit);
     let (verdict, health) = verdict(analysis);
     let (axis, histogram) = timeline.histogram(analysis, &Scope { filter: String::new(), ..scope.clone() }, 90);
-    Overview { verdict, health, facts: facts(dump), groups, axis, histogram, namespaces, hint: filter.hint }
+    Overview { verdict, health, facts: facts(dump), groups, axis, histogram, namespaces, more_namespaces, hint: filter.hint }
 }

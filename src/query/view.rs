@@ -114,6 +114,7 @@ plain_data! {
         pub axis: Axis,
         pub histogram: Vec<Bin>,
         pub namespaces: Vec<(String, Vec<(Health, usize)>)>,
+        pub more_namespaces: usize,
         pub hint: String,
     }
 

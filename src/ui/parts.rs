@@ -124,8 +124,15 @@ pub fn select(
     value: Signal<String>,
     choose: impl Fn(String) + 'static,
 ) -> AnyView {
-    let option = |(own, text): (String, String)| view! { <option value=own.clone() prop:selected=move || value.get() == own>{text}</option> };
-    view! { <select aria-label=label title=label on:change=move |event| choose(event_target_value(&event))>{options.into_iter().map(option).collect_view()}</select> }.into_any()
+    let node = NodeRef::<leptos::html::Select>::new();
+    Effect::new(move || node.get().iter().for_each(|select| select.set_value(&value.read())));
+    let option = |(own, text): (String, String)| view! { <option value=own>{text}</option> };
+    view! {
+        <select aria-label=label title=label node_ref=node on:change=move |event| choose(event_target_value(&event))>
+            {options.into_iter().map(option).collect_view()}
+        </select>
+    }
+    .into_any()
 }
 
 pub fn progress(work: &Work) -> AnyView {
