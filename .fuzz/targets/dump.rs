@@ -1,4 +1,4 @@
-//! Any bytes as a dump. The format is told by content, so this one target reaches every reader, and what follows them.
+//! Any bytes as a dump, all the way to a redacted report and an export.
 #![no_main]
 
 use std::rc::Rc;

@@ -15,9 +15,9 @@ impl<'a> Match<'a> {
 
 pub fn matches<'a>(template: &'static str, path: &'a str) -> Option<Match<'a>> {
     // Nearly every template fails on how the path ends, which is quick to see.
-let literal = template.bytes().rev().take_while(|byte| !matches!(byte, b'}' | b'*')).count();
-path.as_bytes().ends_with(&template.as_bytes()[template.len() - literal..]).then_some(())?;
-let (mut found, mut segments, mut length) = (Match::default(), path.rsplit('/'), 0);
+    let literal = template.bytes().rev().take_while(|byte| !matches!(byte, b'}' | b'*')).count();
+    path.as_bytes().ends_with(&template.as_bytes()[template.len() - literal..]).then_some(())?;
+    let (mut found, mut segments, mut length) = (Match::default(), path.rsplit('/'), 0);
     for piece in template.rsplit('/') {
         // No file system has longer names, and the bound keeps the search below short.
         let segment = segments.next().filter(|segment| segment.len() <= 255)?;

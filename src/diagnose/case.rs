@@ -4,142 +4,16 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::finding::{Evidence, Finding, Severity};
+use super::draft::Draft;
+use super::finding::{Finding, Severity};
 use super::fold::Findings;
 use super::outcome::{self, Outcome};
 use super::rules::{RULES, Rule};
 use super::sign::{self, STARTING, Sign};
+use super::trouble::Trouble;
 use crate::link::{Dump, Id, Object, Relation};
 use crate::model::health::Health;
-use crate::model::pod::{self, Container};
-
-/// Signs on one object that a rule has taken.
-pub struct Trouble<'a> {
-    pub object: &'a Object,
-    pub signs: Vec<Sign<'a>>,
-    pub outcome: Outcome<'a>,
-}
-
-impl<'a> Trouble<'a> {
-    /// Trouble that a rule found by itself, without a sign.
-    pub fn seen(object: &'a Object) -> Self {
-        Self { object, signs: Vec::new(), outcome: Outcome::Active }
-    }
-
-    /// Status first, then events from the latest back.
-    pub fn latest(&self) -> impl Iterator<Item = &Sign<'a>> + Clone {
-        self.signs
-            .iter()
-            .filter(|sign| sign.event.is_none())
-            .chain(self.signs.iter().rev().filter(|sign| sign.event.is_some()))
-    }
-
-    pub fn message(&self) -> &'a str {
-        self.latest().map(|sign| sign.message).find(|message| !message.is_empty()).unwrap_or("")
-    }
-
-    /// The container that the signs name, or else the pod's only one.
-    pub fn container(&self) -> Container<'a> {
-        let all: Vec<Container> = Container::all(self.object.root()).collect();
-        match (self.latest().find_map(|sign| sign.container), &all[..]) {
-            (Some(name), _) => all
-                .iter()
-                .copied()
-                .find(|container| container.name == name)
-                .unwrap_or(Container { name, ..Default::default() }),
-            (None, [only]) => *only,
-            _ => Container::default(),
-        }
-    }
-
-    /// `Container cart of Deployment storefront/cart`.
-    pub fn who(&self, dump: &Dump) -> String {
-        let (container, workload) = (self.container(), dump.workload(self.object).title());
-        match (container.name, container.init) {
-            ("", _) if self.object.owner().is_some_and(|owner| dump[owner].kind.is_workload()) => {
-                format!("A pod of {workload}")
-            }
-            ("", _) => workload,
-            (name, init) => format!(
-                "{} {name} of {}",
-                if init { "Init container" } else { "Container" },
-                workload.replacen("An ", "an ", 1)
-            ),
-        }
-    }
-
-    /// The first wording while it lasts, the second once it is over.
-    pub fn tense<'w>(&self, now: &'w str, then: &'w str) -> &'w str {
-        if self.outcome.is_active() { now } else { then }
-    }
-}
-
-/// A finding under way.
-pub struct Draft<'a> {
-    troubles: Vec<Trouble<'a>>,
-    summary: String,
-    cause: Option<&'static str>,
-    subject: Option<&'a Object>,
-    severity: Option<Severity>,
-    scope: Option<String>,
-    symptom: bool,
-    evidence: Vec<Evidence>,
-    next: Vec<String>,
-}
-
-impl<'a> Draft<'a> {
-    pub fn new(trouble: Trouble<'a>, summary: String) -> Self {
-        Self {
-            troubles: vec![trouble],
-            summary,
-            cause: None,
-            subject: None,
-            severity: None,
-            scope: None,
-            symptom: false,
-            evidence: Vec::new(),
-            next: Vec::new(),
-        }
-    }
-
-    pub fn cause(self, cause: impl Into<Option<&'static str>>) -> Self {
-        Self { cause: cause.into(), ..self }
-    }
-
-    /// Without this, it is the workload of the first trouble's object.
-    pub fn subject(self, subject: &'a Object) -> Self {
-        Self { subject: Some(subject), ..self }
-    }
-
-    /// Without this, it is critical where a workload or a service is left with nothing that works, and else a warning.
-    pub fn severity(self, severity: impl Into<Option<Severity>>) -> Self {
-        Self { severity: severity.into(), ..self }
-    }
-
-    /// Without this, findings of a rule are one where they have one subject.
-    pub fn scope(self, scope: String) -> Self {
-        Self { scope: Some(scope), ..self }
-    }
-
-    pub fn symptom(self, symptom: bool) -> Self {
-        Self { symptom, ..self }
-    }
-
-    pub fn with(mut self, troubles: impl IntoIterator<Item = Trouble<'a>>) -> Self {
-        self.troubles.extend(troubles);
-        self
-    }
-
-    pub fn evidence(mut self, evidence: impl IntoIterator<Item = Evidence>) -> Self {
-        self.evidence.extend(evidence);
-        self
-    }
-
-    pub fn next(mut self, commands: impl IntoIterator<Item = Option<String>>) -> Self {
-        self.next.extend(commands.into_iter().flatten());
-        self
-    }
-}
+use crate::model::pod;
 
 pub struct Case<'a> {
     pub dump: &'a Dump,

@@ -35,7 +35,7 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn of_event(dump: &Dump, event: &Event) -> Self {
-        let times = event.count.filter(|count| *count > 1).map_or(String::new(), |count| format!(" (×{count})"));
+        let times = event.repeats(" (", ")");
         let text = format!(
             "{}{times} on {}: {}",
             event.reason(),

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::case::Trouble;
 use super::finding::{Evidence, Finding, Severity, State};
 use super::outcome::{self, Outcome, Proof};
+use super::rules::names;
+use super::trouble::Trouble;
 use crate::link::{Dump, Object};
 use crate::model::health::Health;
 use crate::model::order::Order;
@@ -155,7 +156,7 @@ fn reach(dump: &Dump, finding: &Finding) -> String {
     let pods: Vec<&Object> =
         of_kind("Pod").chain(Some(&dump[finding.subject]).filter(|subject| subject.is("Pod"))).collect();
     let mut text = String::new();
-    if pods.len() > 1 && finding.rule != "restart-burst" {
+    if pods.len() > 1 && finding.rule != names::RESTART_BURST {
         text += &format!(
             " {} {} affected.",
             words::count(pods.len(), "pod"),
@@ -177,7 +178,7 @@ fn reach(dump: &Dump, finding: &Finding) -> String {
     let subject = &dump[finding.subject];
     if subject.root().condition("Progressing").get("status").is_false()
         && subject.is("Deployment")
-        && finding.rule != "rollout-stuck"
+        && finding.rule != names::ROLLOUT_STUCK
         && !working.is_empty()
     {
         text += &format!(

@@ -5,6 +5,7 @@
 
 mod case;
 mod command;
+mod draft;
 mod excerpt;
 mod finding;
 mod fold;
@@ -12,9 +13,10 @@ mod outcome;
 mod probe;
 mod rules;
 mod sign;
+mod trouble;
 
 pub use finding::{Evidence, Finding, Severity, State};
-pub use rules::{RULES, Rule};
+pub use rules::{RULES, Rule, names};
 
 use crate::link::Dump;
 

@@ -1,9 +1,11 @@
 //! What the three probe rules share: why a probe fails, by its message and by the container that it probes.
 
-use super::case::{Case, Draft, Trouble};
+use super::case::Case;
 use super::command;
+use super::draft::Draft;
 use super::finding::Evidence;
 use super::sign::{EXITED, Sign, UNREADY};
+use super::trouble::Trouble;
 use crate::link::Object;
 use crate::model::pattern::contains_any;
 use crate::model::pod::Container;

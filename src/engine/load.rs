@@ -1,15 +1,16 @@
 //! One pass over an input: each of its files is read, and ends with a status and, where something is amiss, the cause.
 
 use std::cell::RefCell;
-use std::io::{self, Read};
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::status::{finish_notes, judge};
 use super::texts::{LineCounter, Packed, Text};
 use crate::bundle::{self, Role};
-use crate::model::file::{File, LOG_TAIL_BYTES, LogName, Note, Status};
+use crate::model::file::{File, LOG_TAIL_BYTES, Note, Status};
 use crate::model::words;
 use crate::query::mask;
 use crate::read::{self, Nature, Reading};
@@ -137,7 +138,7 @@ fn read_file(
     if text.ready.is_none() && length == store.length() - stored_at {
         text.ready = Some(Slice::whole(store.clone()).part(stored_at..u64::MAX));
     } else if text.ready.is_none() && length == tail.len() as u64 {
-        text.ready = Some(Slice::whole(Input::from_memory("", tail.clone()).bytes));
+        text.ready = Some(Slice::in_memory(tail.clone()));
     }
     if matches!(place.role, Role::Clock | Role::Version) {
         place.learn(&String::from_utf8_lossy(&tail));
@@ -153,101 +154,4 @@ fn read_file(
     file.records.iter_mut().for_each(mask::conceal);
     file.records.shrink_to_fit();
     (file, text)
-}
-
-/// Gives the file its status, and a note where the readers have left none that explains it.
-fn judge(
-    path: &str,
-    role: &Role,
-    nature: &Nature,
-    length: u64,
-    tail: Vec<u8>,
-    error: Option<io::Error>,
-    reading: &mut Reading,
-) -> Status {
-    let has_content = |reading: &Reading| !reading.file.records.is_empty() || !reading.file.logs.is_empty();
-    let is_plain = !has_content(reading) && !reading.understood && matches!(nature, Nature::Text);
-    let is_answer = length < 1000 && reading.file.notes.iter().any(|note| note.text.starts_with("kubectl said"));
-    let log = match role {
-        Role::Log(name) => Some(name.clone()),
-        Role::Content(_, Some(name)) if is_plain => Some(name.clone()),
-        Role::Content(..)
-            if is_plain
-                && !is_answer
-                && (!reading.damaged || length > 1 << 20)
-                && reading.file.sensitive.is_empty()
-                && bundle::looks_like_log(path, &tail) =>
-        {
-            Some(LogName::default())
-        }
-        Role::Text if path.contains("log") => Some(LogName::default()),
-        _ => None,
-    };
-    if let Some(name) = log {
-        reading.file.notes.retain(|note| note.text.starts_with("No kubectl output"));
-        (reading.file.formats, reading.file.unread, reading.damaged, reading.rebuilt) = Default::default();
-        reading.log(name, 0..length, tail);
-    }
-    if let Some(error) = error {
-        // This is the cause of whatever the readers made of the missing end, so it comes first.
-        reading.damaged = true;
-        reading.file.notes.insert(
-            0,
-            Note { text: format!("The file was not read to its end: {}.", archive::explain(&error)), at: None },
-        );
-    }
-    let (format, cause) = match (has_content(reading), nature) {
-        (true, _) if reading.damaged => return Status::Partial,
-        (true, _) => return if reading.rebuilt { Status::Rebuilt } else { Status::Read },
-        _ if reading.damaged => return Status::Failed,
-        _ if reading.understood => return Status::Read,
-        (_, Nature::Empty) => ("empty", "The file is empty."),
-        (_, Nature::Binary) => {
-            ("binary", "The file is binary: it is neither text nor an archive of a kind that can be opened.")
-        }
-        _ if matches!(role, Role::Clock | Role::Version) => {
-            ("text", "It tells the capture time or the cluster's version, and holds no objects.")
-        }
-        _ if reading.foreign > 0 => ("", "It is YAML or JSON, but holds no Kubernetes objects."),
-        _ if is_answer => ("text", "It holds only a message from kubectl."),
-        _ => ("text", "Its format is unknown: no Kubernetes YAML, JSON, `describe` text or table was recognised."),
-    };
-    reading.file.formats = if format.is_empty() { std::mem::take(&mut reading.file.formats) } else { vec![format] };
-    reading.file.unread.clear();
-    reading.file.notes.insert(0, Note { text: cause.into(), at: None });
-    Status::Skipped
-}
-
-/// Counts what was passed over, and puts each note's line in front of it.
-fn finish_notes(reading: &mut Reading, text: &Text) {
-    let file = &mut reading.file;
-    let lines = file.unread.len();
-    let mut add = |at, text: String| file.notes.push(Note { text, at });
-    if lines > 0 {
-        add(
-            file.unread.first().map(|range| range.start),
-            format!(
-                "{} not understood, starting here.",
-                if lines == 1 { "1 line was".into() } else { words::count(lines, "line") + " were" }
-            ),
-        );
-    }
-    if reading.foreign > 0 && !file.records.is_empty() {
-        add(None, format!("{} held no Kubernetes object.", words::count(reading.foreign, "document")));
-    }
-    if reading.dropped_notes > 0 {
-        add(None, format!("There were {} more notes like these.", reading.dropped_notes));
-    }
-    file.unread.dedup_by(|next, kept| {
-        let touches = next.start <= kept.end + 4;
-        kept.end = if touches { next.end } else { kept.end };
-        touches
-    });
-    for note in &mut file.notes {
-        match note.at.map(|at| (at, text.line_at(at))) {
-            Some((at, Some(line))) if line > 1 || at < 200 => note.text = format!("Line {line}: {}", note.text),
-            Some((at, _)) => note.text = format!("Byte {at}: {}", note.text),
-            None => {}
-        }
-    }
 }

@@ -3,6 +3,7 @@
 mod load;
 pub mod rehearsal;
 pub mod scan;
+mod status;
 mod texts;
 
 use std::cell::RefCell;

@@ -80,6 +80,11 @@ impl Event {
         &self.phrases[2].text
     }
 
+    /// `×12` between two texts, or nothing where it happened once or the count is unknown.
+    pub fn repeats(&self, before: &str, after: &str) -> String {
+        self.count.filter(|count| *count > 1).map_or(String::new(), |count| format!("{before}×{count}{after}"))
+    }
+
     pub fn printed_age(&self) -> Option<&str> {
         self.root().get(PRINTED).get("age").some()
     }

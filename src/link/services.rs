@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Dump, Id, Object, Relation};
-use crate::model::pod::Container;
+use crate::model::pod::{Container, protocol};
 use crate::model::record::Form;
 use crate::model::tree::Value;
 
@@ -110,7 +110,6 @@ pub enum PortFit {
 }
 
 pub fn port_fit(port: Value, pod: &Object) -> PortFit {
-    let protocol = |port: Value<'_>| port.get("protocol").some().unwrap_or("TCP").to_owned();
     let target = port.get("targetPort");
     let declared = || Container::all(pod.root()).flat_map(|container| container.spec.each("ports"));
     let is_target = |own: &Value| {

@@ -10,9 +10,11 @@ pub const OBJECT_BYTES: usize = 32 * MIB;
 pub const KEY_BYTES: usize = 32_767;
 /// Text that is read whole: `describe` output, tables, transcripts and collapsed text.
 pub const TEXT_BYTES: usize = 400 * MIB;
+/// The lines of such text, each of which takes memory however short it is.
+pub const TEXT_LINES: usize = 10_000_000;
 /// How far a file is searched for kubectl output before it is taken for a log.
 pub const SEARCHED_BYTES: usize = 8 * MIB;
-/// What is shown and searched of one line.
+/// One line of a log. A longer one is handled in pieces.
 pub const LINE_BYTES: usize = 64 * 1024;
 /// Archives and compression layers inside one another.
 pub const ARCHIVE_DEPTH: usize = 8;

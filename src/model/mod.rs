@@ -9,6 +9,7 @@ pub mod order;
 pub mod pattern;
 pub mod pod;
 pub mod quantity;
+pub mod ranges;
 pub mod record;
 pub mod reference;
 pub mod schema;

@@ -126,6 +126,11 @@ pub fn is_deleted(object: Value) -> bool {
     object.at("metadata.deletionTimestamp").exists() || object.get(PRINTED).get("terminating").exists()
 }
 
+/// The protocol of a container's or a service's port.
+pub fn protocol(port: Value<'_>) -> &str {
+    port.get("protocol").some().unwrap_or("TCP")
+}
+
 /// The pod spec of a pod, or of a workload's template.
 pub fn spec(object: Value) -> Value {
     let spec = object.get("spec");

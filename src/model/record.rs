@@ -69,7 +69,12 @@ impl Record {
 
     /// What stands under [`PRINTED`]. The form spares YAML and JSON a look into their trees.
     pub fn printed(&self) -> Value<'_> {
-        if matches!(self.form, Form::Row | Form::Described) { self.root().get(PRINTED) } else { Value::default() }
+        if self.form.is_complete() { Value::default() } else { self.root().get(PRINTED) }
+    }
+
+    /// A table prints the kind in lower case.
+    pub fn is_secret(&self) -> bool {
+        self.kind.name.eq_ignore_ascii_case("Secret")
     }
 
     pub fn is_event(&self) -> bool {

@@ -61,6 +61,11 @@ pub fn format(time: Time) -> String {
     DateTime::from_timestamp_millis(time).unwrap_or_default().to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
+/// `2026-12-25 11:58:57`.
+pub fn plain(time: Time) -> String {
+    format(time).replace('T', " ").replace('Z', "")
+}
+
 /// An age as kubectl prints it, which was cut down to its last unit.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Age {

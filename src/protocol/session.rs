@@ -26,10 +26,7 @@ fn data(value: &impl Serialize) -> Answer {
 }
 
 fn file(text: Result<impl Into<Vec<u8>>, impl ToString>) -> Answer {
-    text.map_or_else(
-        |error| Answer::Error(error.to_string()),
-        |text| Answer::File(Slice::whole(Input::from_memory("", text).bytes)),
-    )
+    text.map_or_else(|error| Answer::Error(error.to_string()), |text| Answer::File(Slice::in_memory(text)))
 }
 
 fn or_unpack(answer: Result<Answer, Option<Packed>>) -> Answer {

@@ -1,7 +1,7 @@
 //! A dump with its findings, and how each object and event is to be shown.
 
 use super::view::{Cell, FindingView, Place, When};
-use crate::diagnose::{self, Finding, RULES, Severity, State};
+use crate::diagnose::{self, Finding, RULES, Severity, State, names};
 use crate::link::{Dump, Event, EventId, Id, LogId, Object};
 use crate::model::health::Health;
 use crate::model::kind::Kind;
@@ -191,7 +191,7 @@ impl Analysis {
             next: finding.next.clone(),
             broke: deaths
                 .max()
-                .filter(|_| finding.rule != "node-not-ready")
+                .filter(|_| finding.rule != names::NODE_NOT_READY)
                 .or(began)
                 .map(|(moment, file)| self.when(moment, file)),
         }

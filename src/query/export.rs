@@ -32,9 +32,7 @@ fn to_json(analysis: &Analysis, item: Item, options: Options) -> Option<(Json, &
     let (record, tree) = parts(analysis, item)?;
     let whole = options.reread.filter(|_| record.trimmed).and_then(|reread| reread(record));
     let tree = match (whole, &record.secret) {
-        (Some(whole), Some(_)) if !options.reveal => {
-            mask::concealed(&whole, record.kind.name.eq_ignore_ascii_case("Secret")).unwrap_or(whole)
-        }
+        (Some(whole), Some(_)) if !options.reveal => mask::concealed(&whole, record.is_secret()).unwrap_or(whole),
         (Some(whole), _) => whole,
         (None, Some(secret)) if options.reveal => Tree::clone(secret),
         (None, _) => tree.clone(),

@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 
 use crate::model::file::File;
 use crate::model::order::Order;
-use crate::model::record::Record;
+use crate::model::ranges;
+use crate::model::record::{Form, Record};
 use crate::model::tree::{Tag, Tree, Value};
 
 pub const HIDDEN: &str = "(hidden)";
@@ -62,7 +63,7 @@ pub fn concealed(tree: &Tree, is_secret: bool) -> Option<Tree> {
 }
 
 pub fn conceal(record: &mut Record) {
-    let is_secret = record.kind.name.eq_ignore_ascii_case("Secret");
+    let is_secret = record.is_secret();
     let may_hold_one = !record.kind.is_built_in() && record.root().all_text().contains("Secret");
     if let Some(masked) = (is_secret || may_hold_one).then(|| concealed(&record.tree, is_secret)).flatten() {
         record.secret = Some(Box::new(std::mem::replace(&mut record.tree, masked)));
@@ -86,23 +87,16 @@ pub fn hidden_ranges(file: &File, within: &Range<u64>, read: &dyn Fn(Range<u64>)
             });
             found.map(|(at, length)| range.start + at..range.start + at + length).collect::<Vec<_>>()
         };
-        let values = secret_values(secret.root(), record.kind.name.eq_ignore_ascii_case("Secret"));
+        let values = secret_values(secret.root(), record.is_secret());
         let found: Vec<_> = values.iter().take(1000).map(|value| occurrences(value)).collect();
-        if found.iter().any(Vec::is_empty)
-            || values.len() > found.len()
-            || record.form == crate::model::record::Form::Rebuilt
-        {
+        if found.iter().any(Vec::is_empty) || values.len() > found.len() || record.form == Form::Rebuilt {
             hidden.push(range);
         } else {
             hidden.extend(found.into_iter().flatten());
         }
     }
     hidden.order_by_key(|range| range.start);
-    hidden.dedup_by(|next, kept| {
-        let touches = next.start <= kept.end;
-        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
-        touches
-    });
+    ranges::join(&mut hidden, 0);
     hidden
 }
 

@@ -6,6 +6,7 @@ pub mod axis;
 pub mod compare;
 pub mod detail;
 pub mod export;
+mod facts;
 pub mod filter;
 pub mod jump;
 pub mod list;

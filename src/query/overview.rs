@@ -1,14 +1,15 @@
-//! The verdict, the findings, and the facts about the dump.
+//! The verdict, the findings, and what the frame shows of the dump.
 
 use std::collections::BTreeMap;
 
+pub use super::facts::facts;
 use super::filter::Filter;
 use super::list::Lists;
 use super::timeline::Timeline;
 use super::view::{List, Overview, Scope, Summary};
 use super::{Analysis, Item};
-use crate::diagnose::{Finding, Severity, State};
-use crate::link::{Basis, Clock, Dump};
+use crate::diagnose::{Finding, Severity, State, names};
+use crate::link::Dump;
 use crate::model::file::Status;
 use crate::model::health::Health;
 use crate::model::order::Order;
@@ -29,7 +30,7 @@ pub fn verdict(analysis: &Analysis) -> (String, Health) {
         Some(first) if faults == 1 => format!("{}.", opening(first)),
         Some(first) if faults > 1 => format!("{faults} faults are active. First: {}.", opening(first)),
         Some(_) => match findings.iter().find(|finding| {
-            finding.rule == "restart-burst"
+            finding.rule == names::RESTART_BURST
                 && dump.ago(finding.since.unwrap_or(time::Moment::exact(1)), dump[finding.subject].file)
                     < 15 * time::MINUTE
         }) {
@@ -49,78 +50,6 @@ pub fn verdict(analysis: &Analysis) -> (String, Health) {
     };
     let worst = findings.iter().filter(|finding| is_fault(finding)).map(Finding::health).max();
     (text, worst.unwrap_or(if tells_health { Health::Healthy } else { Health::Unknown }))
-}
-
-fn capture(clock: &Clock) -> Option<String> {
-    let moment = clock.capture?;
-    let plain = |at| time::format(at).replace('T', " ").replace('Z', "");
-    Some(match clock.basis {
-        Basis::Anchored if moment.slack > 2 * time::SECOND => {
-            format!("between {} and {} UTC", plain(moment.earliest()), plain(moment.at))
-        }
-        Basis::Anchored => format!("about {} UTC", plain(moment.middle())),
-        Basis::LatestDate => format!("{} UTC or later", plain(moment.at)),
-        _ => format!("{} UTC", plain(moment.at)),
-    })
-}
-
-/// The collector, the cluster's version and the capture time, as far as the dump tells them.
-pub fn facts(dump: &Dump) -> Vec<(String, String)> {
-    fn distinct(values: impl Iterator<Item = String>) -> String {
-        words::list(values.collect::<std::collections::BTreeSet<_>>())
-    }
-    let collected = || dump.files.iter().filter_map(|file| file.collected.as_deref());
-    let has_sections = dump.files.iter().any(|file| file.logs.len() > 1 && file.formats.contains(&"json"));
-    let collectors = distinct(
-        collected().filter_map(|it| it.collector).chain(has_sections.then_some("cluster-info dump")).map(Into::into),
-    );
-    let openshift = dump
-        .stated("ClusterVersion")
-        .filter_map(|version| Some(format!("OpenShift {}", version.at("status.desired.version").some()?)));
-    let kubelets = dump
-        .stated("Node")
-        .filter_map(|node| Some(format!("{} (kubelet)", node.at("status.nodeInfo.kubeletVersion").some()?)));
-    let version = Some(distinct(openshift.chain(collected().filter_map(|it| it.cluster_version.clone()))))
-        .filter(|stated| !stated.is_empty());
-    let mut sources = BTreeMap::<usize, &Clock>::new();
-    for (_, clock) in dump.files.iter().zip(&dump.clocks).filter(|(file, _)| !file.records.is_empty()) {
-        let best = sources.entry(clock.source).or_insert(clock);
-        let quality = |clock: &Clock| (clock.basis, clock.capture.map(|moment| -moment.slack));
-        *best = if quality(clock) > quality(best) { clock } else { best };
-    }
-    let named = collected()
-        .filter(|it| it.zone_unknown)
-        .filter_map(|it| it.captured)
-        .max()
-        .map(|at| format!("{} (zone unknown)", time::format(at).replace('T', " ").replace('Z', "")));
-    let captures = named.unwrap_or_else(|| {
-        distinct(sources.values().map(|clock| capture(clock).unwrap_or("at an unknown time".into())))
-    });
-    let stated = |kind| dump.all(kind).filter(|object| !object.is_inferred()).count();
-    let inferred = dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.name.is_empty()).count();
-    let counts = [
-        (stated("Pod"), "pod"),
-        (inferred, "inferred pod"),
-        (stated("Service"), "service"),
-        (dump.events.len(), "event"),
-        (stated("Node"), "node"),
-        (stated("Deployment"), "deployment"),
-    ];
-    let logs = (dump.logs.iter().filter(|log| log.pod.is_some()).count(), "container log");
-    let holds = counts
-        .into_iter()
-        .chain([logs])
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, noun)| words::count(count, noun))
-        .collect::<Vec<_>>()
-        .join(", ");
-    let facts = [
-        ("Collector", collectors),
-        ("Version", version.unwrap_or_else(|| distinct(kubelets))),
-        ("Captured", captures),
-        ("Holds", holds),
-    ];
-    facts.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.into(), value)).collect()
 }
 
 pub fn anything_read(dump: &Dump) -> bool {
@@ -211,8 +140,18 @@ pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: 
         namespaces.into_iter().map(|(name, counts)| (name.into(), counts.into_iter().rev().collect())).collect();
     namespaces.order_by_key(|(_, counts)| std::cmp::Reverse(counts.first().filter(|worst| worst.0.is_bad()).copied()));
     let more_namespaces = namespaces.len().saturating_sub(limit);
-namespaces.truncate(limit);
+    namespaces.truncate(limit);
     let (verdict, health) = verdict(analysis);
     let (axis, histogram) = timeline.histogram(analysis, &Scope { filter: String::new(), ..scope.clone() }, 90);
-    Overview { verdict, health, facts: facts(dump), groups, axis, histogram, namespaces, more_namespaces, hint: filter.hint }
+    Overview {
+        verdict,
+        health,
+        facts: facts(dump),
+        groups,
+        axis,
+        histogram,
+        namespaces,
+        more_namespaces,
+        hint: filter.hint,
+    }
 }

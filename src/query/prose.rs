@@ -206,10 +206,13 @@ pub fn diff(diff: &Diff, format: Format) -> String {
         out.heading(3, &out.code(&group.title));
         for change in &group.changes {
             out.item(&format!("{} {}", words::capitalize(&change.what), out.code(&change.reference)));
+            let bullet = if out.markdown { "  - " } else { "    " };
             for (path, before, after) in change.fields.iter().take(LISTED) {
                 let [before, after] = [before, after].map(|value| out.code(&words::shorten(value, 120)));
-                out.text +=
-                    &format!("{}{}: {before} → {after}\n", if out.markdown { "  - " } else { "    " }, out.code(path));
+                out.text += &format!("{bullet}{}: {before} → {after}\n", out.code(path));
+            }
+            if change.fields.len() > LISTED {
+                out.text += &format!("{bullet}and {}\n", words::count(change.fields.len() - LISTED, "more field"));
             }
         }
     }

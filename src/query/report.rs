@@ -200,9 +200,7 @@ impl Report {
         let date = |moment: Option<Moment>| {
             moment.filter(|moment| moment.is_dated()).map(|moment| time::format(moment.middle()))
         };
-        let mut events: Vec<_> = dump.events.iter().collect();
-        events.order_by_key(|event| event.last.map(|last| last.at));
-        self.events.extend(events.into_iter().map(|event| {
+        self.events.extend(dump.chronology.iter().map(|id| &dump[*id]).map(|event| {
             Event {
                 about: (!dump[event.about].kind.name.is_empty()).then(|| dump.reference(&dump[event.about])),
                 kind: known(event.kind()),
@@ -214,7 +212,7 @@ impl Report {
                 age: [&event.record]
                     .into_iter()
                     .chain(&event.others)
-                    .find_map(|id| known(dump.record(*id).root().get(crate::model::record::PRINTED).text_at("age"))),
+                    .find_map(|id| known(dump.record(*id).printed().text_at("age"))),
                 uncertainty_seconds: event
                     .last
                     .filter(|last| last.is_dated() && last.slack > 0)

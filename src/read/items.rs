@@ -72,6 +72,15 @@ impl Reading {
             let Some(kind) = self.kind_of(root, typed) else {
                 return self.note(at, "An object has no kind, and neither its list, its path nor its fields tell it.");
             };
+            if let Some(meant) = misspelt(&kind) {
+                self.note(
+                    at,
+                    format!(
+                        "There is no kind `{}` in `{}`, so no rule looks at this object. Is `{meant}` meant?",
+                        kind.name, kind.api_version
+                    ),
+                );
+            }
             if let Some(record) = self.record(kind, item.tree, item.form, item.range) {
                 (record.listed, record.trimmed) = (listed, item.trimmed);
             }
@@ -113,4 +122,12 @@ impl Reading {
         let same = last.filter(|kind| &*kind.name == name && &*kind.api_version == api_version);
         Some(same.cloned().unwrap_or_else(|| Kind::new(api_version, name)))
     }
+}
+
+/// The built-in kind that this one differs from in case or punctuation alone.
+fn misspelt(kind: &Kind) -> Option<&'static str> {
+    let letters =
+        kind.well_known().is_empty().then(|| kind.name.replace(|it: char| !it.is_ascii_alphanumeric(), ""))?;
+    let meant = Kind::from_word(&letters)?;
+    (kind.is_exact() && meant.api_version == kind.api_version).then(|| meant.well_known())
 }

@@ -2,6 +2,7 @@
 //!
 //! YAML and JSON are streamed. Everything else, and whatever follows them in a file, is read whole by [`text`].
 
+mod causes;
 mod collapsed;
 mod describe;
 mod fields;

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use crate::model::file::{File, Log, LogName, Note};
 use crate::model::kind::Kind;
-use crate::model::limits;
 use crate::model::record::{Form, Origin, Record};
 use crate::model::tree::Tree;
+use crate::model::{limits, words};
 
 /// What a path or a command line says about output that does not say it itself.
 #[derive(Clone, Default, Debug)]
@@ -83,6 +83,13 @@ impl Reading {
     }
 
     pub(super) fn record(&mut self, kind: Rc<Kind>, tree: Tree, form: Form, range: Range<u64>) -> Option<&mut Record> {
+        if tree.has_cut_key() {
+            let limit = words::grouped(limits::KEY_BYTES as u64);
+            self.damage(
+                Some(range.start),
+                format!("A key of this object is longer than the limit of {limit} bytes, and was cut."),
+            );
+        }
         let origin = Origin { file: 0, start: range.start, end: range.end };
         let listing = self.listing;
         self.file.records.push(Record {

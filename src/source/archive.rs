@@ -7,6 +7,8 @@ use std::rc::Rc;
 
 use super::bytes::{Input, Peeked, Slice, Store};
 use super::compression::Compression;
+use super::meter::{Meter, Metered};
+use super::refusal::{explain, limit};
 use crate::model::{limits, words};
 
 pub enum Content<'a> {
@@ -40,70 +42,10 @@ pub fn walk(
     visit: &mut dyn FnMut(Entry) -> ControlFlow<()>,
 ) {
     let slice = Slice::whole(input.bytes.clone());
-    let meter = Meter { packed_length: slice.length(), packed: Cell::new(0), unpacked: Cell::new(0), progress };
+    let meter = Meter::new(slice.length(), progress);
     let mut walker = Walker { store, visit, meter: &meter, ordinal: 0, stopped: false };
     let mut reader = Metered { reader: slice.clone(), meter: &meter, packed: true };
     walker.stream(&input.path, &mut reader, Some(slice), 0);
-}
-
-pub(super) struct Meter<'a> {
-    packed_length: u64,
-    packed: Cell<u64>,
-    unpacked: Cell<u64>,
-    progress: &'a dyn Fn(u64),
-}
-
-impl Meter<'_> {
-    pub fn consumed(&self, count: u64) {
-        self.packed.set(self.packed.get().saturating_add(count).min(self.packed_length));
-        (self.progress)(self.packed.get());
-    }
-
-    pub fn check(&self) -> io::Result<()> {
-        let unpacked = self.unpacked.get();
-        if unpacked > limits::UNPACKED_BYTES {
-            Err(limit(format!("it unpacks to more than the limit of {}", words::bytes(limits::UNPACKED_BYTES))))
-        } else if unpacked > limits::RATIO_GRACE_BYTES && unpacked / limits::COMPRESSION_RATIO > self.packed_length {
-            Err(limit(format!(
-                "it unpacks to more than the limit of {} times its size",
-                words::grouped(limits::COMPRESSION_RATIO)
-            )))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-pub(super) struct Metered<'a, R> {
-    pub reader: R,
-    pub meter: &'a Meter<'a>,
-    pub packed: bool,
-}
-
-impl<R: Read> Read for Metered<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.meter.check()?;
-        let count = self.reader.read(buffer)?;
-        if !self.packed {
-            self.meter.unpacked.set(self.meter.unpacked.get() + count as u64);
-        }
-        self.meter.consumed(if self.packed { count as u64 } else { 0 });
-        Ok(count)
-    }
-}
-
-fn limit(text: String) -> io::Error {
-    io::Error::new(io::ErrorKind::QuotaExceeded, text)
-}
-
-/// Why a stream ended early, as a clause.
-pub fn explain(error: &io::Error) -> String {
-    let text = words::shorten(&error.to_string(), 160);
-    match error.kind() {
-        io::ErrorKind::QuotaExceeded | io::ErrorKind::PermissionDenied | io::ErrorKind::NotFound => text,
-        io::ErrorKind::UnexpectedEof => "it is truncated".into(),
-        _ => format!("it is truncated or corrupt ({text})"),
-    }
 }
 
 pub(super) struct Walker<'a> {

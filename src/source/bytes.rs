@@ -63,6 +63,10 @@ impl Slice {
         Self { range: 0..bytes.length(), bytes, position: 0 }
     }
 
+    pub fn in_memory(bytes: impl Into<Vec<u8>>) -> Self {
+        Self::whole(Input::from_memory("", bytes).bytes)
+    }
+
     /// Copies a stream to the end of the store. What came before an error is kept.
     pub fn stored(store: &Rc<dyn Store>, reader: &mut dyn Read) -> (Self, io::Result<u64>) {
         let start = store.length();

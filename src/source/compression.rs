@@ -2,10 +2,12 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
+use lzma_rust2::XzReader;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use crate::model::limits;
+use super::refusal::limit;
+use crate::model::{limits, words};
 
 #[derive(Clone, Copy)]
 pub enum Compression {
@@ -41,11 +43,28 @@ impl Compression {
         match self {
             Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
             Self::Xz => {
-                Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, (limits::DICTIONARY_BYTES >> 10) as u32))
+                // The decoder counts its own tables too.
+                let kibibytes = (limits::DICTIONARY_BYTES >> 10) as u32 + 1024;
+                Box::new(Xz(XzReader::new_mem_limit(packed, true, kibibytes)))
             }
             Self::Zstd => Box::new(ZstdFrames { packed, decoder: FrameDecoder::new() }),
             Self::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
         }
+    }
+}
+
+fn dictionary_too_large() -> io::Error {
+    limit(format!("its dictionary is larger than the limit of {}", words::bytes(limits::DICTIONARY_BYTES)))
+}
+
+/// The decoder reports our limit as a lack of memory.
+struct Xz<R: Read>(XzReader<R>);
+
+impl<R: Read> Read for Xz<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0
+            .read(buffer)
+            .map_err(|error| if error.kind() == io::ErrorKind::OutOfMemory { dictionary_too_large() } else { error })
     }
 }
 
@@ -78,6 +97,7 @@ impl<R: BufRead> Read for ZstdFrames<R> {
                 Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) => {
                     io::copy(&mut self.packed.by_ref().take(length.into()), &mut io::sink())?;
                 }
+                Err(FrameDecoderError::WindowSizeTooBig { .. }) => return Err(dictionary_too_large()),
                 started => started.map_err(io::Error::other)?,
             }
         }

@@ -7,5 +7,7 @@ mod compression;
 pub mod disk;
 pub mod encoding;
 pub mod lines;
+mod meter;
+pub mod refusal;
 pub mod window;
 mod zip;

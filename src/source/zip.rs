@@ -4,8 +4,9 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use zip::ZipArchive;
 
-use super::archive::{Content, Metered, Walker, member_path};
+use super::archive::{Content, Walker, member_path};
 use super::bytes::Slice;
+use super::meter::Metered;
 use crate::model::words;
 
 impl Walker<'_> {

@@ -37,6 +37,10 @@ pub fn describe(error: &JsValue) -> String {
         .unwrap_or("no reason given".into())
 }
 
+pub fn window_width() -> i32 {
+    window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or(1200.0) as i32
+}
+
 pub fn element(selector: &str) -> Option<HtmlElement> {
     document().query_selector(selector).ok()??.dyn_into().ok()
 }

@@ -23,9 +23,8 @@ pub fn is_relative(at: Time) -> bool {
     at < time::DAY || app().route.get("tz") == "capture"
 }
 
-/// `2026-12-25 11:58:57`.
 pub fn date_text(at: Time) -> String {
-    time::format(at + zone_offset(at)).replace('T', " ").replace('Z', "")
+    time::plain(at + zone_offset(at))
 }
 
 pub fn time_text(when: When) -> String {

@@ -50,7 +50,11 @@ impl BlobBytes {
             return Ok(piece.clone());
         }
         let before = known.extract_if(.., |piece| piece.range.end == offset && piece.blob == self.blob).next();
-        let size = match before.map(|before| before.range.start) { None => FIRST_FETCH, Some(0) => LARGEST_FETCH, Some(start) => ((offset - start) * 12).min(LARGEST_FETCH) };
+        let size = match before.map(|before| before.range.start) {
+            None => FIRST_FETCH,
+            Some(0) => LARGEST_FETCH,
+            Some(start) => ((offset - start) * 12).min(LARGEST_FETCH),
+        };
         let part = self.blob.slice_with_f64_and_f64(offset as f64, (offset + size) as f64)?;
         let bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&part)?.into());
         let piece = Fetched { blob: self.blob.clone(), range: offset..offset + u64::from(bytes.length()), bytes };

@@ -106,3 +106,46 @@ fn work_on_collapsed_text() {
         "too many readings for the limit on work",
     );
 }
+
+#[test]
+fn one_key() {
+    let key = "k".repeat(40_000);
+    let json = format!(r#"{{"apiVersion":"v1","kind":"ConfigMap","metadata":{{"name":"x"}},"data":{{"{key}":"v"}}}}"#);
+    for text in [json, format!("{HEAD}data:\n  ? {key}\n  : v\n")] {
+        assert_refused(text, "longer than the limit of 32,767 bytes");
+    }
+}
+
+const TABLE: &str = "NAME   READY   STATUS    RESTARTS   AGE\nweb    1/1     Running   0          5m\n\n";
+
+#[test]
+fn the_size_of_text() {
+    let padding = format!("{}\n", " ".repeat(1 << 20)).repeat(401);
+    assert_refused(format!("{TABLE}{padding}"), "up to the limit of 400 MiB");
+}
+
+#[test]
+fn the_lines_of_text() {
+    assert_refused(format!("{TABLE}{}", "\n".repeat(100 << 20)), "up to the limit of 10,000,000 lines");
+}
+
+#[test]
+fn a_dictionary() {
+    // Both headers ask for 1 GiB. In xz, the block's header follows the stream's 12 bytes, and ends in its checksum.
+    let mut packed = xz(HEAD.as_bytes());
+    let end = 12 + usize::from(packed[12]) * 4;
+    let size = 12 + packed[12..end].windows(2).position(|filter| filter == [0x21, 1]).unwrap() + 2;
+    packed[size] = 36;
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&packed[12..end]);
+    packed[end..end + 4].copy_from_slice(&checksum.sum().to_le_bytes());
+    for bytes in [packed, vec![0x28, 0xb5, 0x2f, 0xfd, 0, 20 << 3, 1, 0, 0]] {
+        assert_refused(bytes, "its dictionary is larger than the limit of 256 MiB");
+    }
+}
+
+#[test]
+fn notes_on_one_file() {
+    let broken = "- a: [\n".repeat(1000);
+    assert_refused(format!("apiVersion: v1\nitems:\n{broken}kind: List\n"), "There were 800 more notes");
+}

@@ -201,3 +201,14 @@ fn a_log_can_be_paged_filtered_and_sought() {
     assert_eq!(targets.map(|target| view(r"/ \d00/", false).seek(target)), [Some(200), Some(900), Some(100)]);
     assert_eq!(view(r"/ \d00/", true).page(7, 10).rows.iter().map(|row| row.number).collect::<Vec<_>>(), [801, 901]);
 }
+
+#[test]
+fn the_rehearsal_reads_and_diagnoses_both_forms() {
+    let mut rehearsal = dumpscope::engine::rehearsal::Rehearsal::new(20);
+    for format in ["yaml", "json", "yaml"] {
+        let report = report(&rehearsal.round());
+        assert_eq!((text(&report["files"][0]["format"]), text(&report["files"][0]["status"])), (format, "read"));
+        assert_eq!((&report["counts"]["Pod"], &report["counts"]["Event"]), (&json!(20), &json!(66)));
+        assert!(!items(&report["findings"]).is_empty());
+    }
+}

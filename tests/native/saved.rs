@@ -186,3 +186,14 @@ fn tiny_reads_change_nothing() {
         assert_eq!(report(&engine), read(text), "{name}");
     }
 }
+
+#[test]
+fn a_misspelt_kind_gets_a_note_and_a_custom_one_does_not() {
+    let object = |api_version: &str, kind: &str| {
+        notes(&read(format!("apiVersion: {api_version}\nkind: {kind}\nmetadata:\n  name: a\n")))
+    };
+    for kind in ["POD", "Pod.", "pods"] {
+        assert!(object("v1", kind).contains("Is `Pod` meant?"), "{kind}");
+    }
+    assert_eq!([object("serving.knative.dev/v1", "Service"), object("v1", "Pod")], ["[]", "[]"]);
+}

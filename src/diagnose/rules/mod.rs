@@ -79,13 +79,23 @@ pub const RULES: &[&Rule] = &[
     &warning_events::RULE,
 ];
 
+/// The rules whose findings are treated apart elsewhere.
+pub mod names {
+    pub const NODE_NOT_READY: &str = super::node_not_ready::RULE.name;
+    pub const RESTART_BURST: &str = super::restart_burst::RULE.name;
+    pub const ROLLOUT_STUCK: &str = super::rollout_stuck::RULE.name;
+    pub const STUCK_TERMINATING: &str = super::stuck_terminating::RULE.name;
+}
+
 /// What nearly every rule needs.
 mod prelude {
     pub(super) use super::Rule;
-    pub(super) use crate::diagnose::case::{Case, Draft, Trouble};
+    pub(super) use crate::diagnose::case::Case;
+    pub(super) use crate::diagnose::draft::Draft;
     pub(super) use crate::diagnose::finding::{Evidence, Severity};
     pub(super) use crate::diagnose::outcome::{self, Outcome, Proof};
     pub(super) use crate::diagnose::sign::{self, EXITED, STARTING, Sign, UNREADY};
+    pub(super) use crate::diagnose::trouble::Trouble;
     pub(super) use crate::diagnose::{command, excerpt};
     pub(super) use crate::link::{Basis, Dump, Object, Relation};
     pub(super) use crate::model::health::Health;

@@ -94,10 +94,7 @@ fn check(case: &mut Case) {
                 PortFit::OtherProtocol(_) => (
                     "protocol",
                     Severity::Warning,
-                    format!(
-                        "as {}, but its pods declare that port with another protocol",
-                        port.get("protocol").some().unwrap_or("TCP")
-                    ),
+                    format!("as {}, but its pods declare that port with another protocol", pod::protocol(port)),
                 ),
                 PortFit::Undeclared(number)
                     if mentions(pod, number) || service.at("spec.clusterIP").text() == "None" =>

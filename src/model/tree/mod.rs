@@ -7,7 +7,7 @@ use std::rc::Rc;
 pub use builder::Builder;
 use serde_json::Value as Json;
 
-use super::{field, time};
+use super::{field, limits, time};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Tag {
@@ -48,6 +48,13 @@ pub struct Tree {
 impl Tree {
     pub fn root(&self) -> Value<'_> {
         Value { nodes: &self.nodes, text: &self.text }
+    }
+
+    /// Whether a key was longer than the limit.
+    pub fn has_cut_key(&self) -> bool {
+        let is_cut =
+            |value: Value| value.key().len() + char::MAX.len_utf8() > limits::KEY_BYTES && value.key().ends_with('…');
+        self.text.len() > limits::KEY_BYTES / 2 && self.root().descendants().any(is_cut)
     }
 
     pub fn from_json(json: &Json) -> Self {

@@ -1,17 +1,21 @@
 //! What differs between two dumps: findings first, then objects, grouped under their workloads.
 
 mod fields;
+mod groups;
+mod pairs;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use groups::{group, home};
+use pairs::{lineage, pairs};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::view::{Change, ChangeGroup, Comparison};
 use super::{Analysis, overview, report};
-use crate::diagnose::State;
-use crate::link::{Dump, Object, Relation};
+use crate::diagnose::{State, names};
+use crate::link::Dump;
 use crate::model::order::Order;
 use crate::model::{pod, words};
 
@@ -49,19 +53,6 @@ pub struct Field {
     pub after: Json,
 }
 
-/// The name that an object would have on another cluster too: its own without what was generated.
-fn lineage(dump: &Dump, object: &Object) -> String {
-    let scheduled = dump.owners(object).find(|owner| owner.is("CronJob")).map(|owner| &*owner.name);
-    let is_generated = object.is("Pod") && pod::name_stem(&object.name) != &*object.name || object.is("EndpointSlice");
-    let stem = object.name.rsplit_once('-').filter(|_| is_generated).map(|(stem, _)| stem);
-    let prefix = object
-        .at("metadata.generateName")
-        .some()
-        .filter(|prefix| object.name.len() == prefix.len() + 5)
-        .map(|prefix| prefix.trim_end_matches('-'));
-    format!("{}/{}/{}", object.kind.name, object.namespace, scheduled.or(prefix).or(stem).unwrap_or(&object.name))
-}
-
 /// The indexes of the new and persisting findings in `after`, and of the resolved ones in `before`.
 fn sort_findings(before: &Analysis, after: &Analysis) -> [Vec<usize>; 3] {
     let keys = |analysis: &Analysis| -> Vec<(usize, String)> {
@@ -78,7 +69,7 @@ fn sort_findings(before: &Analysis, after: &Analysis) -> [Vec<usize>; 3] {
         let (finding, dump) = (&after.findings[*index], &before.dump);
         let subject = &after.dump[finding.subject];
         let earlier = dump.find(&subject.kind, &subject.namespace, &subject.name, "");
-        finding.rule == "stuck-terminating" && earlier.is_some_and(|id| pod::is_deleted(dump[id].root()))
+        finding.rule == names::STUCK_TERMINATING && earlier.is_some_and(|id| pod::is_deleted(dump[id].root()))
     };
     let among = |own: &[(usize, String)], other: &[(usize, String)], wanted: bool| -> Vec<usize> {
         let known: FxHashSet<&String> = other.iter().map(|entry| &entry.1).collect();
@@ -86,45 +77,6 @@ fn sort_findings(before: &Analysis, after: &Analysis) -> [Vec<usize>; 3] {
     };
     let (overdue, fresh): (Vec<usize>, _) = among(&new, &old, false).into_iter().partition(was_leaving);
     [fresh, among(&old, &new, false), [among(&new, &old, true), overdue].concat()]
-}
-
-/// The object under which a change is shown: the workload that it belongs to or serves.
-fn home<'a>(dump: &'a Dump, object: &'a Object) -> &'a Object {
-    let service = object.linked_from(Relation::HasEndpoints).next().map_or(object, |id| &dump[id]);
-    dump.workload(service.linked(Relation::Selects).next().map_or(service, |id| &dump[id]))
-}
-
-type Pair<'a> = (Option<&'a Object>, Option<&'a Object>);
-
-fn pairs<'a>(before: &'a Dump, after: &'a Dump, kinds: &BTreeSet<&str>) -> Vec<Pair<'a>> {
-    let compared = |dump: &'a Dump| {
-        dump.objects
-            .iter()
-            .filter(|object| !object.is_inferred() && !object.former && kinds.contains(&*object.kind.name))
-    };
-    let (mut pairs, mut paired, mut left) =
-        (Vec::new(), FxHashSet::default(), FxHashMap::<String, Vec<&Object>>::default());
-    for old in compared(before) {
-        match after
-            .find(&old.kind, &old.namespace, &old.name, "")
-            .map(|id| &after[id])
-            .filter(|new| !new.is_inferred() && paired.insert(new.id))
-        {
-            Some(new) => pairs.push((Some(old), Some(new))),
-            None => left.entry(lineage(before, old)).or_default().push(old),
-        }
-    }
-    for new in compared(after).filter(|new| !paired.contains(&new.id)) {
-        let twins = left.get_mut(&lineage(after, new)).filter(|twins| !twins.is_empty());
-        pairs.push((
-            twins.map(|twins| {
-                twins.swap_remove(twins.iter().take(50).position(|old| old.status == new.status).unwrap_or(0))
-            }),
-            Some(new),
-        ));
-    }
-    pairs.extend(left.into_values().flatten().map(|old| (Some(old), None)));
-    pairs
 }
 
 fn shown(value: &Json) -> String {
@@ -192,66 +144,23 @@ pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
     diff
 }
 
-/// A group with its headline, and whether someone changed it or a finding did, as opposed to its status drifting.
-fn group(title: String, mut changes: Vec<Change>, findings: &Findings) -> (bool, ChangeGroup) {
-    changes.order_by(|one, other| {
-        (one.reference != title, &one.what, &one.reference).cmp(&(
-            other.reference != title,
-            &other.what,
-            &other.reference,
-        ))
-    });
-    let own = changes.first().filter(|change| change.reference == title);
-    let is_intent = |path: &str| {
-        !path.starts_with("status")
-            && !path.starts_with("metadata.annotations")
-            && !path.starts_with(char::is_uppercase)
-    };
-    let set_by_hand =
-        changes.iter().filter(|change| change.reference == title || change.reference.starts_with("Service/"));
-    // Where the dumps lack the workload, its pods tell of a new image.
-    let image = changes
-        .iter()
-        .flat_map(|change| &change.fields)
-        .find(|field| own.is_none() && is_intent(&field.0) && field.0.ends_with(".image"));
-    let edits = set_by_hand.flat_map(|change| &change.fields).filter(|field| is_intent(&field.0)).chain(image);
-    let edits = edits.map(|(path, before, after)| {
-        format!(
-            "{} {} → {}",
-            path.rsplit('.').next().unwrap_or(""),
-            words::shorten(before, 80),
-            words::shorten(after, 80)
-        )
-    });
-    let concerning =
-        [("new", &findings.new), ("resolved", &findings.resolved)].into_iter().flat_map(|(word, findings)| {
-            findings
-                .iter()
-                .filter(|finding| finding.subject == title || finding.affected.binary_search(&title).is_ok())
-                .map(move |finding| format!("{} is {word}", finding.rule))
-        });
-    let parts: Vec<String> = own
-        .filter(|change| change.what != "changed")
-        .map(|change| change.what.clone())
-        .into_iter()
-        .chain(edits.take(3))
-        .chain(concerning)
-        .collect();
-    let headline = if parts.is_empty() {
-        format!("{} with a new status, or replaced", words::count(changes.len(), "object"))
-    } else {
-        parts.join("; ")
-    };
-    (!parts.is_empty(), ChangeGroup { title, headline, changes })
-}
+/// The most objects of a group, and fields of an object, that the page shows.
+const SHOWN: usize = 60;
 
 pub fn view(before: &Analysis, after: &Analysis, noise: bool) -> Comparison {
     let mut diff = diff(before, after, noise);
     let group_count = diff.groups.len();
     diff.groups.truncate(200);
     for group in &mut diff.groups {
-        group.changes.truncate(60);
-        group.changes.iter_mut().for_each(|change| change.fields.truncate(60));
+        let more = group.changes.len().saturating_sub(SHOWN);
+        group.changes.truncate(SHOWN);
+        group
+            .headline
+            .extend((more > 0).then(|| format!(" ({} not shown; the report has them)", words::count(more, "object"))));
+        for change in group.changes.iter_mut().filter(|change| change.fields.len() > SHOWN) {
+            let more = words::count(change.fields.drain(SHOWN..).len(), "more field");
+            change.fields.push((format!("and {more}, in the JSON report"), String::new(), String::new()));
+        }
     }
     let [new, resolved, persisting] = sort_findings(before, after);
     let views = |analysis: &Analysis, indexes: Vec<usize>| {

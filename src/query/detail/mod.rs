@@ -82,7 +82,7 @@ fn of_object(analysis: &Analysis, object: &Object) -> Detail {
             link: Some(analysis.key(Item::Event(event.id))),
             ..Cell::of(event.reason()).with(analysis.event_health(event))
         };
-        let times = event.count.filter(|count| *count > 1).map_or(String::new(), |count| format!("×{count}"));
+        let times = event.repeats("", "");
         vec![
             analysis.when_cell(event.last, event.file()),
             reason,

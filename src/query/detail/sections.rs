@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::MOST_ROWS;
 use crate::link::{Object, PortFit, Relation, port_fit};
 use crate::model::health::{self, Health};
-use crate::model::pod::Container;
+use crate::model::pod::{self, Container};
 use crate::model::time::{self, Moment};
 use crate::model::tree::{Tag, Value};
 use crate::model::words;
@@ -179,14 +179,7 @@ fn of_container(analysis: &Analysis, pod: &Object, container: Container) -> Sect
         Cell::of(action.map(|action| format!("{} {}; {timing}", action.key(), brief(action))).unwrap_or_default())
     };
     let port = |port: Value| {
-        format!(
-            "{}/{} {}",
-            port.text_at("containerPort"),
-            port.get("protocol").some().unwrap_or("TCP"),
-            port.text_at("name")
-        )
-        .trim()
-        .to_owned()
+        format!("{}/{} {}", port.text_at("containerPort"), pod::protocol(port), port.text_at("name")).trim().to_owned()
     };
     let variable = |it: Value| {
         format!(
@@ -260,12 +253,7 @@ fn service_paths(analysis: &Analysis, service: &Object) -> Section {
     };
     let rows = service.root().each("spec.ports").filter(|_| service.is("Service")).flat_map(|port| {
         let start = [
-            format!(
-                "{}/{} {}",
-                port.text_at("port"),
-                port.get("protocol").some().unwrap_or("TCP"),
-                port.text_at("name")
-            ),
+            format!("{}/{} {}", port.text_at("port"), pod::protocol(port), port.text_at("name")),
             port.text_at("targetPort").into(),
         ];
         let to_pod = move |pod: &&Object| {

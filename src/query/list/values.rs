@@ -84,7 +84,7 @@ pub fn conditions(object: &Object) -> String {
 pub fn service_ports(service: &Object) -> String {
     let port = |port: Value| {
         let target = port.get("targetPort").some().map_or(String::new(), |target| format!(" → {target}"));
-        format!("{}/{}{target}", port.text_at("port"), port.get("protocol").some().unwrap_or("TCP"))
+        format!("{}/{}{target}", port.text_at("port"), pod::protocol(port))
     };
     service.root().each("spec.ports").map(port).collect::<Vec<_>>().join(", ")
 }

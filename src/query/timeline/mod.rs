@@ -205,7 +205,7 @@ fn marks(analysis: &Analysis, series: &Series, axis: &Axis, range: (Time, Time),
         let (last, total) = (event.last?, classes.iter().map(|events| events.len()).sum::<usize>());
         let start = event.first.filter(|first| few && event.count > Some(1) && first.is_dated() == last.is_dated());
         let line = |event: &Event| {
-            let times = event.count.filter(|count| *count > 1).map_or(String::new(), |count| format!(" ×{count}"));
+            let times = event.repeats(" ", "");
             format!(
                 "{}{times}: {}",
                 event.reason(),

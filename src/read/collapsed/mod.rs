@@ -10,8 +10,8 @@ mod token;
 
 use serde_json::json;
 
-use super::Reading;
 use super::items::Item;
+use super::{Reading, causes};
 use crate::model::pattern::{groups, pattern};
 use crate::model::tree::Tree;
 
@@ -78,10 +78,7 @@ fn list(text: &str, start: usize, api_version: &str, kind: &str, base: u64, read
     if kind.is_empty() {
         let last = items.pop();
         items.extend(last.and_then(Item::cut));
-        reading.damage(
-            Some(base + text.len() as u64),
-            "The list is cut short: it ends before its `kind`. The last object may be incomplete.",
-        );
+        reading.damage(Some(base + text.len() as u64), causes::CUT_LIST);
     }
     let head = Tree::from_json(&json!({ "apiVersion": api_version, "kind": kind }));
     reading.list(head.root(), items, base..base + (start + length) as u64, !reading.damaged);

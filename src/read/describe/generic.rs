@@ -5,8 +5,8 @@ use serde_json::{Map, Value as Json};
 
 use super::layout::{Entry, Section};
 use crate::model::kind::Kind;
-use crate::model::limits;
 use crate::model::schema::{self, Layout, Shape};
+use crate::model::{field, limits};
 use crate::read::fields::{number_or_name, set};
 
 pub fn fill(head: Section, kind: &Kind, object: &mut Json) {
@@ -30,7 +30,7 @@ fn field_name(key: &str) -> String {
     }
     let (first, rest) = key.split_once(' ').unwrap_or((key, ""));
     let name = first.to_ascii_lowercase() + &rest.replace(' ', "");
-    crate::model::field::like(&name).map_or(name, Into::into)
+    field::like(&name).map_or(name, Into::into)
 }
 
 fn field(entry: Entry, parent: Layout, depth: usize) -> (String, Json) {

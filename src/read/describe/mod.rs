@@ -2,6 +2,7 @@
 
 mod collapsed;
 mod container;
+mod detect;
 mod generic;
 mod kinds;
 mod layout;
@@ -112,7 +113,7 @@ fn object(rows: &mut [Row], range: std::ops::Range<u64>, at_end: bool, reading: 
     let (head, rest) = rows
         .split_at(rows.iter().position(|row| row.indent == 0 && layout::is_heading(row.text)).unwrap_or(rows.len()));
     let (head, rest) = (Section::top(head), Section::top(rest));
-    let kind = kinds::detect(head, rest)
+    let kind = detect::kind(head, rest)
         .or_else(|| reading.hint.kind.clone().filter(|_| head.has("Labels") || head.has("Namespace")))?;
     let namespace = head.value("Namespace").or(reading.hint.namespace.as_deref());
     let name = head.value("Name")?;
@@ -124,7 +125,7 @@ fn object(rows: &mut [Row], range: std::ops::Range<u64>, at_end: bool, reading: 
     } else {
         kinds::fill(kind.well_known(), head, rest, &mut object);
     }
-    let cut = at_end && kinds::is_cut(kind.well_known(), head);
+    let cut = at_end && detect::is_cut(kind.well_known(), head);
     if cut {
         reading.damage(Some(range.end), format!("The description of {name} is cut short: it ends before its events."));
         if kind.well_known() == "Pod"

@@ -5,11 +5,11 @@ mod parser;
 use parser::{Parser, Stop};
 
 use super::items::Item;
-use super::{Reading, scan, yaml};
+use super::{Reading, causes, scan};
+use crate::model::limits;
 use crate::model::pattern::pattern;
 use crate::model::record::Form;
 use crate::model::tree::{Builder, Tree};
-use crate::model::{limits, words};
 use crate::source::window::Window;
 
 /// A file of this many documents and no object is taken for a log.
@@ -89,13 +89,7 @@ impl Stream<'_, '_> {
                     return Some((Item { tree: self.builder.finish(), range, form: Form::Whole, trimmed }, found));
                 }
                 Err(Stop::Ended) if self.window.rest().len() > limits::OBJECT_BYTES => {
-                    break (
-                        0,
-                        format!(
-                            "An object is larger than the limit of {} and was left out.",
-                            words::bytes(limits::OBJECT_BYTES as u64)
-                        ),
-                    );
+                    break (0, causes::too_large());
                 }
                 Err(Stop::Ended) if self.window.more() => {}
                 Err(Stop::Ended) => {
@@ -107,7 +101,7 @@ impl Stream<'_, '_> {
                 Err(Stop::Invalid(expected)) => {
                     break (length, format!("An object was left out: its JSON is invalid (expected {expected})."));
                 }
-                Err(Stop::TooDeep) => break (length, format!("An object was left out: {}.", yaml::too_deep_cause())),
+                Err(Stop::TooDeep) => break (length, format!("An object was left out: {}.", causes::too_deep())),
             }
         };
         self.reading.damage(Some(start + at as u64), cause);

@@ -67,9 +67,8 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
         }
     }
     let mut bytes = window.fill(limits::TEXT_BYTES + 1);
-    if bytes.len() > limits::TEXT_BYTES {
-        bytes = &bytes[..limits::TEXT_BYTES];
-        let limit = words::bytes(limits::TEXT_BYTES as u64);
+    if let Some((length, limit)) = passed_limit(bytes) {
+        bytes = &bytes[..length];
         reading.damage(
             Some(base + bytes.len() as u64),
             format!("Text of this form is read up to the limit of {limit}. The rest was left out."),
@@ -90,6 +89,15 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
     read_lines(joined.as_ref().unwrap_or(&lines), reading);
     let length = bytes.len();
     window.advance(length);
+}
+
+/// Where text passes a limit, and the words for that limit.
+fn passed_limit(bytes: &[u8]) -> Option<(usize, String)> {
+    let within = &bytes[..bytes.len().min(limits::TEXT_BYTES)];
+    match memchr::memchr_iter(tidy::line_ending(within), within).nth(limits::TEXT_LINES - 1) {
+        Some(end) if end + 1 < bytes.len() => Some((end + 1, words::count(limits::TEXT_LINES, "line"))),
+        _ => (within.len() < bytes.len()).then(|| (within.len(), words::bytes(limits::TEXT_BYTES as u64))),
+    }
 }
 
 fn score(lines: &[Line]) -> (usize, Reverse<usize>) {

@@ -17,9 +17,13 @@ pub fn needs_tidying(head: &[u8]) -> bool {
         || (holds("\r") && !holds("\n"))
 }
 
+pub fn line_ending(bytes: &[u8]) -> u8 {
+    if memchr::memchr(b'\n', bytes).is_some() { b'\n' } else { b'\r' }
+}
+
 pub fn lines(bytes: &[u8], base: u64) -> Vec<Line<'_>> {
-    let ending = if memchr::memchr(b'\n', bytes).is_some() { b'\n' } else { b'\r' };
-    let (mut lines, mut start) = (Vec::new(), 0);
+    let ending = line_ending(bytes);
+    let (mut lines, mut start) = (Vec::with_capacity(memchr::memchr_iter(ending, bytes).count() + 1), 0);
     for end in memchr::memchr_iter(ending, bytes).chain((bytes.last() != Some(&ending)).then_some(bytes.len())) {
         let raw = &bytes[start..end];
         let raw = &raw[..raw.iter().rposition(|byte| *byte != b'\r').map_or(0, |last| last + 1)];

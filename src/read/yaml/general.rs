@@ -8,6 +8,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::model::pattern::pattern;
 use crate::model::{limits, words};
+use crate::read::causes;
 
 #[derive(Debug)]
 pub struct Fault {
@@ -28,7 +29,7 @@ pub fn parse(text: &str) -> Result<Json, Fault> {
         open > 10 * limits::NESTING
     });
     if let Some(at) = too_deep {
-        return Err(Fault { at, cause: too_deep_cause() });
+        return Err(Fault { at, cause: causes::too_deep() });
     }
     // troubleshoot.sh masks values with text that YAML would take for an alias.
     let text = pattern!(r"(?m)(: |- )(\*\*\*HIDDEN\*\*\*[^\s']*)\r?$").replace_all(text, "$1'$2'");
@@ -44,10 +45,6 @@ pub fn parse(text: &str) -> Result<Json, Fault> {
         };
         Fault { at: error.location().map_or(0, |place| place.index()), cause }
     })
-}
-
-pub fn too_deep_cause() -> String {
-    format!("its values are nested deeper than the limit of {}", limits::NESTING)
 }
 
 fn expansion_cause() -> String {
@@ -72,7 +69,7 @@ impl Limited<'_> {
         if self.depth < limits::NESTING {
             Ok(Self { depth: self.depth + 1, ..self })
         } else {
-            Err(E::custom(too_deep_cause()))
+            Err(E::custom(causes::too_deep()))
         }
     }
 }

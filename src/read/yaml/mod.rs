@@ -6,14 +6,14 @@ pub mod scalar;
 
 use std::ops::Range;
 
-pub use general::{parse as parse_general, too_deep_cause};
+pub use general::parse as parse_general;
 
 use super::items::Item;
-use super::{Reading, collapsed, scan};
+use super::{Reading, causes, collapsed, scan};
+use crate::model::limits;
 use crate::model::pattern::pattern;
 use crate::model::record::Form;
 use crate::model::tree::{Builder, Tag, Tree};
-use crate::model::{limits, words};
 use crate::source::window::Window;
 
 /// Whether text starts like block YAML that holds objects.
@@ -161,8 +161,7 @@ impl Splitter<'_, '_> {
                 break;
             }
         }
-        let limit = words::bytes(limits::OBJECT_BYTES as u64);
-        self.reading.damage(Some(start), format!("An object is larger than the limit of {limit} and was left out."));
+        self.reading.damage(Some(start), causes::too_large());
         self.reading.file.sensitive.push(start..self.window.offset());
         self.document.lost = true;
     }
@@ -259,10 +258,7 @@ impl Splitter<'_, '_> {
             && !head.root().text_at("kind").ends_with("List")
             && !head.root().at("metadata.name").exists();
         if cut || trailer_cut {
-            self.reading.damage(
-                Some(end),
-                "The list is cut short: it ends before its `kind`. The last object may be incomplete.",
-            );
+            self.reading.damage(Some(end), causes::CUT_LIST);
         }
         self.reading.list(head.root(), items, start..end, !lost && !cut && !keys.is_empty());
     }

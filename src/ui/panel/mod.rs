@@ -30,8 +30,7 @@ pub fn Panel() -> impl IntoView {
     let answer = query::<Option<Detail>>(move || Some(key.get()).filter(|key| !key.is_empty()).map(Request::Detail));
     let width = RwSignal::new(None::<i32>);
     let node = NodeRef::<leptos::html::Aside>::new();
-    let window_width = || window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or(1200.0) as i32;
-    let resize = move |to: i32| width.set(Some(to.min(window_width() - 320).max(340)));
+    let resize = move |to: i32| width.set(Some(to.min(browser::window_width() - 320).max(340)));
     let on_key = move |event: web_sys::KeyboardEvent| {
         let step = [("ArrowLeft", 40), ("ArrowRight", -40)].into_iter().find(|step| step.0 == event.key());
         step.zip(node.get_untracked()).into_iter().for_each(|((_, step), panel)| resize(panel.offset_width() + step));
@@ -49,7 +48,7 @@ pub fn Panel() -> impl IntoView {
             <aside class="panel" class:wide=move || route.has("wide") aria-label="Details" node_ref=node style=move || width.get().map(|width| format!("--panel: {width}px"))>
                 <div class="grip" role="separator" tabindex="0" aria-orientation="vertical" aria-label="Width of the panel" aria-valuenow=move || width.get().unwrap_or(560) on:keydown=on_key
                     on:pointerdown=|event| drop(event_target::<web_sys::Element>(&event).set_pointer_capture(event.pointer_id()))
-                    on:pointermove=move |event| if event.buttons() == 1 { resize(window_width() - event.client_x()) }></div>
+                    on:pointermove=move |event| if event.buttons() == 1 { resize(browser::window_width() - event.client_x()) }></div>
                 {content}
             </aside>
         </Show>

@@ -23,7 +23,8 @@ pub fn OverviewView() -> impl IntoView {
 }
 
 fn page(overview: Overview, limit: RwSignal<usize>) -> AnyView {
-    let Overview { verdict, health, facts, groups, axis, histogram: bins, namespaces, more_namespaces, hint } = overview;
+    let Overview { verdict, health, facts, groups, axis, histogram: bins, namespaces, more_namespaces, hint } =
+        overview;
     let route = app().route;
     let is_narrowed = untrack(|| route.has("q") || route.has("ns"));
     let none = groups.iter().all(|group| group.1 == 0).then_some(if is_narrowed {
@@ -37,8 +38,9 @@ fn page(overview: Overview, limit: RwSignal<usize>) -> AnyView {
         ("Worth a look", "Possibly intended, or without effect so far."),
         ("Recovered and past", "Over by the time of capture."),
     ];
-    let more = move |any: bool| any.then(|| parts::button("Show more", move || limit.update(|limit| *limit += 2 * PAGE)));
-let group = |((findings, count), (title, about)): ((Vec<FindingView>, usize), (&'static str, &'static str))| {
+    let more =
+        move |any: bool| any.then(|| parts::button("Show more", move || limit.update(|limit| *limit += 2 * PAGE)));
+    let group = |((findings, count), (title, about)): ((Vec<FindingView>, usize), (&'static str, &'static str))| {
         let more = more(count > findings.len());
         let card = |view: FindingView| {
             let look = if only || (view.index == 0 && view.active) { Look::Open } else { Look::Closed };

@@ -3,8 +3,12 @@
 use leptos::prelude::*;
 
 use super::viewport::Viewport;
+use crate::model::health::Health;
 use crate::query::view::{Bar, Lane, Mark, When};
-use crate::ui::{app, parts};
+use crate::ui::{app, browser, parts};
+
+/// The share of a lane that the count of a repeated event takes.
+const COUNT_WIDTH: f32 = 0.06;
 
 #[derive(Clone, PartialEq)]
 pub struct Tip {
@@ -15,7 +19,7 @@ pub struct Tip {
 }
 
 pub fn tip_view(Tip { x, y, when, text }: Tip) -> AnyView {
-    let window_width = window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or(0.0) as i32;
+    let window_width = browser::window_width();
     let side = if x * 2 > window_width {
         format!("right: {}px", window_width - x + 12)
     } else {
@@ -76,6 +80,10 @@ pub fn view(
         let label = (to - from > 0.15).then(|| state.clone());
         view! { <span class=format!("bar {} {}", health.name(), state.replace(' ', "-")) class:uncertain=uncertain style=extent(from, to) on:pointerenter=hover(start, state.clone()) on:pointerleave=leave>{label}</span> }
     };
+    // A count stands to the left of its mark, where another mark would run into it.
+    let places: Vec<f32> = marks.iter().map(|mark| mark.at).collect();
+    let has_room =
+        |from: f32, to: f32| to - from > COUNT_WIDTH && !places.iter().any(|at| (to - COUNT_WIDTH..to).contains(at));
     let mark = |Mark { from, at, count, repeated, uncertain, health, text, when }: Mark| {
         let class = format!(
             "mark {}{}{}{}",
@@ -84,9 +92,8 @@ pub fn view(
             if uncertain { " uncertain" } else { "" },
             if at > 1.0 { " through" } else { "" }
         );
-        let label =
-            (repeated && at.min(1.0) - from.max(0.0) > 0.06 && health >= crate::model::health::Health::Recovered)
-                .then(|| format!("×{count}"));
+        let label = (repeated && health >= Health::Recovered && has_room(from.max(0.0), at.min(1.0)))
+            .then(|| format!("×{count}"));
         view! { <span class=class style=extent(if repeated || uncertain { from } else { at }, at) data-count=label on:pointerenter=hover(when, text) on:pointerleave=leave></span> }
     };
     let (own_key, own_id, is_container) = (key.clone(), id.clone(), kind.ends_with("ontainer"));

@@ -1,0 +1,78 @@
+//! What a dump tells about itself.
+
+use std::collections::BTreeMap;
+
+use crate::link::{Basis, Clock, Dump};
+use crate::model::time::{self, plain};
+use crate::model::words;
+
+fn capture(clock: &Clock) -> Option<String> {
+    let moment = clock.capture?;
+    Some(match clock.basis {
+        Basis::Anchored if moment.slack > 2 * time::SECOND => {
+            format!("between {} and {} UTC", plain(moment.earliest()), plain(moment.at))
+        }
+        Basis::Anchored => format!("about {} UTC", plain(moment.middle())),
+        Basis::LatestDate => format!("{} UTC or later", plain(moment.at)),
+        _ => format!("{} UTC", plain(moment.at)),
+    })
+}
+
+/// The collector, the cluster's version and the capture time, as far as the dump tells them.
+pub fn facts(dump: &Dump) -> Vec<(String, String)> {
+    fn distinct(values: impl Iterator<Item = String>) -> String {
+        words::list(values.collect::<std::collections::BTreeSet<_>>())
+    }
+    let collected = || dump.files.iter().filter_map(|file| file.collected.as_deref());
+    let has_sections = dump.files.iter().any(|file| file.logs.len() > 1 && file.formats.contains(&"json"));
+    let collectors = distinct(
+        collected().filter_map(|it| it.collector).chain(has_sections.then_some("cluster-info dump")).map(Into::into),
+    );
+    let openshift = dump
+        .stated("ClusterVersion")
+        .filter_map(|version| Some(format!("OpenShift {}", version.at("status.desired.version").some()?)));
+    let kubelets = dump
+        .stated("Node")
+        .filter_map(|node| Some(format!("{} (kubelet)", node.at("status.nodeInfo.kubeletVersion").some()?)));
+    let version = Some(distinct(openshift.chain(collected().filter_map(|it| it.cluster_version.clone()))))
+        .filter(|stated| !stated.is_empty());
+    let mut sources = BTreeMap::<usize, &Clock>::new();
+    for (_, clock) in dump.files.iter().zip(&dump.clocks).filter(|(file, _)| !file.records.is_empty()) {
+        let best = sources.entry(clock.source).or_insert(clock);
+        let quality = |clock: &Clock| (clock.basis, clock.capture.map(|moment| -moment.slack));
+        *best = if quality(clock) > quality(best) { clock } else { best };
+    }
+    let named = collected()
+        .filter(|it| it.zone_unknown)
+        .filter_map(|it| it.captured)
+        .max()
+        .map(|at| format!("{} (zone unknown)", plain(at)));
+    let captures = named.unwrap_or_else(|| {
+        distinct(sources.values().map(|clock| capture(clock).unwrap_or("at an unknown time".into())))
+    });
+    let stated = |kind| dump.all(kind).filter(|object| !object.is_inferred()).count();
+    let inferred = dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.name.is_empty()).count();
+    let counts = [
+        (stated("Pod"), "pod"),
+        (inferred, "inferred pod"),
+        (stated("Service"), "service"),
+        (dump.events.len(), "event"),
+        (stated("Node"), "node"),
+        (stated("Deployment"), "deployment"),
+    ];
+    let logs = (dump.logs.iter().filter(|log| log.pod.is_some()).count(), "container log");
+    let holds = counts
+        .into_iter()
+        .chain([logs])
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, noun)| words::count(count, noun))
+        .collect::<Vec<_>>()
+        .join(", ");
+    let facts = [
+        ("Collector", collectors),
+        ("Version", version.unwrap_or_else(|| distinct(kubelets))),
+        ("Captured", captures),
+        ("Holds", holds),
+    ];
+    facts.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.into(), value)).collect()
+}
