@@ -3,18 +3,20 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { readMeter } from "../lib/meter.mjs";
 import { launch, serve } from "../lib/site.mjs";
 import { writeArchive } from "./archive.mjs";
 import { writeCluster } from "./cluster.mjs";
-import { interact, load, parse, step } from "./measure.mjs";
+import { baseline, interact, load, scroll, step } from "./measure.mjs";
 
 const SIZES = {
+  tiny: { nodes: 1, pods: 2, events: 20 },
   usual: { nodes: 50, pods: 2_000, events: 20_000 },
   large: { nodes: 500, pods: 20_000, events: 200_000 },
   ceiling: { nodes: 5_000, pods: 150_000, events: 500_000 },
 };
-const RUNS = Number(process.env.RUNS ?? 3);
+const RUNS = Number(process.env.RUNS ?? 5);
 const wanted = (/** @type {string} */ part) => process.argv.length < 3 || process.argv.includes(part);
 const [site, browser, folder] = [await serve(), await launch(), mkdtempSync(join(tmpdir(), "dumpscope-bench-"))];
 const input = join(folder, "input");
@@ -25,18 +27,14 @@ const mib = (/** @type {number} */ bytes) => `${Math.round(bytes / 2 ** 20)} MiB
 const ms = (/** @type {number} */ time) => `${Math.round(time)} ms`;
 const ratio = (/** @type {number} */ one, /** @type {number} */ other) => `${(one / other).toFixed(2)} times`;
 
-/** @param {() => Promise<number>} run @returns {Promise<number>} */
-async function median(run) {
-  const all = [];
-  while (all.length < RUNS) all.push(await run());
-  return quantile(all);
-}
-
-/** @param {string} name @param {string} path @param {number} runs @param {(page: import("playwright-core").Page) => Promise<void>} [use] */
-async function open(name, path, runs, use) {
+/** Opens a file several times. `between` runs before each, so that a baseline meets the machine in the same state.
+ * @param {string} name @param {string} path
+ * @param {{ runs?: number, pause?: number, between?: () => Promise<unknown>, use?: (page: import("playwright-core").Page) => Promise<void> }} [how] */
+async function open(name, path, { runs = RUNS, pause, between, use } = {}) {
   const all = [];
   while (all.length < runs) {
-    all.push(await load(browser, site.url, path));
+    await between?.();
+    all.push(await load(browser, site.url, path, pause));
     if (all.length < runs) await all.at(-1)?.page.close();
   }
   const { page, peak } = all[runs - 1];
@@ -69,23 +67,30 @@ async function use(page) {
 }
 
 async function clusters() {
+  writeCluster(input, SIZES.tiny, "yaml");
+  await open("Two pods", input);
   let intact = 0;
   for (const form of /** @type {const} */ (["yaml", "json", "collapsed"])) {
     writeCluster(input, SIZES.usual, form);
-    const usual = await open(`Usual ${form}`, input, RUNS);
+    /** @type {{ fetch: number, parse: number }[]} */
+    const baselines = [];
+    const between = async () => form === "collapsed" || baselines.push(await baseline(browser, input, form));
+    const usual = await open(`Usual ${form}`, input, { between });
     intact ||= usual.time;
-    const baseline = form === "collapsed" ? intact : await median(() => parse(browser, input, form));
-    console.log(
-      `  ${ratio(usual.time, baseline)} ${{ yaml: "js-yaml", json: "JSON.parse", collapsed: "the intact file" }[form]} (${ms(baseline)})`,
-    );
+    if (form === "collapsed") {
+      console.log(`  ${ratio(usual.time, intact)} the intact file`);
+    } else {
+      const [fetch, parse] = [quantile(baselines.map((it) => it.fetch)), quantile(baselines.map((it) => it.parse))];
+      const parser = form === "yaml" ? "js-yaml" : "JSON.parse";
+      console.log(
+        `  ${ratio(usual.time, parse)} ${parser} (${ms(parse)}); merely fetching the bytes takes ${ms(fetch)}`,
+      );
+      await open("  the same, chosen the moment that the page is up", input, { pause: 0 });
+    }
     if (!wanted("large")) continue;
     writeCluster(input, SIZES.large, form);
-    const large = await open(
-      `Large ${form}`,
-      input,
-      form === "collapsed" ? 1 : RUNS,
-      form === "yaml" ? use : undefined,
-    );
+    const how = { yaml: { use }, json: {}, collapsed: { runs: 1 } }[form];
+    const large = await open(`Large ${form}`, input, how);
     console.log(
       `  against usual: ${ratio(large.time, usual.time)} the time, ${ratio(large.peak, usual.peak)} the memory`,
     );
@@ -94,19 +99,23 @@ async function clusters() {
 
 async function mustGather() {
   const path = join(process.env.DUMPSCOPE_CORPUS ?? "", "public/must-gather-aws/must-gather-aws.tar.gz");
-  const { time } = await open("Must-gather", path, RUNS);
-  const baseline = await median(async () => {
+  /** @type {number[]} */
+  const baselines = [];
+  const between = async () => {
+    await setTimeout(1000);
     const start = performance.now();
     spawnSync("gzip", ["-dc", path], { stdio: "ignore" });
-    return performance.now() - start;
-  });
-  console.log(`  ${ratio(time, baseline)} gzip -dc (${ms(baseline)})`);
+    baselines.push(performance.now() - start);
+  };
+  const { time } = await open("Must-gather", path, { between });
+  console.log(`  ${ratio(time, quantile(baselines))} gzip -dc (${ms(quantile(baselines))})`);
 }
 
 /** @param {number} logs @param {number} lines */
 async function lastLog(logs, lines) {
   const unpacked = writeArchive(input, logs, lines);
-  await open(`${logs} logs of ${lines} lines, ${mib(unpacked)} unpacked`, input, 1, async (page) => {
+  /** @param {import("playwright-core").Page} page */
+  const use = async (page) => {
     await step(page, "pods");
     const start = performance.now();
     await page.evaluate((pod) => (location.hash = `#/pods?sel=Pod/shop/${pod}&tab=logs`), `web-${logs}`);
@@ -118,7 +127,9 @@ async function lastLog(logs, lines) {
     console.log(
       `  the last log opens in ${ms(opened - start)}, and its end shows in ${ms(performance.now() - opened)}; wasm memory ${mib(peak)}; longest task ${longest ? ms(longest) : "under 50 ms"}`,
     );
-  });
+    console.log(`  scrolling: 95% of frames within ${ms(quantile(await scroll(page), 0.95))}`);
+  };
+  await open(`${logs} logs of ${lines} lines, ${mib(unpacked)} unpacked`, input, { runs: 1, use });
 }
 
 try {
@@ -131,7 +142,7 @@ try {
   }
   if (wanted("ceiling")) {
     writeCluster(input, SIZES.ceiling, "yaml");
-    await open("Ceiling yaml", input, 1, use);
+    await open("Ceiling yaml", input, { runs: 1, use });
   }
 } finally {
   await browser.close();

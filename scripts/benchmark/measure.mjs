@@ -9,15 +9,19 @@ import { ROOT, reach } from "../lib/site.mjs";
 
 const PATIENCE = 900_000;
 
+/** A new window keeps the browser itself busy for a while, and a person takes longer than that to find a file. */
+const PAUSE = 3000;
+
 /** From the choice of the file to the overview with its verdict.
  * @param {Browser} browser @param {string} url @param {string} path */
-export async function load(browser, url, path) {
+export async function load(browser, url, path, pause = PAUSE) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
   page.setDefaultTimeout(PATIENCE);
   await installMeter(page);
   await page.goto(url);
   await reach(page, "empty");
   await page.waitForFunction(() => /** @type {Metered} */ (globalThis).meter.peak > 0);
+  await page.waitForTimeout(pause);
   const shown = page.waitForFunction(() => document.querySelector(".verdict, .failure") && performance.now());
   await page.setInputFiles("#files", path);
   const end = Number(await (await shown).jsonValue());
@@ -26,21 +30,40 @@ export async function load(browser, url, path) {
   return { page, time: end - began, peak, longest };
 }
 
-/** How long the same browser takes merely to parse a text that is already in memory.
- * @param {Browser} browser @param {string} path @param {"yaml" | "json"} form @returns {Promise<number>} */
-export async function parse(browser, path, form) {
+/** How long the same browser takes to fetch a file's bytes, and then merely to parse its text.
+ * @param {Browser} browser @param {string} path @param {"yaml" | "json"} form */
+export async function baseline(browser, path, form) {
   const page = await browser.newPage();
   await page.setContent("<input type=file>");
   await page.addScriptTag({ path: join(ROOT, "node_modules/js-yaml/dist/js-yaml.min.js") });
+  await page.waitForTimeout(PAUSE);
   await page.setInputFiles("input", path);
-  const time = await page.evaluate(async (form) => {
-    const text = (await document.querySelector("input")?.files?.[0].text()) ?? "";
+  const times = await page.evaluate(async (form) => {
+    const asked = performance.now();
+    const bytes = await document.querySelector("input")?.files?.[0].arrayBuffer();
+    const fetch = performance.now() - asked;
+    const text = new TextDecoder().decode(bytes);
     const start = performance.now();
     (form === "json" ? JSON.parse : Reflect.get(globalThis, "jsyaml").load)(text);
-    return performance.now() - start;
+    return { fetch, parse: performance.now() - start };
   }, form);
   await page.close();
-  return time;
+  return times;
+}
+
+/** The time between frames while the open log is scrolled up a little in each.
+ * @param {Page} page @returns {Promise<number[]>} */
+export function scroll(page) {
+  return page.evaluate(async () => {
+    const times = [];
+    while (times.length < 200) {
+      const start = performance.now();
+      document.querySelector(".lines")?.scrollBy(0, -80);
+      await new Promise(requestAnimationFrame);
+      times.push(performance.now() - start);
+    }
+    return times;
+  });
 }
 
 /** From a change of the address, which is how every control acts, to the frame after the worker's last answer.
