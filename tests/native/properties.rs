@@ -46,6 +46,19 @@ fn the_fast_parser_takes_what_kubectl_prints() {
     }
 }
 
+#[test]
+fn the_parsers_agree_where_fuzzing_once_parted_them() {
+    for text in [
+        "a: 'b\rc'",
+        "a: \"b \u{85} c\"",
+        "'a\u{2028} b': c",
+        "a: -444444444444444.444",
+        "- 44444444444444444444444444444444444444444444444444444",
+    ] {
+        assert_parsers_agree(text);
+    }
+}
+
 const FORMS: [&str; 7] = [
     "pods.yaml",
     "pods.json",

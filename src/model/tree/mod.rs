@@ -221,7 +221,12 @@ impl<'a> Value<'a> {
         match self.tag() {
             Tag::Null => Json::Null,
             Tag::Bool => Json::Bool(self.is_true()),
-            Tag::Number => self.text().parse().map_or_else(|_| self.text().into(), Json::Number),
+            Tag::Number => match (self.text().parse::<serde_json::Number>(), self.text().parse::<f64>()) {
+                // `serde_json` may get the last digit of a fraction wrong.
+                (Ok(number), Ok(exact)) if number.is_f64() => exact.into(),
+                (Ok(number), _) => number.into(),
+                _ => self.text().into(),
+            },
             Tag::String => self.text().into(),
             Tag::List => self.children().map(Self::to_json).collect(),
             Tag::Map => self.children().map(|entry| (entry.key(), entry.to_json())).collect(),

@@ -1,6 +1,8 @@
 //! A fast parser for the narrow YAML that kubectl emits. It gives `None` wherever it is unsure, and the general parser
 //! takes over. Tests hold the two to the same results.
 
+use std::borrow::Cow;
+
 use super::scalar;
 use crate::model::limits;
 use crate::model::tree::{Builder, Tag, Tree};
@@ -29,6 +31,20 @@ struct Parser<'a> {
     builder: &'a mut Builder,
     trim: bool,
     trimmed: bool,
+}
+
+/// YAML also breaks lines at a lone carriage return and at three Unicode characters.
+fn has_rare_break(text: &str) -> bool {
+    let is_break = |at: usize| match text.as_bytes()[at..] {
+        [b'\r', b'\n', ..] => false,
+        [b'\r', ..] | [0xc2, 0x85, ..] | [0xe2, 0x80, 0xa8 | 0xa9, ..] => true,
+        _ => false,
+    };
+    memchr::memchr3_iter(b'\r', 0xc2, 0xe2, text.as_bytes()).any(is_break)
+}
+
+fn unquote(quoted: &str) -> Option<Cow<'_, str>> {
+    scalar::unquote(quoted).filter(|_| !has_rare_break(quoted))
 }
 
 impl<'a> Parser<'a> {
@@ -165,7 +181,7 @@ impl<'a> Parser<'a> {
         }
         match key.as_bytes() {
             name if self.builder.field(name) => {}
-            [b'"' | b'\'', ..] => self.builder.key(&scalar::unquote(key)?),
+            [b'"' | b'\'', ..] => self.builder.key(&unquote(key)?),
             [.., b' '] | b"<<" => return None,
             _ if scalar::plain(key).1 != key => return None,
             _ => self.builder.key(key),
@@ -210,7 +226,7 @@ impl<'a> Parser<'a> {
             [b'|', ..] => return self.literal(parent),
             [b'"' | b'\'', ..] => {
                 let end = start + scalar::quoted_length(self.from(start))?;
-                self.builder.scalar(Tag::String, &scalar::unquote(&self.text[start..end])?);
+                self.builder.scalar(Tag::String, &unquote(&self.text[start..end])?);
                 end
             }
             empty @ ([b'{', b'}', ..] | [b'[', b']', ..]) => {
