@@ -13,7 +13,9 @@ mod outcome;
 mod probe;
 mod rules;
 mod sign;
+mod templates;
 mod trouble;
+mod wording;
 
 pub use finding::{Evidence, Finding, Severity, State};
 pub use rules::{RULES, Rule, names};

@@ -46,6 +46,11 @@ impl Sign<'_> {
             && (self.is(&["CrashLoopBackOff", RESTARTED]) || (self.reason == "BackOff" && self.says(&["restarting"])))
     }
 
+    /// The kubelet's summary, which says less than the failure of one volume.
+    pub fn is_about_all_volumes(&self) -> bool {
+        self.says(&["Unable to attach or mount", "Unable to mount volumes"])
+    }
+
     pub fn is_probe_failure(&self) -> bool {
         self.on_pod() && self.is(&["Unhealthy", "ProbeError", "ProbeWarning"])
     }
@@ -63,7 +68,7 @@ impl Sign<'_> {
             UNREADY => ("eady", "is running but not ready".into()),
             EXITED | RESTARTED | STARTING => (self.object.status.as_str(), format!("is {}", self.object.status)),
             "FailedScheduling" => ("PodScheduled", "is not scheduled".into()),
-            reason => (reason, format!("is in {reason}")),
+            reason => (reason, format!("reports {reason}")),
         };
         let who = self.container.map_or("it".into(), |name| format!("container {name}"));
         let message =

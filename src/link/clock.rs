@@ -50,8 +50,9 @@ pub fn latest_date(root: Value) -> Option<Time> {
         .get("containerStatuses")
         .children()
         .flat_map(|container| [container.get("state"), container.get("lastState")]);
-    let dated =
-        conditions.chain(states.flat_map(|state| state.first().children())).filter(|field| field.text().ends_with('Z'));
+    let dated = conditions
+        .chain(states.flat_map(|state| state.first().children()))
+        .filter(|field| matches!(field.text().as_bytes(), [b'2', _, _, _, b'-', _, _, b'-', _, _, b'T', .., b'Z']));
     let own = [
         root.at("metadata.creationTimestamp"),
         root.at("spec.renewTime"),
@@ -59,7 +60,7 @@ pub fn latest_date(root: Value) -> Option<Time> {
         root.get(PRINTED).get("leaseRenewed"),
     ];
     // Dates in UTC sort as text, so only one of the many need be parsed.
-    let in_utc = dated.filter(|field| field.text().starts_with('2')).max_by_key(|field| field.text());
+    let in_utc = dated.max_by_key(|field| field.text());
     own.into_iter().chain(in_utc).filter_map(Value::time).max()
 }
 

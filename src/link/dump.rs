@@ -131,8 +131,12 @@ impl Dump {
 
     /// The topmost workload above an object, which is what one edits to change it; else the object itself.
     pub fn workload<'a>(&'a self, object: &'a Object) -> &'a Object {
-        let mut workloads = self.owners(object).take_while(|owner| owner.kind.is_workload() || owner.is("Pod"));
-        workloads.by_ref().last().unwrap_or(object)
+        self.owners(object).take_while(|owner| owner.kind.is_workload() || owner.is("Pod")).last().unwrap_or(object)
+    }
+
+    /// The name of a node, or of the one that a pod runs on.
+    pub fn node_name<'a>(&'a self, object: &'a Object) -> &'a str {
+        if object.is("Node") { &object.name } else { object.node().map_or("", |node| &self[node].name) }
     }
 
     /// The pods that an object owns, at any depth.

@@ -3,6 +3,7 @@
 mod clock;
 mod coverage;
 mod dump;
+mod environment;
 mod event;
 mod identity;
 mod logs;

@@ -2,6 +2,7 @@
 //! across listings they pair one to one, by nearest time.
 
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
@@ -15,6 +16,9 @@ use crate::model::time::{Age, Moment, Time};
 
 /// How many like events are compared for the nearest one.
 const NEAREST_AMONG: usize = 64;
+
+/// Like events, by the namespace of their object.
+type Pools = FxHashMap<Rc<str>, Vec<EventId>>;
 
 /// A date, and the age that a file printed for it.
 pub struct Anchor {
@@ -135,7 +139,7 @@ impl Pairing {
 
     pub fn finish(&mut self, dump: &mut Dump, files: &[File]) {
         // The events that the current listing has not paired with yet.
-        let (mut listing, mut unpaired) = (None, FxHashMap::<u64, Vec<EventId>>::default());
+        let (mut listing, mut unpaired) = (None, FxHashMap::<u64, Pools>::default());
         for row in &self.rows {
             let record = row.record.of(files);
             if listing.replace((record.origin.file, record.listing)) != Some((record.origin.file, record.listing)) {
@@ -145,17 +149,30 @@ impl Pairing {
             let moment = |key| Some(dump.clocks[record.origin.file].moment(age(record, key)?));
             new.last = new.last.or(moment("age"));
             new.first = new.first.or(moment("firstAge"));
-            let pool = unpaired.entry(key).or_insert_with(|| self.alike.get(&key).cloned().unwrap_or_default());
+            let pools = unpaired.entry(key).or_insert_with(|| {
+                let mut pools = Pools::default();
+                for id in self.alike.get(&key).into_iter().flatten() {
+                    pools.entry(dump[dump[*id].about].namespace.clone()).or_default().push(*id);
+                }
+                pools
+            });
             let distance =
                 |event: &Event| event.last.zip(new.last).map(|(one, other)| one.middle().abs_diff(other.middle()));
-            let fitting = pool
-                .iter()
-                .enumerate()
-                .rev()
-                .take(NEAREST_AMONG)
-                .filter(|(_, id)| same_namespace(dump, &dump[**id], row.about, record));
-            match fitting.min_by_key(|(_, id)| distance(&dump[**id])).map(|(index, _)| index) {
-                Some(index) => absorb(&mut dump.events[pool.swap_remove(index).0 as usize], &new),
+            let own = pools.get_key_value(&dump[row.about].namespace).filter(|(_, pool)| !pool.is_empty());
+            let others = pools.iter().take(if own.is_some() { 0 } else { NEAREST_AMONG });
+            let fitting = own
+                .into_iter()
+                .chain(others)
+                .flat_map(|(namespace, pool)| {
+                    pool.iter().enumerate().rev().take(NEAREST_AMONG).map(move |(index, id)| (namespace, index, *id))
+                })
+                .map(|(namespace, index, id)| (namespace, index, &dump[id]))
+                .filter(|(.., event)| same_namespace(dump, event, row.about, record));
+            let nearest = fitting
+                .min_by_key(|(.., event)| distance(event))
+                .map(|(namespace, index, _)| (namespace.clone(), index));
+            match nearest.and_then(|(namespace, index)| Some(pools.get_mut(&namespace)?.swap_remove(index))) {
+                Some(id) => absorb(&mut dump.events[id.0 as usize], &new),
                 None => {
                     self.alike.entry(key).or_default().push(new.id);
                     dump.events.push(new);

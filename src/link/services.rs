@@ -86,8 +86,10 @@ impl Dump {
             return Some(Backends { ready: count("addresses"), unready: count("notReadyAddresses") });
         }
         let mut slices = all.clone().filter(|object| object.is("EndpointSlice") && object.form > Form::Cut).peekable();
-        if slices.peek().is_some() {
+        if let Some(family) = slices.peek().map(|slice| slice.at("addressType").text()) {
+            // A dual-stack service lists each pod once for each address family.
             let (unready, ready): (Vec<_>, Vec<_>) = slices
+                .filter(|slice| slice.at("addressType").text() == family)
                 .flat_map(|slice| slice.root().each("endpoints"))
                 .partition(|it| it.at("conditions.ready").is_false());
             return Some(Backends { ready: ready.len(), unready: unready.len() });

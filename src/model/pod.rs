@@ -185,8 +185,12 @@ impl<'a> Container<'a> {
     }
 }
 
-/// What the scheduler reserves for a pod: its containers and sidecars together, or its largest init container.
+/// What the scheduler reserves for a pod: its own request, or else its containers and sidecars together, or
+/// its largest init container.
 pub fn request(pod: Value, resource: &str) -> f64 {
+    if let Some(stated) = quantity::parse(pod.at("spec.resources.requests").get(resource).text()) {
+        return stated;
+    }
     let (mut together, mut largest_init) = (0.0, 0.0_f64);
     for container in Container::all(pod) {
         let amount = quantity::parse(container.spec.at("resources.requests").get(resource).text()).unwrap_or(0.0);

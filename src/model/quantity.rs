@@ -3,12 +3,13 @@
 use super::words;
 
 pub fn parse(text: &str) -> Option<f64> {
-    const SUFFIXES: [(&str, f64); 13] = [
+    const SUFFIXES: [(&str, f64); 15] = [
         ("Ki", (1u64 << 10) as f64),
         ("Mi", (1u64 << 20) as f64),
         ("Gi", (1u64 << 30) as f64),
         ("Ti", (1u64 << 40) as f64),
         ("Pi", (1u64 << 50) as f64),
+        ("Ei", (1u64 << 60) as f64),
         ("n", 1e-9),
         ("u", 1e-6),
         ("m", 1e-3),
@@ -17,6 +18,7 @@ pub fn parse(text: &str) -> Option<f64> {
         ("G", 1e9),
         ("T", 1e12),
         ("P", 1e15),
+        ("E", 1e18),
     ];
     let suffixed = SUFFIXES.iter().find_map(|(suffix, scale)| Some((text.strip_suffix(suffix)?, *scale)));
     let (number, scale) = suffixed.unwrap_or((text, 1.0));

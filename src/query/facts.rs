@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use crate::link::{Basis, Clock, Dump};
+use crate::model::file::File;
 use crate::model::time::{self, plain};
 use crate::model::words;
 
@@ -37,7 +40,18 @@ pub fn facts(dump: &Dump) -> Vec<(String, String)> {
     let version = Some(distinct(openshift.chain(collected().filter_map(|it| it.cluster_version.clone()))))
         .filter(|stated| !stated.is_empty());
     let mut sources = BTreeMap::<usize, &Clock>::new();
-    for (_, clock) in dump.files.iter().zip(&dump.clocks).filter(|(file, _)| !file.records.is_empty()) {
+    // A file of storage classes or roles may share nothing with the others, and its dates say little.
+    let is_lively = |file: &File| file.records.iter().any(|record| matches!(record.kind.well_known(), "Pod" | "Event"));
+    let lively: FxHashSet<usize> = dump
+        .files
+        .iter()
+        .zip(&dump.clocks)
+        .filter(|(file, _)| is_lively(file))
+        .map(|(_, clock)| clock.source)
+        .collect();
+    let counts =
+        |file: &File, clock: &Clock| !file.records.is_empty() && (lively.is_empty() || lively.contains(&clock.source));
+    for (_, clock) in dump.files.iter().zip(&dump.clocks).filter(|(file, clock)| counts(file, clock)) {
         let best = sources.entry(clock.source).or_insert(clock);
         let quality = |clock: &Clock| (clock.basis, clock.capture.map(|moment| -moment.slack));
         *best = if quality(clock) > quality(best) { clock } else { best };

@@ -192,10 +192,6 @@ impl Test {
     }
 }
 
-fn node_name<'a>(analysis: &'a Analysis, object: &'a Object) -> &'a str {
-    if object.is("Node") { &object.name } else { object.node().map_or("", |node| &analysis.dump[node].name) }
-}
-
 fn has_field(analysis: &Analysis, item: Item, field: Field, fits: &dyn Fn(&str) -> bool) -> bool {
     let (dump, object, finding) = (&analysis.dump, analysis.object(item), analysis.finding_of(item));
     let by_finding = || {
@@ -207,7 +203,7 @@ fn has_field(analysis: &Analysis, item: Item, field: Field, fits: &dyn Fn(&str) 
         (Field::Namespace, _) => fits(&object.namespace),
         (Field::Kind, _) => fits(&object.kind.name),
         (Field::Name, _) => fits(&object.name),
-        (Field::Node, _) => fits(node_name(analysis, object)),
+        (Field::Node, _) => fits(analysis.dump.node_name(object)),
         (Field::Status, Item::Event(id)) => fits(dump[id].kind()) || by_finding(),
         (Field::Status, _) => {
             fits(&object.status)
@@ -235,7 +231,7 @@ fn shows(analysis: &Analysis, object: &Object, pattern: &Regex) -> bool {
     let fits = |text: &str| !text.is_empty() && pattern.is_match(text.as_bytes());
     is_named(object, pattern)
         || fits(&object.status)
-        || fits(node_name(analysis, object))
+        || fits(analysis.dump.node_name(object))
         || analysis.finding_of(Item::Object(object.id)).is_some_and(|finding| fits(finding.rule))
         || ["status.podIP", "spec.clusterIP"].iter().any(|path| fits(object.at(path).text()))
         || object.root().each("spec.selector").any(|label| fits(label.text()))

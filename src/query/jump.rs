@@ -9,7 +9,7 @@ use crate::link::Object;
 use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::tree::Value;
-use crate::model::words;
+use crate::model::{field, words};
 
 const SUGGESTIONS: usize = 30;
 
@@ -57,11 +57,15 @@ pub fn suggestions(analysis: &Analysis, text: &str) -> Vec<Suggestion> {
     found.into_iter().take(SUGGESTIONS).map(suggest).collect()
 }
 
-/// The first field whose value, or whose key in a map such as labels, has the text. `managedFields` is not searched.
+/// The first field whose value, or whose key, has the text. `managedFields` is not searched.
 pub fn field_with<'a>(analysis: &'a Analysis, item: Item, pattern: &Regex) -> Option<Value<'a>> {
     let root = if let Item::Event(id) = item { analysis.dump[id].root() } else { analysis.object(item).root() };
     let is_anchored = pattern.as_str().contains(['^', '$']) || pattern.as_str().contains(r"\b");
-    (is_anchored || pattern.is_match(root.all_text().as_bytes())).then_some(())?;
+    // The tree's text lacks the names of the schema's fields, so those are found only whole.
+    let has_field = |name: &str| root.descendants().any(|value| value.key() == name);
+    let word = pattern.as_str().trim_start_matches("(?-u)");
+    (is_anchored || pattern.is_match(root.all_text().as_bytes()) || field::like(word).is_some_and(has_field))
+        .then_some(())?;
     let metadata = root.get("metadata").children().filter(|field| field.key() != "managedFields");
     let mut fields = metadata
         .chain(root.children().filter(|field| field.key() != "metadata"))

@@ -1,4 +1,4 @@
-//! Hides Secret values. They are taken out of each record as it is read, so no rule, search or report can meet them;
+//! Hides Secret values. They are taken out of each record as it is read, so no rule, search or report meets them there;
 //! and the user's own text passes through here on its way to a screen.
 
 use std::ops::Range;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::compare::Diff;
 use super::report::{Finding, Report};
-use super::view::Format;
+use super::view::{Format, UNCONFIRMED};
 use crate::diagnose::State;
 use crate::model::file::Status;
 use crate::model::words;
@@ -161,7 +161,7 @@ pub fn report(report: &Report, format: Format) -> String {
     if report.files.len() > LISTED {
         let count = |status| report.files.iter().filter(|file| file.status == status).count();
         out.item(&format!(
-            "{} read, and {} skipped because they hold no objects or logs.",
+            "{} read, and {} skipped as links or as holding no objects or logs.",
             count(Status::Read),
             count(Status::Skipped)
         ));
@@ -175,6 +175,10 @@ pub fn diff(diff: &Diff, format: Format) -> String {
     }
     let mut out = Writer::new(format);
     out.heading(1, "Comparison");
+    for (side, name) in ["Before", "After"].iter().zip(&diff.dumps) {
+        out.item(&format!("{side}: {}", out.words(name)));
+    }
+    out.text += "\n";
     let findings =
         [("New", &diff.findings.new), ("Resolved", &diff.findings.resolved), ("Persisting", &diff.findings.persisting)];
     let counts = findings.map(|(title, findings)| format!("{} {}", findings.len(), title.to_lowercase()));
@@ -186,22 +190,25 @@ pub fn diff(diff: &Diff, format: Format) -> String {
         diff.changed.len()
     );
     if !diff.not_compared.is_empty() {
-        out.text += &format!("Not compared, since one dump has none: {}.\n", out.words(&diff.not_compared.join(", ")));
+        out.text += &format!("{}\n", out.words(&diff.note()));
     }
     let list = |out: &mut Writer, (title, findings): (&str, &Vec<Finding>)| {
         if !findings.is_empty() {
-            out.heading(2, &format!("{title} findings"));
+            out.heading(2, title);
         }
         findings.iter().for_each(|finding| out.brief(finding));
     };
-    findings.into_iter().take(2).for_each(|section| list(&mut out, section));
+    list(&mut out, ("New findings", &diff.findings.new));
+    list(&mut out, ("Resolved findings", &diff.findings.resolved));
     if !diff.groups.is_empty() {
         out.heading(2, "What changed");
     }
     diff.groups
         .iter()
         .for_each(|group| out.item(&format!("{}: {}", out.code(&group.title), out.words(&group.headline))));
-    list(&mut out, findings[2]);
+    list(&mut out, ("Persisting findings", &diff.findings.persisting));
+    list(&mut out, (UNCONFIRMED[0], &diff.findings.unconfirmed_before));
+    list(&mut out, (UNCONFIRMED[1], &diff.findings.unconfirmed_after));
     for group in &diff.groups {
         out.heading(3, &out.code(&group.title));
         for change in &group.changes {
@@ -212,7 +219,10 @@ pub fn diff(diff: &Diff, format: Format) -> String {
                 out.text += &format!("{bullet}{}: {before} → {after}\n", out.code(path));
             }
             if change.fields.len() > LISTED {
-                out.text += &format!("{bullet}and {}\n", words::count(change.fields.len() - LISTED, "more field"));
+                out.text += &format!(
+                    "{bullet}and {}, in the JSON form\n",
+                    words::count(change.fields.len() - LISTED, "more field")
+                );
             }
         }
     }

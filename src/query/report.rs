@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, overview};
+use super::{Analysis, facts, overview};
 use crate::diagnose::{self, Severity, State};
 use crate::link::{Dump, Id};
 use crate::model::file::Status;
@@ -159,7 +159,7 @@ impl Report {
         let mut report = Self {
             version: 1,
             verdict: overview::verdict(analysis).0,
-            facts: overview::facts(dump).into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect(),
+            facts: facts::facts(dump).into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect(),
             files: files.collect(),
             counts,
             pods: Vec::new(),

@@ -229,6 +229,8 @@ plain_data! {
         pub titles: (String, String),
         /// New, resolved and persisting.
         pub findings: [Vec<FindingView>; 3],
+        /// Of the earlier dump and of the later one.
+        pub unconfirmed: [Vec<FindingView>; 2],
         pub groups: Vec<ChangeGroup>,
         pub group_count: usize,
         pub note: String,
@@ -247,3 +249,7 @@ impl Cell {
         Self { health: Some(health), ..self }
     }
 }
+
+/// The headings of [`Comparison::unconfirmed`].
+pub const UNCONFIRMED: [&str; 2] =
+    ["Only before, and the later dump cannot tell", "Only after, and the earlier dump cannot tell"];

@@ -12,7 +12,8 @@ use crate::source::bytes::{Bytes, Store, Tee};
 
 /// Each read is a round trip to the browser's process, so the store is written in large pieces.
 const PIECE: usize = 8 << 20;
-/// What is fetched for a read that does not follow on from an earlier one. Each that does fetches more.
+/// What is fetched for a read that does not follow on from an earlier one. One that does fetches twelve times
+/// as much as the last, or after the very start of a file the most.
 const FIRST_FETCH: u64 = 512 << 10;
 const LARGEST_FETCH: u64 = 64 << 20;
 
@@ -35,6 +36,15 @@ thread_local! {
     static FETCHED: RefCell<Vec<Fetched>> = const { RefCell::new(Vec::new()) };
 }
 
+/// Lets go of the large pieces, which serve only the pass that fetched them.
+pub fn release() {
+    FETCHED.with_borrow_mut(drop_large);
+}
+
+fn drop_large(known: &mut Vec<Fetched>) {
+    known.retain(|piece| piece.bytes.length() as usize <= PIECE);
+}
+
 pub struct BlobBytes {
     blob: Blob,
     length: u64,
@@ -55,6 +65,9 @@ impl BlobBytes {
             Some(0) => LARGEST_FETCH,
             Some(start) => ((offset - start) * 12).min(LARGEST_FETCH),
         };
+        if size.min(self.length - offset) > PIECE as u64 {
+            drop_large(known);
+        }
         let part = self.blob.slice_with_f64_and_f64(offset as f64, (offset + size) as f64)?;
         let bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&part)?.into());
         let piece = Fetched { blob: self.blob.clone(), range: offset..offset + u64::from(bytes.length()), bytes };

@@ -63,3 +63,47 @@ fn what_a_form_does_not_carry_is_no_change() {
     assert_eq!(pods_only["removed"], json!([]));
     assert!(items(&pods_only["not_compared"]).contains(&json!("Service")));
 }
+
+fn object(kind: &str, fields: Json) -> Files {
+    let mut object = json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": "x", "namespace": "a" } });
+    object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    vec![("x".into(), object.to_string().into())]
+}
+
+#[test]
+fn a_finding_is_not_resolved_by_a_dump_that_cannot_show_it() {
+    let services = vec![("x".to_owned(), demo_file("services.yaml").into())];
+    let (lost, gained) = (diff(&demo(), &services, false), diff(&services, &demo(), false));
+    assert_eq!(json!([lost["findings"]["resolved"], gained["findings"]["new"]]), json!([[], []]));
+    assert!(column(&lost["findings"]["unconfirmed_before"], "rule").contains(&"node-not-ready"));
+    assert_eq!(lost["findings"]["unconfirmed_before"], gained["findings"]["unconfirmed_after"]);
+}
+
+#[test]
+fn one_fault_in_two_forms_persists_and_its_end_shows_in_a_table() {
+    let status = json!({ "name": "c", "restartCount": 5, "state": { "waiting": { "reason": "CrashLoopBackOff" } },
+        "lastState": { "terminated": { "reason": "OOMKilled", "exitCode": 137 } } });
+    let whole = object(
+        "Pod",
+        json!({ "spec": { "containers": [{ "name": "c" }] }, "status": { "phase": "Running", "containerStatuses": [status] } }),
+    );
+    let rules = |row: &str| {
+        let table = format!("NAMESPACE  NAME  READY  STATUS  RESTARTS  AGE\na x {row} 5 9h\n");
+        let findings = diff(&whole, &vec![("y".into(), table.into())], false)["findings"].take();
+        ["new", "resolved", "persisting"].map(|group| column(&findings[group], "rule").concat())
+    };
+    assert_eq!(rules("0/1 CrashLoopBackOff"), ["", "", "crash-loop"]);
+    assert_eq!(rules("1/1 Running"), ["", "oom-killed", ""]);
+}
+
+#[test]
+fn data_named_like_noise_the_order_of_init_containers_and_one_item_of_a_list_are_changes() {
+    let paths = |kind: &str, [before, after]: [Json; 2]| {
+        column(&diff(&object(kind, before), &object(kind, after), false)["changed"][0]["fields"], "path").join(" ")
+    };
+    assert_eq!(paths("ConfigMap", ["0", "1"].map(|uid| json!({ "data": { "uid": uid } }))), "data.uid");
+    let inits = |names: [&str; 2]| json!({ "spec": { "initContainers": names.map(|name| json!({ "name": name })) } });
+    assert_eq!(paths("Pod", [["a", "b"], ["b", "a"]].map(inits)), "spec.initContainers (order)");
+    let taints = |count| json!({ "spec": { "taints": (0..count).map(|key| json!({ "key": key })).collect::<Json>() } });
+    assert_eq!(paths("Node", [9, 10].map(taints)), "spec.taints[]");
+}

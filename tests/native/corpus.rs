@@ -216,6 +216,14 @@ fn the_four_changes_come_first() {
             .unwrap()
     };
     assert_no_change(&diff("lab/shop/json"));
+    for form in ["table", "describe", "mixed/all.yaml", "dump/directory", "yaml/services.yaml"] {
+        let findings = diff(&format!("lab/shop/{form}"))["findings"].take();
+        assert_eq!(
+            [column(&findings["new"], "summary"), column(&findings["resolved"], "summary")],
+            [[""; 0]; 2],
+            "{form}"
+        );
+    }
     let (later, truth) = (diff("lab/shop-later/yaml"), truth("lab/shop-later"));
     assert_eq!(
         column(&later["groups"], "title")[..4].iter().collect::<BTreeSet<_>>(),

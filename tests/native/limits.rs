@@ -37,6 +37,7 @@ fn nesting_depth() {
     for text in [
         format!("{HEAD}{block}"),
         format!("{HEAD}data: {}\n", "[".repeat(1_000_000)),
+        format!("{HEAD}data: {}\n", "[\"]\",".repeat(1_000_000)),
         format!("{{\"metadata\":{}", "[".repeat(1_000_000)),
     ] {
         assert_refused(text, "nested deeper than the limit of 100");

@@ -151,3 +151,27 @@ fn references_become_links() {
         assert!(object.linked(relation).any(|other| dump.reference(&dump[other]) == to), "{from} to {to}");
     }
 }
+
+#[test]
+fn like_events_of_many_namespaces_pair_with_their_rows() {
+    let event = |number| {
+        let namespace = format!("n{number}");
+        json!({ "kind": "Event", "metadata": { "name": "db-0.1", "namespace": namespace }, "type": "Normal", "reason": "Started",
+            "involvedObject": { "kind": "Pod", "name": "db-0", "namespace": namespace }, "message": "Started container db" }).to_string()
+    };
+    let rows: String =
+        (0..300).map(|number| format!("n{number} 5m Normal Started pod/db-0 Started container db\n")).collect();
+    let table = format!("NAMESPACE  LAST SEEN  TYPE  REASON  OBJECT  MESSAGE\n{rows}");
+    assert_eq!(report(&open(&[("a", (0..300).map(event).collect()), ("b", table)]))["counts"]["Event"], 300);
+}
+
+#[test]
+fn only_a_date_dates_the_capture_and_only_files_with_pods_or_events() {
+    let condition =
+        json!({ "type": "Ready", "message": "24 replicas in one AZ", "lastTransitionTime": "2026-03-01T10:00:00Z" });
+    let pod = json!({ "kind": "Pod", "metadata": { "name": "a" }, "status": { "conditions": [condition] } });
+    let class =
+        json!({ "kind": "StorageClass", "metadata": { "name": "b", "creationTimestamp": "2025-01-01T00:00:00Z" } });
+    let report = report(&open(&[("a", pod.to_string()), ("b", class.to_string())]));
+    assert_eq!(report["facts"]["captured"], "2026-03-01 10:00:00 UTC or later");
+}

@@ -147,3 +147,72 @@ fn a_dumps_text_stays_text_in_commands_markdown_terminals_and_csv() {
     let csv = engine.lists.csv(&engine.analysis, &ListQuery::default());
     assert!(csv.contains("\r\n\"'=1+2\",") && csv.contains("\r\n\"'--kubeconfig=z\",\"a\",\"'0/1\""), "{csv}");
 }
+
+#[test]
+fn a_redacted_comparison_leaves_no_planted_value_in_any_field() {
+    let dump = |mark: &str, added: bool| {
+        let object = |kind: &str, key: &str, value: Json| {
+            let annotations = json!({ "db-password": format!("{mark}note") });
+            json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": "x", "namespace": "a", "annotations": annotations }, key: value })
+        };
+        let probe =
+            json!({ "httpGet": { "httpHeaders": [{ "name": "X-Api-Key", "value": format!("{mark}header") }] } });
+        let own = json!({ "name": "c", "args": ["--password", format!("{mark}argument")], "livenessProbe": probe });
+        let other = json!({ "name": "d", "env": [{ "name": "A", "value": "marked\"quoted\\value" }] });
+        let spec = json!({
+            "containers": if added { json!([own, other]) } else { json!([own]) },
+            "hostAliases": [{ "hostnames": [format!("{mark}alias")] }],
+            "nodeSelector": { "kubernetes.io/hostname": format!("{mark}node") },
+            "volumes": [{ "name": "v", "nfs": { "server": format!("{mark}nfs") } }],
+        });
+        let data = json!({ "first": "203.0.113.7", "last": "marked@mail.example.org", "marked.acme.com": "x",
+            "DB_PASSWORD": "markedkey", "app.ini": "password = markedini" });
+        let items = [object("Pod", "spec", spec), object("ConfigMap", "data", if added { data } else { Json::Null })];
+        open(&[("x", json!({ "kind": "List", "items": items }).to_string())])
+    };
+    let (before, after) = (dump("marked1", false), dump("marked2", true));
+    assert!(before.diff(&after, Format::Json, false, false).unwrap().matches("marked").count() > 20);
+    for format in FORMATS {
+        let diff = before.diff(&after, format, false, true).unwrap();
+        assert_eq!(diff.lines().find(|line| line.contains("marked") || line.contains("203.0.113")), None);
+    }
+}
+
+#[test]
+fn credentials_are_found_by_the_words_before_them() {
+    let mut redactor = dumpscope::query::redact::Redactor::new(&[]);
+    let lines = [
+        "run --token marked1",
+        "password: 'two marked words'",
+        "password => marked2",
+        "<password>marked3</password>",
+        "root:marked4@tcp(db:3306)/shop",
+        "https://a/b?x=1&sig=marked5",
+        "https://hooks.slack.com/services/T1/B2/marked6",
+    ];
+    for line in lines {
+        assert!(!redactor.text(line).contains("marked"), "{line}");
+    }
+    for line in ["password authentication failed", "--token --verbose"] {
+        assert_eq!(redactor.text(line), line);
+    }
+}
+
+#[test]
+fn of_a_repeated_key_the_last_counts_and_stays_hidden() {
+    let yaml = "items:\n- kind: Secret\n  metadata:\n    name: first\n    name: second\n  stringData:\n    a: b\n  stringData:\n    a: markedsecret\nkind: List\n";
+    let json = r#"{"kind":"Secret","metadata":{"name":"first","name":"second"},"stringData":{},"stringData":{"a":"markedsecret"}}"#;
+    for text in [yaml, json] {
+        let engine = open(&[("x", text)]);
+        assert_eq!(&*engine.analysis.dump.objects[0].name, "second");
+        assert!(
+            !leaks(&exported_text(&engine, Format::Yaml, false)) && leaks(&exported_text(&engine, Format::Yaml, true))
+        );
+    }
+}
+
+#[test]
+fn a_search_finds_a_field_by_its_name() {
+    let engine = open(&[("x", "kind: Pod\nmetadata:\n  name: a\nspec:\n  hostNetwork: true\n")]);
+    assert_eq!((search(&engine, "hostnetwork"), search(&engine, "hostPID")), (1, 0));
+}

@@ -136,3 +136,78 @@ fn the_rule_reference_is_current() {
         "docs/rules.md is stale: run UPDATE_DOCS=1 cargo test rule_reference"
     );
 }
+
+/// The summaries of the findings on a list of objects, each given as its kind, its name and its other fields.
+fn summaries(objects: &[(&str, &str, Json)]) -> Vec<String> {
+    let object = |(kind, name, fields): &(&str, &str, Json)| {
+        let mut object = fields.clone();
+        (object["kind"], object["metadata"]["name"], object["metadata"]["namespace"]) =
+            (json!(kind), json!(name), json!("a"));
+        object
+    };
+    let report = read(json!({ "kind": "List", "items": objects.iter().map(object).collect::<Json>() }).to_string());
+    column(&report["findings"], "summary").into_iter().map(Into::into).collect()
+}
+
+fn failing_pod(statuses: Json) -> Json {
+    let containers: Json = items(&statuses).iter().map(|status| json!({ "name": status["name"] })).collect();
+    json!({ "spec": { "containers": containers, "nodeName": "n" }, "status": { "phase": "Running", "containerStatuses": statuses } })
+}
+
+#[test]
+fn each_killed_container_is_told_with_its_own_restarts_and_its_pods_limit() {
+    let status = |name: &str, restarts: u8, state: Json| json!({ "name": name, "ready": name == "side", "restartCount": restarts, "state": state, "lastState": { "terminated": { "reason": "OOMKilled" } } });
+    let mut pod = failing_pod(json!([
+        status("side", 1, json!({ "running": {} })),
+        status("app", 7, json!({ "waiting": { "reason": "CrashLoopBackOff" } }))
+    ]));
+    pod["spec"]["resources"]["limits"]["memory"] = json!("64Mi");
+    assert_eq!(
+        summaries(&[("Pod", "p", pod)]),
+        ["Container app of Pod a/p was killed for running out of memory at its pod's limit of 64Mi (7 restarts)."]
+    );
+}
+
+#[test]
+fn a_name_or_a_programs_own_words_are_no_cause() {
+    let message =
+        r#"pull image "r.x/unauthorized-page:1": Head "https://r.x/v2/unauthorized-page/manifests/1": no such host"#;
+    let pulling =
+        failing_pod(json!([{ "name": "c", "state": { "waiting": { "reason": "ErrImagePull", "message": message } } }]));
+    assert!(summaries(&[("Pod", "p", pulling)])[0].contains("the registry cannot be reached"));
+    let crashing = failing_pod(json!([{ "name": "c", "state": { "waiting": { "reason": "CrashLoopBackOff" } },
+        "lastState": { "terminated": { "exitCode": 101, "message": "internal error: entered unreachable code" } } }]));
+    assert!(!summaries(&[("Pod", "p", crashing)])[0].contains("cannot reach"));
+}
+
+#[test]
+fn an_amount_that_is_large_or_unknown_fills_no_quota() {
+    let quota = |hard: &str| {
+        summaries(&[(
+            "ResourceQuota",
+            "q",
+            json!({ "status": { "hard": { "storage": hard }, "used": { "storage": "1Gi" } } }),
+        )])
+        .len()
+    };
+    assert_eq!(["1Gi", "1Ei", "?"].map(quota), [1, 0, 0]);
+}
+
+#[test]
+fn a_dual_stack_service_counts_each_pod_once() {
+    let slice = |family: &str| json!({ "metadata": { "labels": { "kubernetes.io/service-name": "s" } }, "addressType": family, "endpoints": [{ "conditions": { "ready": false } }] });
+    let service = json!({ "spec": { "selector": { "app": "s" } } });
+    let found = summaries(&[
+        ("Service", "s", service),
+        ("EndpointSlice", "s-4", slice("IPv4")),
+        ("EndpointSlice", "s-6", slice("IPv6")),
+    ]);
+    assert!(found[0].contains("its 1 pod "), "{found:?}");
+}
+
+#[test]
+fn every_static_pod_of_a_node_has_its_addresses_checked() {
+    let pod = |host: &str| json!({ "metadata": { "ownerReferences": [{ "kind": "Node", "name": "n" }] }, "spec": { "containers": [{ "name": "c", "env": [{ "name": "DB_HOST", "value": host }] }] } });
+    let found = summaries(&[("Service", "db", json!({})), ("Pod", "a", pod("db")), ("Pod", "b", pod("gone.a.svc"))]);
+    assert!(found[0].contains("no Service gone"), "{found:?}");
+}

@@ -197,3 +197,16 @@ fn a_misspelt_kind_gets_a_note_and_a_custom_one_does_not() {
     }
     assert_eq!([object("serving.knative.dev/v1", "Service"), object("v1", "Pod")], ["[]", "[]"]);
 }
+
+#[test]
+fn unusual_but_valid_values_are_read_as_they_are() {
+    let data = |text: &str| exported(&open(&[("x", text)]))[0]["data"].take();
+    let yaml = |body: &str| {
+        data(&format!("kind: ConfigMap\nmetadata:\n  name: c # note\n  labels: &a {{x: z}}\ndata:\n  {body}\n"))
+    };
+    assert_eq!(yaml(&format!("a: \"{}\"", "\\e[0m".repeat(1001)))["a"], "\x1b[0m".repeat(1001));
+    assert_eq!(yaml("a: |\n    password: ***HIDDEN***")["a"], "password: ***HIDDEN***\n");
+    assert_eq!(yaml("<<: [*a]"), json!({ "x": "z" }));
+    let halves = data(r#"{"kind":"ConfigMap","metadata":{"name":"c"},"data":{"a":"\ud83d\ude00 \\ud83d \ud83d"}}"#);
+    assert_eq!(halves["a"], "😀 \\ud83d \u{fffd}");
+}

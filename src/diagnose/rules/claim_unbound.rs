@@ -18,6 +18,9 @@ pub const RULE: Rule = Rule {
     check,
 };
 
+/// Of claims with volumes. Claims past that are still reported, without a nearest volume.
+const MOST_COMPARISONS: usize = 200_000;
+
 fn waits_for_claim(sign: &Sign) -> bool {
     sign.reason == "FailedScheduling"
         && sign.says(&[
@@ -35,6 +38,7 @@ fn is_refusal(sign: &Sign) -> bool {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
+    let mut comparisons = MOST_COMPARISONS;
     for claim in dump.all("PersistentVolumeClaim") {
         let own = case.take_from(claim, is_refusal);
         let pending = matches!(claim.status.as_str(), "Pending" | "Lost") && !claim.former;
@@ -72,8 +76,9 @@ fn check(case: &mut Case) {
         let provisions = class
             .and_then(|class| class.at("provisioner").some())
             .is_some_and(|name| !name.ends_with("no-provisioner"));
-        let nearest =
-            nearest_volume(dump, claim).filter(|_| pending && (!provisions || claim.at("spec.volumeName").exists()));
+        let nearest = (pending && (!provisions || claim.at("spec.volumeName").exists()))
+            .then(|| nearest_volume(dump, claim, &mut comparisons))
+            .flatten();
         // Static volumes bind by a class name that no StorageClass need have.
         let has_static = nearest
             .as_ref()
@@ -131,11 +136,20 @@ fn check(case: &mut Case) {
 type Differences = Vec<(&'static str, String)>;
 
 /// The volume that comes nearest to fitting, and in what it differs.
-fn nearest_volume<'a>(dump: &'a Dump, claim: &Object) -> Option<(&'a Object, Differences)> {
+fn nearest_volume<'a>(dump: &'a Dump, claim: &Object, comparisons: &mut usize) -> Option<(&'a Object, Differences)> {
     let named = claim.at("spec.volumeName").some();
-    let volumes =
-        dump.stated("PersistentVolume").filter(|volume| named.is_none_or(|name| name == &*volume.name)).take(5000);
-    let compared = volumes.map(|volume| (volume, differences(claim, volume)));
+    let volumes: Vec<&Object> = match named {
+        Some(name) => {
+            dump.find_named("PersistentVolume", "", name).filter(|volume| !volume.is_inferred()).into_iter().collect()
+        }
+        None => dump.stated("PersistentVolume").take(*comparisons + 1).collect(),
+    };
+
+    *comparisons = comparisons.saturating_sub(volumes.len());
+    let compared = volumes
+        .into_iter()
+        .filter(|_| named.is_some() || *comparisons > 0)
+        .map(|volume| (volume, differences(claim, volume)));
     let has = |differences: &Differences, cause: &str| differences.iter().any(|difference| difference.0 == cause);
     // `describe` prints no request for a pending claim, so only a named volume can be compared with it.
     let comparable = compared.filter(|(_, found)| {
@@ -154,7 +168,7 @@ fn differences(claim: &Object, volume: &Object) -> Differences {
     }
     let (wanted, size) =
         (claim.at("spec.resources.requests.storage").text(), volume.at("spec.capacity.storage").text());
-    if quantity::parse(wanted) > quantity::parse(size) {
+    if quantity::parse(wanted).zip(quantity::parse(size)).is_some_and(|(wanted, size)| wanted > size) {
         found.push(("capacity", format!("holds {size} where the claim asks for {wanted}")));
     }
     let offers = |mode: &Value| volume.root().each("spec.accessModes").any(|own| own.text() == mode.text());

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use super::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -91,6 +93,7 @@ fn is_start_error(sign: &Sign) -> bool {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
+    let mut healthy = FxHashMap::default();
     let will_restart = |sign: &Sign| {
         sign.on_pod()
             && sign.reason == EXITED
@@ -109,9 +112,11 @@ fn check(case: &mut Case) {
         let start_error =
             start_error.or(START_REASONS.contains(&end.text_at("reason")).then(|| end.text_at("message")));
         let excerpt = excerpt::of(dump, pod, &container).filter(|_| start_error.is_none());
-        let in_log = excerpt
+        // Rust and Go say this of their own code.
+        let ending = excerpt
             .as_ref()
-            .and_then(|excerpt| IN_LOG.iter().find(|(phrases, ..)| contains_any(&excerpt.ending, phrases)));
+            .map(|excerpt| excerpt.ending.replace("unreachable code", "").replace("panic: unreachable", ""));
+        let in_log = ending.and_then(|ending| IN_LOG.iter().find(|(phrases, ..)| contains_any(&ending, phrases)));
         let cause = match () {
             () if container.init && !container.is_sidecar() => Some("init-container"),
             () if start_error.is_some()
@@ -151,7 +156,18 @@ fn check(case: &mut Case) {
                 )
             }
         };
-        let summary = format!("{} {verb}{facts}.{why}{}", trouble.who(dump), changed_image(dump, pod, &container));
+        let replicas: &mut Vec<&Object> = healthy.entry(dump.workload(pod).id).or_insert_with(|| {
+            dump.pods_of(dump.workload(pod))
+                .into_iter()
+                .filter(|other| other.health == Health::Healthy)
+                .take(20)
+                .collect()
+        });
+        // A table shows a running pod's restarts, and not how its containers ended.
+        let hedge =
+            if pod.form == Form::Row && pod.health.is_good() && trouble.outcome.is_active() { "likely " } else { "" };
+        let summary =
+            format!("{} {hedge}{verb}{facts}.{why}{}", trouble.who(dump), changed_image(replicas, &container));
         let draft = Draft::new(trouble, summary)
             .cause(cause)
             .symptom(cause == Some("dependency-unreachable"))
@@ -167,9 +183,9 @@ fn restarts_on_failure(dump: &Dump, pod: &Object) -> bool {
 }
 
 /// Where healthy replicas run another image, the image is the first suspect.
-fn changed_image(dump: &Dump, pod: &Object, container: &Container) -> String {
-    let healthy = dump.pods_of(dump.workload(pod)).into_iter().filter(|other| other.health == Health::Healthy).take(20);
+fn changed_image(healthy: &[&Object], container: &Container) -> String {
     let others = healthy
+        .iter()
         .flat_map(|other| Container::all(other.root()))
         .filter(|other| other.name == container.name)
         .map(|other| other.image());

@@ -23,9 +23,13 @@ fn check(case: &mut Case) {
         }
         case.absorb(&mut trouble, |sign| sign.is(&["ExceededGracePeriod"]));
         let node = pod.node().map(|id| &dump[id]);
-        let pressure = node
-            .and_then(|node| case.take_from(node, is_pressure))
-            .map(|pressure| Trouble { outcome: trouble.outcome, ..pressure });
+        let pressure = node.and_then(|node| case.take_from(node, is_pressure)).map(|pressure| {
+            if pressure.object.health.is_good() && trouble.outcome.is_active() {
+                pressure
+            } else {
+                Trouble { outcome: trouble.outcome, ..pressure }
+            }
+        });
         let (what, preposition) = if trouble.signs.iter().any(|sign| sign.reason == "Evicted") {
             ("evicted", "from")
         } else {

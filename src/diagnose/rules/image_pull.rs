@@ -102,9 +102,11 @@ fn check(case: &mut Case) {
             .latest()
             .find_map(|sign| between(sign.message, "image \"", "\"").or(between(sign.message, "image \\\"", "\\\"")));
         let image = in_message.or(Some(trouble.container().image()).filter(|image| !image.is_empty()));
-        // The image's own name must not be taken for the registry's words.
+        // The image's own name, which also stands in URLs, must not be taken for the registry's words.
         let wordings = trouble.latest().take(50).map(|sign| {
-            format!("{} {}", sign.reason, sign.message.replace(image.unwrap_or("\n"), "")).to_ascii_lowercase()
+            let words =
+                pattern!(r"https?://[^\s\x22]+").replace_all(sign.message, "").replace(image.unwrap_or("\n"), "");
+            format!("{} {words}", sign.reason).to_ascii_lowercase()
         });
         let found = wordings
             .filter_map(|text| Some((CAUSES.iter().find(|(phrases, ..)| contains_any(&text, phrases))?, text)))

@@ -66,7 +66,7 @@ fn deduced<'a>(dump: &'a Dump, pod: &'a Object) -> Option<Blamed<'a>> {
 fn is_effect(sign: &Sign) -> bool {
     sign.is(&["CreateContainerConfigError"])
         || (sign.is(&["FailedCreate", "FailedScheduling"]) && sign.message.is_empty())
-        || (sign.reason == "FailedMount" && sign.says(&["Unable to attach or mount", "Unable to mount volumes"]))
+        || (sign.reason == "FailedMount" && sign.is_about_all_volumes())
 }
 
 fn check(case: &mut Case) {

@@ -13,11 +13,8 @@ fn check(case: &mut Case) {
     for trouble in case.take(|sign| sign.on_pod() && sign.is(&["FailedMount", "FailedAttachVolume", "FailedMapVolume"]))
     {
         let pod = trouble.object;
-        // The kubelet's summary of all volumes says less than the failure of one.
-        let exact = trouble
-            .latest()
-            .find(|sign| !sign.says(&["Unable to attach or mount", "Unable to mount volumes"]))
-            .map_or(trouble.message(), |sign| sign.message);
+        let exact =
+            trouble.latest().find(|sign| !sign.is_about_all_volumes()).map_or(trouble.message(), |sign| sign.message);
         let volume =
             between(exact, "volume \"", "\"").map_or("its volumes".into(), |name| format!("the volume {name}"));
         let summary = format!(

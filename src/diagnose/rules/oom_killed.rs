@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::model::order::Order;
 
 pub const RULE: Rule = Rule {
     name: "oom-killed",
@@ -9,37 +10,45 @@ pub const RULE: Rule = Rule {
     check,
 };
 
+fn is_death(sign: &Sign) -> bool {
+    sign.is_crash() || sign.is(&[EXITED, "OOMKilled"]) && sign.on_pod()
+}
+
 fn check(case: &mut Case) {
-    let dump = case.dump;
-    let is_death = |sign: &Sign| sign.is_crash() || sign.is(&[EXITED, "OOMKilled"]) && sign.on_pod();
     for pod in case.having(is_death) {
-        let container =
-            Container::all(pod.root()).find(|container| container.last_end().text_at("reason") == "OOMKilled");
-        if container.is_none() && !pod.status.ends_with("OOMKilled") {
-            continue;
-        }
-        let container = container.unwrap_or_default();
-        let own = |sign: &Sign| sign.container.is_none_or(|name| container.name.is_empty() || name == container.name);
-        let Some(mut trouble) = case.take_from(pod, |sign| own(sign) && is_death(sign)) else { continue };
-        case.absorb(&mut trouble, |sign| own(sign) && (sign.is_probe_failure() || sign.is(&[UNREADY, "Killing"])));
-        let job = pod
-            .owner()
-            .map(|id| &dump[id])
-            .filter(|owner| owner.is("Job"))
-            .and_then(|job| case.take_from(job, |sign| sign.reason == "BackoffLimitExceeded"));
-        let limit = match container.spec.at("resources.limits.memory").some() {
-            Some(limit) => format!(" at its limit of {limit}"),
-            None if container.spec.exists() => "; it has no limit, so the node itself ran short".into(),
-            None => String::new(),
-        };
-        let restarts = pod
-            .summary
-            .as_ref()
-            .filter(|summary| summary.restarts > 0)
-            .map_or(String::new(), |summary| format!(" ({})", words::count(summary.restarts as usize, "restart")));
-        let summary = format!("{} was killed for running out of memory{limit}{restarts}.", trouble.who(dump));
-        let evidence = Evidence::of_object(dump, pod, "OOMKilled", "the container's last run ended in OOMKilled");
-        let next = [command::logs(pod, &container, container.restarts() > 0), command::describe(pod)];
-        case.report(Draft::new(trouble, summary).with(job).evidence(evidence).next(next));
+        let mut killed: Vec<Container> = Container::all(pod.root())
+            .filter(|container| container.last_end().text_at("reason") == "OOMKilled")
+            .collect();
+        // One that is down goes first, and takes the signs that name no container.
+        killed.order_by_key(|container| container.status.at("state.running").exists());
+        killed.extend((killed.is_empty() && pod.status.ends_with("OOMKilled")).then(Container::default));
+        killed.into_iter().for_each(|container| report(case, pod, container));
     }
+}
+
+fn report<'a>(case: &mut Case<'a>, pod: &'a Object, container: Container) {
+    let dump = case.dump;
+    let own = |sign: &Sign| sign.container.is_none_or(|name| container.name.is_empty() || name == container.name);
+    let Some(mut trouble) = case.take_from(pod, |sign| own(sign) && is_death(sign)) else { return };
+    case.absorb(&mut trouble, |sign| own(sign) && (sign.is_probe_failure() || sign.is(&[UNREADY, "Killing"])));
+    let job = pod
+        .owner()
+        .map(|id| &dump[id])
+        .filter(|owner| owner.is("Job"))
+        .and_then(|job| case.take_from(job, |sign| sign.reason == "BackoffLimitExceeded"));
+    let limit = match [container.spec, pod.at("spec")].map(|spec| spec.at("resources.limits.memory").some()) {
+        [Some(limit), _] => format!(" at its limit of {limit}"),
+        [_, Some(limit)] => format!(" at its pod's limit of {limit}"),
+        _ if container.spec.exists() => "; it has no limit, so likely the node itself ran short".into(),
+        _ => String::new(),
+    };
+    let of_pod = pod.summary.as_ref().map_or(0, |summary| summary.restarts);
+    let restarts = match if container.status.exists() { container.restarts() } else { of_pod } {
+        ..=0 => String::new(),
+        count => format!(" ({})", words::count(count as usize, "restart")),
+    };
+    let summary = format!("{} was killed for running out of memory{limit}{restarts}.", trouble.who(dump));
+    let evidence = Evidence::of_object(dump, pod, "OOMKilled", "the container's last run ended in OOMKilled");
+    let next = [command::logs(pod, &container, container.restarts() > 0), command::describe(pod)];
+    case.report(Draft::new(trouble, summary).with(job).evidence(evidence).next(next));
 }

@@ -62,7 +62,9 @@ fn check(case: &mut Case) {
     }
     for quota in dump.stated("ResourceQuota").filter(|quota| !reported.contains(&quota.id)) {
         let used = |hard: Value| quantity::parse(quota.at("status.used").get(hard.key()).text());
-        let is_full = |hard: &Value| used(*hard) > Some(0.0) && used(*hard) >= quantity::parse(hard.text());
+        let is_full = |hard: &Value| {
+            used(*hard).zip(quantity::parse(hard.text())).is_some_and(|(used, hard)| used > 0.0 && used >= hard)
+        };
         if let Some(hard) = quota.root().each("status.hard").find(is_full) {
             let summary = format!(
                 "{} is full: all {} of {} are used, so nothing more of it can be created.",

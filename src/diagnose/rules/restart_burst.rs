@@ -1,4 +1,4 @@
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::prelude::*;
 use crate::model::order::Order;
@@ -51,15 +51,28 @@ fn check(case: &mut Case) {
         .filter_map(|pod| Some((dump.clocks[pod.file].source, onset(case, pod)?, pod)))
         .collect();
     failures.order_by_key(|(source, (moment, _), pod)| (*source, moment.at, pod.id));
-    let mut rest = &failures[..];
-    while let Some((source, (start, _), _)) = rest.first() {
-        let burst =
-            &rest[..rest.partition_point(|(other, (moment, _), _)| other == source && moment.at - start.at <= MINUTE)];
-        let family = |pod: &'_ Object| (pod.namespace.clone(), pod::name_stem(&dump.workload(pod).name).to_owned());
-        let workloads: FxHashSet<_> = burst.iter().take(1000).map(|(.., pod)| family(pod)).collect();
-        rest = &rest[if workloads.len() < WORKLOADS { 1 } else { burst.len() }..];
-        if workloads.len() >= WORKLOADS {
-            report(case, burst, workloads.len());
+    let mut families = FxHashMap::default();
+    let number = |(.., pod): &Failure| {
+        let (family, next) =
+            ((pod.namespace.clone(), pod::name_stem(&dump.workload(pod).name).to_owned()), families.len());
+        *families.entry(family).or_insert(next)
+    };
+    let numbers: Vec<usize> = failures.iter().map(number).collect();
+    // The failures in `from..to` lie within a minute, and `counts` tells how many of them each workload has.
+    let (mut from, mut to, mut counts) = (0, 0, FxHashMap::<usize, usize>::default());
+    while let Some((source, (start, _), _)) = failures.get(from) {
+        while failures.get(to).is_some_and(|(other, (moment, _), _)| other == source && moment.at - start.at <= MINUTE)
+        {
+            *counts.entry(numbers[to]).or_default() += 1;
+            to += 1;
+        }
+        if counts.len() >= WORKLOADS {
+            report(case, &failures[from..to], counts.len());
+            (from, counts) = (to, FxHashMap::default());
+        } else {
+            counts.entry(numbers[from]).and_modify(|count| *count -= 1);
+            counts.retain(|_, count| *count > 0);
+            from += 1;
         }
     }
 }

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::diagnose::templates::LASTING;
 use crate::model::health;
 
 pub const RULE: Rule = Rule {
@@ -12,8 +13,7 @@ pub const RULE: Rule = Rule {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
-    let kinds = ["Deployment", "StatefulSet", "DaemonSet", "DeploymentConfig"];
-    for workload in kinds.into_iter().flat_map(|kind| dump.stated(kind)).filter(|workload| workload.health.is_bad()) {
+    for workload in LASTING.into_iter().flat_map(|kind| dump.stated(kind)).filter(|workload| workload.health.is_bad()) {
         let progress = workload.root().condition("Progressing");
         let overdue = progress.get("status").is_false();
         let pods = dump.pods_of(workload);

@@ -1,7 +1,5 @@
-use rustc_hash::FxHashMap;
-
 use super::prelude::*;
-use crate::model::selector::Selector;
+use crate::diagnose::templates::Templates;
 
 pub const RULE: Rule = Rule {
     name: "service-no-backends",
@@ -14,30 +12,6 @@ pub const RULE: Rule = Rule {
     symptom: true,
     check,
 };
-
-/// The workloads of each namespace, whose templates tell which pods a service would select.
-pub struct Templates<'a>(FxHashMap<&'a str, Vec<&'a Object>>);
-
-impl<'a> Templates<'a> {
-    pub fn new(dump: &'a Dump) -> Self {
-        let mut by_namespace = FxHashMap::<_, Vec<_>>::default();
-        for workload in ["Deployment", "StatefulSet", "DaemonSet", "DeploymentConfig"]
-            .into_iter()
-            .flat_map(|kind| dump.stated(kind))
-        {
-            by_namespace.entry(&*workload.namespace).or_default().push(workload);
-        }
-        Self(by_namespace)
-    }
-
-    pub fn behind(&self, service: &Object) -> Option<&'a Object> {
-        let selector = Selector::from_map(service.at("spec.selector"));
-        let labels = |workload: &'a Object| {
-            workload.at("spec.template.metadata.labels").or(workload.at("spec.selector.matchLabels"))
-        };
-        self.0.get(&*service.namespace)?.iter().copied().find(|workload| selector.matches(labels(workload)))
-    }
-}
 
 fn check(case: &mut Case) {
     let dump = case.dump;

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use super::service_no_backends::Templates;
+use crate::diagnose::templates::Templates;
 
 pub const RULE: Rule = Rule {
     name: "service-selector",

@@ -64,31 +64,11 @@ fn fault(dump: &Dump, pod: &Object, host: &str, port: &str) -> Option<(String, b
 fn check(case: &mut Case) {
     let dump = case.dump;
     let mut owners = FxHashSet::default();
-    for pod in
-        dump.stated("Pod").filter(|pod| pod.health != Health::Done && owners.insert(pod.owner().unwrap_or(pod.id)))
-    {
-        let data = |reference: Value| {
-            reference
-                .get("name")
-                .some()
-                .and_then(|name| dump.find_named("ConfigMap", &pod.namespace, name))
-                .map(|map| map.at("data"))
-                .unwrap_or_default()
-        };
-        let variables = Container::all(pod.root()).flat_map(|container| {
-            let keyed = move |source: Value| data(source).get(source.text_at("key"));
-            let own = container.spec.each("env").map(move |it| {
-                (it.text_at("name"), it.get("value").or(keyed(it.at("valueFrom.configMapKeyRef"))).text())
-            });
-            own.chain(
-                container
-                    .spec
-                    .each("envFrom")
-                    .flat_map(move |source| data(source.get("configMapRef")).children())
-                    .map(|entry| (entry.key(), entry.text())),
-            )
-        });
-        let faults = variables.filter_map(|(name, value)| {
+    for pod in dump.stated("Pod").filter(|pod| {
+        pod.health != Health::Done
+            && owners.insert(pod.owner().filter(|owner| dump[*owner].kind.is_workload()).unwrap_or(pod.id))
+    }) {
+        let faults = dump.environment(pod).into_iter().filter_map(|(name, value)| {
             let (host, port) = address(name, value)?;
             Some((name, host, fault(dump, pod, host, port)?))
         });

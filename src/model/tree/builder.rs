@@ -1,9 +1,13 @@
 //! Builds trees in document order. One builder serves many trees, so that its buffers are allocated once.
 
+use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
 use super::{INLINE, Node, Tag, Tree};
 use crate::model::{field, limits};
+
+/// Up to this many keys, comparing each with each is faster than a set.
+const FEW_KEYS: usize = 20;
 
 #[derive(Default)]
 pub struct Builder {
@@ -12,6 +16,7 @@ pub struct Builder {
     text: Vec<u8>,
     open: Vec<usize>,
     key: Option<u16>,
+    repeats_key: bool,
 }
 
 impl Builder {
@@ -65,7 +70,33 @@ impl Builder {
         let count = self.nodes.len();
         if let Some((at, node)) = self.open.pop().and_then(|at| Some((at, self.nodes.get_mut(at)?))) {
             node.length = (count - at - 1) as u32;
+            let is_map = node.tag == Tag::Map;
+            self.repeats_key |= is_map && self.has_repeated_key(at);
         }
+    }
+
+    fn has_repeated_key(&self, map: usize) -> bool {
+        let entries = std::iter::successors(Some(map + 1), |at| Some(at + self.nodes.get(*at)?.span()));
+        let entries = entries.map_while(|at| self.nodes.get(at));
+        // Fields are numbered in the order in which kubectl prints them, so this settles most mappings.
+        if entries.clone().is_sorted_by(|one, next| one.key < next.key) {
+            return false;
+        }
+        let text = |node: &Node| {
+            let length = if node.key & INLINE == 0 { 0 } else { usize::from(node.key & !INLINE) };
+            self.text.get(node.at as usize - length..node.at as usize)
+        };
+        if entries.clone().nth(FEW_KEYS).is_some() {
+            let mut seen = FxHashSet::default();
+            return !entries.clone().all(|node| seen.insert((node.key, text(node))));
+        }
+        let mut rest = entries;
+        while let Some(node) = rest.next() {
+            if rest.clone().any(|other| other.key == node.key && text(other) == text(node)) {
+                return true;
+            }
+        }
+        false
     }
 
     pub fn depth(&self) -> usize {
@@ -98,16 +129,22 @@ impl Builder {
         self.nodes.clear();
         self.text.clear();
         self.open.clear();
-        self.key = None;
+        (self.key, self.repeats_key) = (None, false);
     }
 
-    /// Closes whatever is open and hands the tree over.
+    /// Closes whatever is open and hands the tree over. Of a repeated key the last counts, as it does for kubectl.
     pub fn finish(&mut self) -> Tree {
         while !self.open.is_empty() {
             self.close();
         }
         let text = std::str::from_utf8(&self.text).unwrap_or_default();
         let tree = Tree { nodes: self.nodes.as_slice().into(), text: text.into() };
+        if self.repeats_key {
+            self.clear();
+            self.json(&tree.root().to_json());
+            self.repeats_key = false;
+            return self.finish();
+        }
         self.clear();
         tree
     }

@@ -72,7 +72,9 @@ fn clean(json: &mut Json, is_dropped: &dyn Fn(&str) -> bool, noise: bool) {
             entries.retain(|key, value| {
                 !is_dropped(key) && !value.is_null() && (noise || value.as_str().and_then(time::parse).is_none())
             });
-            entries.values_mut().for_each(|value| clean(value, is_dropped, noise));
+            // A key of the user's own data is no noise, whatever its name.
+            let is_data = |key: &str| matches!(key, "data" | "stringData" | "binaryData");
+            entries.iter_mut().filter(|(key, _)| !is_data(key)).for_each(|(_, value)| clean(value, is_dropped, noise));
         }
         Json::Array(items) => items.iter_mut().for_each(|item| clean(item, is_dropped, noise)),
         Json::String(text) if !noise && text.starts_with("kube-api-access-") => *text = "kube-api-access".into(),
@@ -84,10 +86,13 @@ pub fn changed(before: (&Dump, &Object), after: (&Dump, &Object), noise: bool) -
     let (old, new) = (before.1, after.1);
     let both_complete = old.form.is_complete() && new.form.is_complete();
     let is_twin = old.name != new.name || (old.uid != new.uid && !old.uid.is_empty() && !new.uid.is_empty());
+    // A table prints NotReady for both False and Unknown.
+    let is_node_row = new.is("Node") && old.form.min(new.form) == Form::Row;
     let is_dropped = |key: &str| {
         let is_noise =
             NOISE.contains(&key) || (is_twin && (ASSIGNED.contains(&key) || (key == "message" && new.is("Pod"))));
         matches!(key, PRINTED | "managedFields")
+            || (key == "conditions" && is_node_row)
             || (is_noise && !noise)
             || (!both_complete && old.form != new.form && RESHAPED.contains(&key))
     };
@@ -100,6 +105,7 @@ pub fn changed(before: (&Dump, &Object), after: (&Dump, &Object), noise: bool) -
             fields.get_mut("metadata").and_then(Json::as_object_mut).and_then(|metadata| metadata.remove("name"));
             // A table's row has nothing else to compare.
             let printed = object.summary.as_ref().filter(|_| old.form.min(new.form) == Form::Row);
+            fields.extend(is_node_row.then(|| ("STATUS".into(), json!(object.status))));
             fields.extend(printed.into_iter().flat_map(|it| {
                 [
                     ("STATUS".into(), json!(it.status)),
@@ -172,6 +178,16 @@ impl Comparer {
             for name in old.iter().chain(new).map(|item| text(&item[key])).collect::<BTreeSet<_>>() {
                 self.compare(&format!("{path}[{name}]"), &find(old, &name), &find(new, &name));
             }
+            let order = |list: &[Json], other: &[Json]| -> Json {
+                list.iter().map(|item| text(&item[key])).filter(|name| !find(other, name).is_null()).collect()
+            };
+            if path.ends_with("initContainers") && order(old, new) != order(new, old) {
+                self.fields.push(Field {
+                    path: format!("{path} (order)"),
+                    before: order(old, new),
+                    after: order(new, old),
+                });
+            }
             return;
         }
         // The order of arguments matters; that of endpoints and their like does not.
@@ -188,6 +204,13 @@ impl Comparer {
                 .zip(new)
                 .enumerate()
                 .for_each(|(index, (old, new))| self.compare(&format!("{path}[{index}]"), old, new));
+        } else if let Some((old_texts, new_texts)) = unordered(old).zip(unordered(new)).filter(|_| self.both_complete) {
+            let alone = |list: &[Json], others: &[String]| -> Vec<Json> {
+                list.iter().filter(|item| others.binary_search(&text(item)).is_err()).cloned().collect()
+            };
+            let field = |before, after| Field { path: format!("{path}[]"), before, after };
+            self.fields.extend(alone(old, &new_texts).into_iter().map(|item| field(item, Json::Null)));
+            self.fields.extend(alone(new, &old_texts).into_iter().map(|item| field(Json::Null, item)));
         } else if self.both_complete {
             self.fields.push(Field { path: path.into(), before: old.into(), after: new.into() });
         }

@@ -1,27 +1,28 @@
 //! What differs between two dumps: findings first, then objects, grouped under their workloads.
 
 mod fields;
+mod findings;
 mod groups;
 mod pairs;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use groups::{group, home};
-use pairs::{lineage, pairs};
-use rustc_hash::FxHashSet;
+use pairs::{kinds, pairs};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::view::{Change, ChangeGroup, Comparison};
-use super::{Analysis, overview, report};
-use crate::diagnose::{State, names};
+use super::{Analysis, facts, overview, report};
 use crate::link::Dump;
 use crate::model::order::Order;
-use crate::model::{pod, words};
+use crate::model::words;
 
 #[derive(Serialize, Deserialize)]
 pub struct Diff {
     pub version: u32,
+    /// The names of the earlier and the later dump.
+    pub dumps: [String; 2],
     pub findings: Findings,
     pub added: Vec<String>,
     pub removed: Vec<String>,
@@ -37,6 +38,9 @@ pub struct Findings {
     pub new: Vec<report::Finding>,
     pub resolved: Vec<report::Finding>,
     pub persisting: Vec<report::Finding>,
+    /// Findings of one dump that the other lacks the kinds, fields or events to show.
+    pub unconfirmed_before: Vec<report::Finding>,
+    pub unconfirmed_after: Vec<report::Finding>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,30 +57,13 @@ pub struct Field {
     pub after: Json,
 }
 
-/// The indexes of the new and persisting findings in `after`, and of the resolved ones in `before`.
-fn sort_findings(before: &Analysis, after: &Analysis) -> [Vec<usize>; 3] {
-    let keys = |analysis: &Analysis| -> Vec<(usize, String)> {
-        let active = analysis.findings.iter().enumerate().filter(|(_, finding)| finding.state == State::Active);
-        active
-            .map(|(index, finding)| {
-                (index, format!("{} {}", finding.rule, lineage(&analysis.dump, &analysis.dump[finding.subject])))
-            })
-            .collect()
-    };
-    let (old, new) = (keys(before), keys(after));
-    // A deletion that both dumps show is no news, though only the later one finds it overdue.
-    let was_leaving = |index: &usize| {
-        let (finding, dump) = (&after.findings[*index], &before.dump);
-        let subject = &after.dump[finding.subject];
-        let earlier = dump.find(&subject.kind, &subject.namespace, &subject.name, "");
-        finding.rule == names::STUCK_TERMINATING && earlier.is_some_and(|id| pod::is_deleted(dump[id].root()))
-    };
-    let among = |own: &[(usize, String)], other: &[(usize, String)], wanted: bool| -> Vec<usize> {
-        let known: FxHashSet<&String> = other.iter().map(|entry| &entry.1).collect();
-        own.iter().filter(|entry| known.contains(&entry.1) == wanted).map(|entry| entry.0).collect()
-    };
-    let (overdue, fresh): (Vec<usize>, _) = among(&new, &old, false).into_iter().partition(was_leaving);
-    [fresh, among(&old, &new, false), [among(&new, &old, true), overdue].concat()]
+impl Diff {
+    pub fn note(&self) -> String {
+        match &self.not_compared[..] {
+            [] => String::new(),
+            kinds => format!("Not compared, since one dump has none: {}.", kinds.join(", ")),
+        }
+    }
 }
 
 fn shown(value: &Json) -> String {
@@ -89,20 +76,42 @@ fn shown(value: &Json) -> String {
 
 /// With `noise`, fields that change by themselves are compared too.
 pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
-    fn kinds(dump: &Dump) -> BTreeSet<&str> {
-        dump.objects.iter().filter(|object| !object.is_inferred()).map(|object| &*object.kind.name).collect()
-    }
+    with_findings(before, after, noise, &findings::sort(before, after))
+}
+
+/// A dump's name, with what tells two of one name apart.
+fn label(dump: &Dump) -> String {
+    let captured = facts::facts(dump).into_iter().find(|(name, _)| name == "Captured");
+    // On the command line, two dumps often lie under one folder.
+    let first = dump.files.first().map_or("", |file| &file.path);
+    let is_shared = |end: &usize| {
+        dump.files.iter().all(|file| {
+            file.path.strip_prefix(&first[..*end]).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        })
+    };
+    let shared = [first.len()]
+        .into_iter()
+        .chain(first.rmatch_indices('/').map(|(at, _)| at))
+        .filter(|end| *end > 0)
+        .find(is_shared);
+    shared.map_or_else(|| overview::title(dump), |end| first[..end].into())
+        + &captured.map_or(String::new(), |(_, time)| format!(", captured {time}"))
+}
+
+fn with_findings(before: &Analysis, after: &Analysis, noise: bool, sorted: &findings::Sorted) -> Diff {
     let (old_kinds, new_kinds) = (kinds(&before.dump), kinds(&after.dump));
-    let [new, resolved, persisting] = sort_findings(before, after);
-    let reported = |analysis: &Analysis, indexes: &[usize]| {
+    let reported = |analysis: &Analysis, indexes: &[usize]| -> Vec<_> {
         indexes.iter().map(|index| report::Finding::new(&analysis.dump, &analysis.findings[*index])).collect()
     };
     let mut diff = Diff {
         version: 1,
+        dumps: [before, after].map(|side| label(&side.dump)),
         findings: Findings {
-            new: reported(after, &new),
-            resolved: reported(before, &resolved),
-            persisting: reported(after, &persisting),
+            new: reported(after, &sorted.new),
+            resolved: reported(before, &sorted.resolved),
+            persisting: reported(after, &sorted.persisting),
+            unconfirmed_before: reported(before, &sorted.unconfirmed_before),
+            unconfirmed_after: reported(after, &sorted.unconfirmed_after),
         },
         added: Vec::new(),
         removed: Vec::new(),
@@ -148,7 +157,8 @@ pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
 const SHOWN: usize = 60;
 
 pub fn view(before: &Analysis, after: &Analysis, noise: bool) -> Comparison {
-    let mut diff = diff(before, after, noise);
+    let sorted = findings::sort(before, after);
+    let mut diff = with_findings(before, after, noise, &sorted);
     let group_count = diff.groups.len();
     diff.groups.truncate(200);
     for group in &mut diff.groups {
@@ -162,21 +172,16 @@ pub fn view(before: &Analysis, after: &Analysis, noise: bool) -> Comparison {
             change.fields.push((format!("and {more}, in the JSON report"), String::new(), String::new()));
         }
     }
-    let [new, resolved, persisting] = sort_findings(before, after);
     let views = |analysis: &Analysis, indexes: Vec<usize>| {
         indexes.into_iter().map(|index| analysis.finding_view(index)).collect()
     };
-    let note = if diff.not_compared.is_empty() {
-        String::new()
-    } else {
-        format!("Not compared, since one dump has none: {}.", diff.not_compared.join(", "))
-    };
-    let findings = [views(after, new), views(before, resolved), views(after, persisting)];
+    let [first, second] = std::mem::take(&mut diff.dumps);
     Comparison {
-        titles: (overview::title(&before.dump), overview::title(&after.dump)),
-        findings,
+        titles: (first, second),
+        findings: [views(after, sorted.new), views(before, sorted.resolved), views(after, sorted.persisting)],
+        unconfirmed: [views(before, sorted.unconfirmed_before), views(after, sorted.unconfirmed_after)],
+        note: diff.note(),
         groups: diff.groups,
         group_count,
-        note,
     }
 }

@@ -44,11 +44,22 @@ pub fn pairs<'a>(before: &'a Dump, after: &'a Dump, kinds: &BTreeSet<&str>) -> V
         let twins = left.get_mut(&lineage(after, new)).filter(|twins| !twins.is_empty());
         pairs.push((
             twins.map(|twins| {
-                twins.swap_remove(twins.iter().take(50).position(|old| old.status == new.status).unwrap_or(0))
+                twins.swap_remove(
+                    twins
+                        .iter()
+                        .take(50)
+                        .position(|old| (&old.status, old.health) == (&new.status, new.health))
+                        .unwrap_or(0),
+                )
             }),
             Some(new),
         ));
     }
     pairs.extend(left.into_values().flatten().map(|old| (Some(old), None)));
     pairs
+}
+
+/// The kinds of which a dump holds a record.
+pub fn kinds(dump: &Dump) -> BTreeSet<&str> {
+    dump.objects.iter().filter(|object| !object.is_inferred()).map(|object| &*object.kind.name).collect()
 }

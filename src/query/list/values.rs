@@ -30,7 +30,7 @@ pub fn event(analysis: &Analysis, item: Item) -> Option<&Event> {
 }
 
 pub fn node(analysis: &Analysis, item: Item) -> Cow<'_, str> {
-    analysis.object(item).node().map_or("", |node| &analysis.dump[node].name).into()
+    analysis.dump.node_name(analysis.object(item)).into()
 }
 
 pub fn images(analysis: &Analysis, item: Item) -> Cow<'_, str> {

@@ -21,6 +21,8 @@ use crate::model::pattern::pattern;
 const FIXED: [&str; 12] =
     ["rule", "cause", "severity", "state", "format", "ready", "first", "last", "age", "what", "captured", "holds"];
 
+const CREDENTIAL: &str = "(?i:token|password|passwd|pwd|secret|api[_-]?key|access[_-]?key|signature)";
+
 pub struct Redactor {
     names: Option<AhoCorasick>,
     classes: Vec<&'static str>,
@@ -96,11 +98,23 @@ impl Redactor {
         let text = pattern!(r"\S*…").replace_all(text, "…");
         let email = pattern!(r"(?-u)[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b");
         let text = self.replace(&text, pattern!(r"(?-u)://([\w.%+-]*:[!-.0-?A-~]+)@"), "token", |_| true);
-        let text = self.replace(&text, email, "email", |_| true);
+        let text = self.replace(
+            &text,
+            pattern!(r"(?-u)([\w.-]+:[!-?A-~]+)@(?:tcp|unix)\(|hooks\.slack\.com/(\w+/[\w/]+)"),
+            "token",
+            |_| true,
+        );
+        let text = self.replace(&text, email, "email", |address| !address.starts_with("redacted-token-"));
         let text = self.replace_names(&text);
         let token = pattern!(
             r#"(?-u)(eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?|sha256~[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}|\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|hvs\.)[\w-]{12,}|\b[a-z0-9]{6}\.[a-z0-9]{16}\b)"#,
-            r#"|(?i:bearer|basic) +([\w.~+/=-]{12,})|(?i:token|password|passwd|pwd|secret|api[_-]?key|access[_-]?key|signature)\\?["']?(?:=|: ?\\?["']|: )\\?["']?([!#-%(-+\x2d-:<-\[^-z]{4,})"#
+            r"|(?i:bearer|basic) +([\w.~+/=-]{12,})|[?&]sig=([\w%.~+/=-]{4,})|--[\w-]*",
+            CREDENTIAL,
+            r" +([!-,.-~][!-~]{3,})|",
+            CREDENTIAL,
+            r#"\\?["']?(?: ?=>? ?|: ?)(?:\\?"([ !#-\[\]-~]{4,})\\?"|'([ -&(-~]{4,})')|"#,
+            CREDENTIAL,
+            r#"\\?["']?(?: ?=>? ?|>|: ?\\?["']|: )\\?["']?([!#-%(-+\x2d-:=?-\[^-z]{4,})"#
         );
         let text = self
             .replace(&text, token, "token", |value| !matches!(value, "failed" | "unexpected" | "secret" | "Secret"));
@@ -130,19 +144,27 @@ impl Redactor {
         })
     }
 
-    fn walk(&mut self, json: &mut Json) {
+    /// With `verbatim`, the JSON is a part of the user's own object: no key of it is ours, and a key may be a name.
+    fn walk(&mut self, json: &mut Json, verbatim: bool) {
         match json {
             Json::String(text) => *text = self.text(text),
-            Json::Array(items) => items.iter_mut().for_each(|item| self.walk(item)),
+            Json::Array(items) => items.iter_mut().for_each(|item| self.walk(item, verbatim)),
+            Json::Object(entries) if verbatim => {
+                for (key, mut value) in std::mem::take(entries) {
+                    self.walk(&mut value, true);
+                    entries.insert(self.text(&key), value);
+                }
+            }
             Json::Object(entries) => {
                 // A pod's status and an event's type and reason are single words of Kubernetes' own.
-                let is_fixed = |key: &str, value: &Json| {
-                    value.is_string()
-                        && (FIXED.contains(&key)
-                            || (matches!(key, "status" | "type" | "reason")
-                                && value.as_str().is_some_and(|word| !word.contains(['.', ' ', '-']))))
+                let is_word = |key: &str, text: &str| {
+                    matches!(key, "status" | "type" | "reason") && !text.contains(['.', ' ', '-'])
                 };
-                entries.iter_mut().filter(|(key, value)| !is_fixed(key, value)).for_each(|(_, value)| self.walk(value));
+                for (key, value) in entries {
+                    if !value.as_str().is_some_and(|text| FIXED.contains(&key.as_str()) || is_word(key, text)) {
+                        self.walk(value, matches!(key.as_str(), "before" | "after"));
+                    }
+                }
             }
             _ => {}
         }
@@ -151,7 +173,7 @@ impl Redactor {
     /// Every string of a report, so that a field that is added later is covered too.
     pub fn apply<T: Serialize + DeserializeOwned>(&mut self, report: &T) -> serde_json::Result<T> {
         let mut json = serde_json::to_value(report)?;
-        self.walk(&mut json);
+        self.walk(&mut json, false);
         serde_json::from_value(json)
     }
 }

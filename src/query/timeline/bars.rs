@@ -1,10 +1,12 @@
-//! The states that a pod or a container went through, from its status and its events together.
+//! The states that a pod or a container went through, from its status and its events together. A node has
+//! only the time that it has not been ready.
 
 use crate::link::{Event, Object};
 use crate::model::health::Health;
 use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::time::{MINUTE, Moment, SECOND, Time};
+use crate::model::tree::Value;
 use crate::query::Analysis;
 use crate::query::view::Bar;
 
@@ -55,7 +57,12 @@ fn changes(analysis: &Analysis, pod: &Object, name: Option<&str>) -> Vec<(Moment
     let dump = &analysis.dump;
     let mut changes = Vec::new();
     let mut add = |moment: Option<Moment>, state| changes.extend(moment.map(|moment| (moment, state)));
-    let dated = |value: crate::model::tree::Value| value.time().map(Moment::exact);
+    let dated = |value: Value| value.time().map(Moment::exact);
+    if pod.is("Node") {
+        let since =
+            dated(pod.root().condition("Ready").get("lastTransitionTime")).filter(|_| pod.health == Health::Broken);
+        return Vec::from_iter(since.map(|since| (since, State::NotReady)));
+    }
     if name.is_none() {
         let from_row = pod.printed("status").exists() && pod.events.is_empty() && pod.health.is_good();
         add(

@@ -87,8 +87,10 @@ fn pod_branch(analysis: &Analysis, pod: &Object) -> Branch {
 pub fn tree(analysis: &Analysis, filter: &Filter, events: &[bool], by_node: bool) -> Vec<Branch> {
     let dump = &analysis.dump;
     let shown = |object: &&Object| {
-        let timed_pod = object.is("Pod") && !object.is_inferred() && filter.matches(analysis, object);
-        (timed_pod || object.events.iter().any(|id| events[id.0 as usize]))
+        let has_bars = (object.is("Pod") || (object.is("Node") && object.health == Health::Broken))
+            && !object.is_inferred()
+            && filter.matches(analysis, object);
+        (has_bars || object.events.iter().any(|id| events[id.0 as usize]))
             && (!by_node || object.is("Pod") || object.is("Node"))
     };
     let mut root = Branch::default();

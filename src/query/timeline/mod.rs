@@ -184,7 +184,7 @@ impl Timeline {
                 inferred: object.is_some_and(|object| object.is_inferred()),
                 finding: finding.map(|finding| format!("{}: {}", finding.label(), finding.name())).unwrap_or_default(),
                 bars: object
-                    .filter(|object| object.is("Pod"))
+                    .filter(|object| object.is("Pod") || object.is("Node"))
                     .map(|pod| bars::of(analysis, pod, branch.container.as_deref(), &place))
                     .unwrap_or_default(),
                 marks: marks(analysis, &series, &axis, range, columns),

@@ -4,6 +4,7 @@
 use std::borrow::Cow;
 
 use crate::model::limits;
+use crate::model::pattern::pattern;
 use crate::model::tree::{Builder, Tag};
 use crate::read::scan::{printable, spaces};
 use crate::read::yaml::scalar;
@@ -184,8 +185,16 @@ impl<'a> Parser<'a> {
         }
         let length = scalar::quoted_length(rest).ok_or(Stop::Ended)?;
         let quoted = String::from_utf8_lossy(&rest[..length]);
-        let text = scalar::unquote(&quoted).map(Cow::into_owned).or_else(|| serde_json::from_str(&quoted).ok());
+        let text = scalar::unquote(&quoted).map(Cow::into_owned).or_else(|| with_surrogates(&quoted));
         self.at += if text.is_some() { length } else { 0 };
         text.map(Cow::Owned).ok_or(Stop::Invalid("a valid escape"))
     }
+}
+
+/// A string with escaped halves of characters. A lone half, as a cut message may end in, becomes U+FFFD.
+fn with_surrogates(quoted: &str) -> Option<String> {
+    let escapes = pattern!(r"(?i-u)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)");
+    let whole =
+        |found: &regex::Captures| if found.get(1).is_some() { "\u{fffd}".to_owned() } else { found[0].to_owned() };
+    serde_json::from_str(&escapes.replace_all(quoted, whole)).ok()
 }

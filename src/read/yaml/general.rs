@@ -1,11 +1,13 @@
 //! Any YAML, through `serde_yaml`. No other module parses with that crate.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 use serde_json::{Map, Value as Json};
 
+use super::scalar;
 use crate::model::pattern::pattern;
 use crate::model::{limits, words};
 use crate::read::causes;
@@ -18,23 +20,41 @@ pub struct Fault {
 }
 
 pub fn parse(text: &str) -> Result<Json, Fault> {
-    // libyaml takes quadratic time over open brackets before it reports their depth.
-    let mut open = 0_usize;
-    let too_deep = text.bytes().position(|byte| {
-        open = if matches!(byte, b'[' | b'{') {
-            open + 1
-        } else {
-            open.saturating_sub(usize::from(matches!(byte, b']' | b'}')))
-        };
-        open > 10 * limits::NESTING
-    });
-    if let Some(at) = too_deep {
+    if let Some(at) = too_many_brackets(text.as_bytes()) {
         return Err(Fault { at, cause: causes::too_deep() });
     }
-    // troubleshoot.sh masks values with text that YAML would take for an alias.
-    let text = pattern!(r"(?m)(: |- )(\*\*\*HIDDEN\*\*\*[^\s']*)\r?$").replace_all(text, "$1'$2'");
+    parse_as_it_is(text).or_else(|fault| {
+        // troubleshoot.sh masks values with text that YAML would take for an alias.
+        match pattern!(r"(?m)(: |- )(\*\*\*HIDDEN\*\*\*[^\s']*)\r?$").replace_all(text, "$1'$2'") {
+            Cow::Owned(quoted) => parse_as_it_is(&quoted),
+            Cow::Borrowed(_) => Err(fault),
+        }
+    })
+}
+
+/// libyaml takes quadratic time over open brackets before it reports their depth.
+fn too_many_brackets(text: &[u8]) -> Option<usize> {
+    let (mut open, mut at) = (0_usize, 0);
+    while let Some(byte) = text.get(at) {
+        let starts_token = at == 0 || b" \t\r\n[{,:".contains(&text[at - 1]);
+        match byte {
+            b'[' | b'{' if starts_token => open += 1,
+            b']' | b'}' => open = open.saturating_sub(1),
+            b'"' | b'\'' if starts_token && open > 0 => at += scalar::quoted_length(&text[at..])? - 1,
+            b'#' if starts_token && open > 0 => at += memchr::memchr(b'\n', &text[at..])?,
+            _ => {}
+        }
+        if open > 10 * limits::NESTING {
+            return Some(at);
+        }
+        at += 1;
+    }
+    None
+}
+
+fn parse_as_it_is(text: &str) -> Result<Json, Fault> {
     let budget = Cell::new(limits::OBJECT_BYTES + text.len());
-    Limited { budget: &budget, depth: 0 }.deserialize(serde_yaml::Deserializer::from_str(&text)).map_err(|error| {
+    Limited { budget: &budget, depth: 0 }.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
         let message = error.to_string();
         // The parser counts lines from the item's start, and the note gives the file's own line.
         let cause = pattern!(r" at (line \d+ column|position) \d+").replace_all(&message, "");
@@ -137,9 +157,10 @@ impl<'de> Visitor<'de> for Limited<'_> {
         let (inner, mut entries) = (self.deeper()?, Map::new());
         while let Some((key, value)) = access.next_entry_seed(inner, inner)? {
             match (key, value) {
-                (Json::String(key), Json::Object(merged)) if key == "<<" => {
-                    for (key, value) in merged {
-                        entries.entry(key).or_insert(value);
+                (Json::String(key), merged) if key == "<<" && (merged.is_object() || merged[0].is_object()) => {
+                    let all = merged.as_array().map_or(std::slice::from_ref(&merged), Vec::as_slice);
+                    for (key, value) in all.iter().filter_map(Json::as_object).flatten() {
+                        entries.entry(key).or_insert_with(|| value.clone());
                     }
                 }
                 (Json::String(key), value) => drop(entries.insert(key, value)),

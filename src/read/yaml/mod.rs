@@ -102,7 +102,7 @@ impl Splitter<'_, '_> {
         let line = self.window.line(limits::LINE_BYTES);
         let content = line.trim_ascii();
         let indent = line.len() - line.trim_ascii_start().len();
-        if line.is_empty() || content.starts_with(b"# kubectl ") || content.starts_with(b"# oc ") {
+        if line.is_empty() || is_root_prompt(content) {
             return false;
         } else if content.is_empty() || content.starts_with(b"#") || content == b"..." {
             self.window.skip_line();
@@ -264,10 +264,14 @@ impl Splitter<'_, '_> {
     }
 }
 
+fn is_root_prompt(text: &[u8]) -> bool {
+    text.starts_with(b"# kubectl ") || text.starts_with(b"# oc ")
+}
+
 /// A comment belongs to the item around it, but a root prompt does not.
 fn is_comment(line: &[u8]) -> bool {
     let text = &line[line.iter().take_while(|byte| **byte == b' ').count()..];
-    text.starts_with(b"#") && !text.starts_with(b"# kubectl ") && !text.starts_with(b"# oc ")
+    text.starts_with(b"#") && !is_root_prompt(text)
 }
 
 fn parse_item(

@@ -150,7 +150,9 @@ fn Workspace() -> impl IntoView {
                 {parts::button("Close dump", close)}
             </nav>
             <header class="top">
-                {parts::select("Namespace", namespaces.collect(), route.memo("ns").into(), move |name| route.set(&[("ns", &name)]))}
+                <fieldset disabled=move || screen.get() == Screen::Compare>
+                    {parts::select("Namespace", namespaces.collect(), route.memo("ns").into(), move |name| route.set(&[("ns", &name)]))}
+                </fieldset>
                 <input id="filter" type="search" aria-label="Filter" spellcheck="false" autocomplete="off" placeholder=placeholder prop:value=route.memo("q")
                     disabled=move || screen.get() == Screen::Compare on:input=move |event| route.adjust(&[("q", &event_target_value(&event))]) />
                 {parts::select("Time zone", zones.into(), route.memo("tz").into(), move |zone| route.set(&[("tz", &zone)]))}

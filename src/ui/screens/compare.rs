@@ -4,10 +4,12 @@ use leptos::prelude::*;
 
 use crate::model::words;
 use crate::protocol::Request;
-use crate::query::view::{Change, ChangeGroup, Comparison, FindingView};
+use crate::query::view::{Change, ChangeGroup, Comparison, FindingView, UNCONFIRMED};
 use crate::ui::dump::query;
 use crate::ui::finding::{Look, finding};
 use crate::ui::{Dialog, Shared, app, files, parts};
+
+const CARDS: usize = 200;
 
 #[component]
 pub fn Compare() -> impl IntoView {
@@ -56,12 +58,14 @@ pub fn Compare() -> impl IntoView {
 }
 
 fn page(comparison: Comparison) -> AnyView {
-    let Comparison { findings: [new, mut resolved, persisting], groups, group_count, note, .. } = comparison;
+    let Comparison { findings: [new, mut resolved, persisting], unconfirmed, groups, group_count, note, .. } =
+        comparison;
     resolved
         .iter_mut()
         .for_each(|view| (view.label, view.health) = ("resolved".into(), crate::model::health::Health::Recovered));
     let cards = |findings: Vec<FindingView>| {
-        findings.into_iter().take(200).map(|view| finding(view, Look::Foreign)).collect_view()
+        let more = (findings.len() > CARDS).then(|| format!("The first {CARDS} are shown; the report has them all."));
+        view! { {findings.into_iter().take(CARDS).map(|view| finding(view, Look::Foreign)).collect_view()}{more} }
     };
     let verdict = format!(
         "Findings: {} new, {} resolved, {} persisting. {}",
@@ -76,6 +80,11 @@ fn page(comparison: Comparison) -> AnyView {
     let listed = |title: &'static str, findings: Vec<FindingView>| {
         (!findings.is_empty()).then(|| view! { <section><h2>{title}</h2>{cards(findings)}</section> })
     };
+    let folded = |(title, findings): (&str, Vec<FindingView>)| {
+        let summary = format!("{title} ({})", findings.len());
+        (!findings.is_empty())
+            .then(|| view! { <details class="change"><summary>{summary}</summary>{cards(findings)}</details> })
+    };
     let cut =
         (group_count > groups.len()).then(|| format!("The first {} are shown; the report has them all.", groups.len()));
     view! {
@@ -83,7 +92,8 @@ fn page(comparison: Comparison) -> AnyView {
         {parts::hint(move || note.clone())}
         {listed("New", new)}
         {listed("Resolved", resolved)}
-        {(!persisting.is_empty()).then(|| view! { <details class="change"><summary>{format!("Persisting ({})", persisting.len())}</summary>{cards(persisting)}</details> })}
+        {folded(("Persisting", persisting))}
+        {UNCONFIRMED.into_iter().zip(unconfirmed).map(folded).collect_view()}
         {(!groups.is_empty()).then(|| view! { <section><h2>"What changed"<span class="quiet">{cut}</span></h2>{groups.into_iter().map(group).collect_view()}</section> })}
     }
     .into_any()

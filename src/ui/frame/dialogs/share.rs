@@ -67,7 +67,7 @@ pub fn share(what: Shared) -> AnyView {
         <p class="quiet">{move || if redact.get() {
             "Addresses, hosts, nodes, e-mail addresses, tokens and environment values have stand-ins. Object and namespace names do not: read it before you send it."
         } else {
-            "Secret values are never included. Redact also replaces addresses, host names, tokens and environment values."
+            "No Secret is included, but a log line or a message may repeat its value. Redact replaces addresses, host names, tokens and environment values."
         }}</p>
         <pre class="preview" tabindex="0" role="group" aria-label="Preview">{preview}</pre>
     }
