@@ -68,7 +68,9 @@ impl Sign<'_> {
             UNREADY => ("eady", "is running but not ready".into()),
             EXITED | RESTARTED | STARTING => (self.object.status.as_str(), format!("is {}", self.object.status)),
             "FailedScheduling" => ("PodScheduled", "is not scheduled".into()),
-            reason => (reason, format!("reports {reason}")),
+            "Evicted" => ("Evicted", "was evicted".into()),
+"NodeNotReady" => ("eady", "is marked unready, though its containers last said that they were ready".into()),
+reason => (reason, format!("is in {reason}")),
         };
         let who = self.container.map_or("it".into(), |name| format!("container {name}"));
         let message =

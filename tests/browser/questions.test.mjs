@@ -1,5 +1,7 @@
 // An engineer's questions, each answered on the demo within three clicks or commands from the overview.
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ROOT } from "../../scripts/lib/site.mjs";
 import { demo, finding, press, screen, see, tab } from "./harness.mjs";
 
 async function jump(page, text) {
@@ -68,4 +70,20 @@ demo("Which line of my file says so?", async (page) => {
     .click();
   await see(page, ".panel h2", "pods.yaml");
   await see(page, ".line.focused", /^\d+.*CrashLoopBackOff/);
+});
+
+demo("Since when is that node down?", async (page) => {
+  await page.evaluate(() => (location.hash = "#/timeline?q=kind:Node"));
+  await page.locator(".lane", { hasText: "Node worker-3" }).locator(".bar.broken").waitFor();
+  assert.equal(await page.locator(".lane", { hasText: "Node worker-1" }).locator(".bar").count(), 0);
+});
+
+demo("Is it fixed, or does the other dump just not show it?", async (page) => {
+  await page.evaluate(() => (location.hash = "#/compare?ns=storefront"));
+  await see(page, "h2", "Compare with");
+  const namespace = page.getByRole("combobox", { name: "Namespace" });
+  assert.deepEqual([await namespace.inputValue(), await namespace.isDisabled()], ["storefront", true]);
+  await page.setInputFiles("#files", join(ROOT, "tests/fixtures/forms/configmaps.kyaml"));
+  await see(page, ".comparison .verdict", "0 new, 0 resolved");
+  await see(page, ".comparison summary", "Only before, and the later dump cannot tell");
 });
