@@ -129,7 +129,9 @@ pub fn Pickers() -> impl IntoView {
 #[component]
 pub fn Choices() -> impl IntoView {
     view! {
-        <button type="button" class="primary" on:click=|_| choose_files()>"Choose files"</button>
+        <button type="button" class="primary" on:click=|_| choose_files()>
+            "Choose files"
+        </button>
         {parts::button("Choose a folder", choose_folder)}
         {parts::button("Paste text", || app().dialog.set(Some(Dialog::Paste)))}
     }

@@ -49,7 +49,9 @@ pub fn finding(finding: FindingView, look: Look) -> AnyView {
         view! {
             <details open=look == Look::Open on:toggle=move |_| opened.set(true)>
                 <summary>{if active { "Evidence and next steps" } else { "Evidence" }}</summary>
-                {move || opened.get().then(|| grounds(evidence.clone(), affected.clone(), affected_count, next.clone()))}
+                {move || {
+                    opened.get().then(|| grounds(evidence.clone(), affected.clone(), affected_count, next.clone()))
+                }}
             </details>
         }
     });
@@ -61,7 +63,11 @@ pub fn finding(finding: FindingView, look: Look) -> AnyView {
                 <code title=explanation>{name}</code>
                 <span class="finding-actions">
                     {broke.filter(|_| own).map(|when| parts::button("Minute before", move || show_minute_before(when)))}
-                    {own.then(|| parts::button("Copy…", move || app().dialog.set(Some(Dialog::Share(Shared::Finding(index))))))}
+                    {own
+                        .then(|| parts::button(
+                            "Copy…",
+                            move || app().dialog.set(Some(Dialog::Share(Shared::Finding(index)))),
+                        ))}
                 </span>
             </header>
             <p>{summary}</p>
@@ -75,13 +81,29 @@ pub fn finding(finding: FindingView, look: Look) -> AnyView {
 fn grounds(evidence: Vec<(String, Place)>, affected: Vec<Cell>, affected_count: usize, next: Vec<String>) -> AnyView {
     let proof = |(text, place): (String, Place)| {
         let file = place.title.rsplit('/').next().unwrap_or("").to_owned();
-        view! { <li><button type="button" class="link" on:click=move |_| app().route.open_text(&place)>{text}</button>" "<span class="quiet">{file}</span></li> }
+        view! {
+            <li>
+                <button type="button" class="link" on:click=move |_| app().route.open_text(&place)>
+                    {text}
+                </button>
+                " "
+                <span class="quiet">{file}</span>
+            </li>
+        }
     };
-    let command = |command: String| view! { <li><code>{command.clone()}</code>{parts::button("Copy", move || browser::copy(command.clone()))}</li> };
+    let command = |command: String| {
+        view! {
+            <li>
+                <code>{command.clone()}</code>
+                {parts::button("Copy", move || browser::copy(command.clone()))}
+            </li>
+        }
+    };
     let more = (affected_count > affected.len()).then(|| format!("and {} more", affected_count - affected.len()));
     view! {
         <ul class="evidence">{evidence.into_iter().map(proof).collect_view()}</ul>
-        {(!affected.is_empty()).then(|| view! { <p class="affected">{affected.into_iter().map(parts::cell).collect_view()}{more}</p> })}
+        {(!affected.is_empty())
+            .then(|| view! { <p class="affected">{affected.into_iter().map(parts::cell).collect_view()}{more}</p> })}
         {(!next.is_empty()).then(|| view! { <ul class="commands">{next.into_iter().map(command).collect_view()}</ul> })}
     }
     .into_any()

@@ -142,25 +142,69 @@ pub fn ListView(list: List, #[prop(optional)] range: Option<Signal<Option<(Time,
     view! {
         <div class="list">
             <div class="toolbar">
-                <span class="count" role="status">{count}</span>
+                <span class="count" role="status">
+                    {count}
+                </span>
                 {grouping}
                 <span class="gap"></span>
-                {parts::button("Save as CSV", move || app().dump.save(Request::Csv(asked.get_untracked()), format!("{}s.csv", noun(list))))}
-                {(list != List::Files).then(|| parts::button("Save as YAML", move || app().dump.save(Request::Objects(asked.get_untracked()), format!("{}s.yaml", noun(list)))))}
+                {parts::button(
+                    "Save as CSV",
+                    move || app().dump.save(Request::Csv(asked.get_untracked()), format!("{}s.csv", noun(list))),
+                )}
+                {(list != List::Files)
+                    .then(|| parts::button(
+                        "Save as YAML",
+                        move || {
+                            app().dump.save(Request::Objects(asked.get_untracked()), format!("{}s.yaml", noun(list)))
+                        },
+                    ))}
             </div>
-            {parts::hint(move || table.with(|table| table.as_ref().map(|table| table.hint.clone()).unwrap_or_default()))}
-            <div class="grid" role="grid" tabindex="0" data-primary aria-label=format!("{}s", words::capitalize(noun(list))) aria-rowcount=move || length.get().map(|length| length + 1)
-                aria-activedescendant=move || cursor.get().map(|index| format!("row-{index}")) style=template node_ref=scroller.node on:scroll=move |_| scroller.on_scroll() on:keydown=on_key>
-                <div class="row head" role="row">{move || columns.get().into_iter().map(|column| heading(column, list != List::Files)).collect_view()}</div>
+            {parts::hint(move || {
+                table.with(|table| table.as_ref().map(|table| table.hint.clone()).unwrap_or_default())
+            })}
+            <div
+                class="grid"
+                role="grid"
+                tabindex="0"
+                data-primary
+                aria-label=format!("{}s", words::capitalize(noun(list)))
+                aria-rowcount=move || length.get().map(|length| length + 1)
+                aria-activedescendant=move || cursor.get().map(|index| format!("row-{index}"))
+                style=template
+                node_ref=scroller.node
+                on:scroll=move |_| scroller.on_scroll()
+                on:keydown=on_key
+            >
+                <div class="row head" role="row">
+                    {move || {
+                        columns.get().into_iter().map(|column| heading(column, list != List::Files)).collect_view()
+                    }}
+                </div>
                 <div class="rows" role="rowgroup" style:height=move || scroller.height()>
-                    <div role="presentation" style:transform=move || scroller.shift(table.with(|table| table.as_ref().map_or(0, |table| table.offset)))>
-                        <For each=rows key=|(index, row)| (*index, row.key.clone(), row.open, row.cells.iter().map(|cell| cell.text.clone()).collect::<String>()) let((index, row))>
+                    <div
+                        role="presentation"
+                        style:transform=move || {
+                            scroller.shift(table.with(|table| table.as_ref().map_or(0, |table| table.offset)))
+                        }
+                    >
+                        <For
+                            each=rows
+                            key=|(index, row)| (
+                                *index,
+                                row.key.clone(),
+                                row.open,
+                                row.cells.iter().map(|cell| cell.text.clone()).collect::<String>(),
+                            )
+                            let((index, row))
+                        >
                             {row_view(index, row, columns, cursor, selected)}
                         </For>
                     </div>
                 </div>
             </div>
-            <Show when=move || length.get() == Some(0)><p class="nothing">{nothing}</p></Show>
+            <Show when=move || length.get() == Some(0)>
+                <p class="nothing">{nothing}</p>
+            </Show>
         </div>
     }
 }
@@ -181,12 +225,21 @@ fn heading(column: Column, sortable: bool) -> AnyView {
         route.set(&[("sort", &next)]);
     };
     let content = if sortable {
-        view! { <button type="button" on:click=cycle>{column.title}</button> }.into_any()
+        view! {
+            <button type="button" on:click=cycle>
+                {column.title}
+            </button>
+        }
+        .into_any()
     } else {
         column.title.into_any()
     };
-    view! { <div role="columnheader" class:number=column.style == Style::Number aria-sort=direction>{content}</div> }
-        .into_any()
+    view! {
+        <div role="columnheader" class:number=column.style == Style::Number aria-sort=direction>
+            {content}
+        </div>
+    }
+    .into_any()
 }
 
 fn row_view(
@@ -204,7 +257,11 @@ fn row_view(
         let content = if style == Style::Name { parts::name(&cell.text) } else { parts::cell(cell.clone()) };
         let indent = (place == 0 && row.depth > 0).then(|| format!("margin-left: {}px", row.depth * 16));
         let title = (style != Style::Name && cell.text.len() > 14).then(|| cell.text.clone());
-        view! { <div role="gridcell" class:number=style == Style::Number style=indent title=title>{content}</div> }
+        view! {
+            <div role="gridcell" class:number=style == Style::Number style=indent title=title>
+                {content}
+            </div>
+        }
     };
     let cells = row.cells.iter().enumerate().map(cell).collect_view();
     let class = match row.open {
@@ -220,8 +277,17 @@ fn row_view(
         activate(&row);
     };
     view! {
-        <div role="row" id=format!("row-{index}") class=class class:cursor=move || cursor.get() == Some(index) aria-rowindex=index + 2
-            aria-selected=move || (!is_heading && *selected.read() == key).to_string() on:click=click>{cells}</div>
+        <div
+            role="row"
+            id=format!("row-{index}")
+            class=class
+            class:cursor=move || cursor.get() == Some(index)
+            aria-rowindex=index + 2
+            aria-selected=move || (!is_heading && *selected.read() == key).to_string()
+            on:click=click
+        >
+            {cells}
+        </div>
     }
     .into_any()
 }

@@ -44,7 +44,13 @@ pub fn health_class(health: Health) -> String {
 pub fn name(text: &str) -> AnyView {
     let (head, tail) = text.split_at(if text.len() > 20 { text.floor_char_boundary(text.len() - 8) } else { 0 });
     let class = if head.is_empty() { "name short" } else { "name" };
-    view! { <span class=class title=text.to_owned()><span>{head.to_owned()}</span>{tail.to_owned()}</span> }.into_any()
+    view! {
+        <span class=class title=text.to_owned()>
+            <span>{head.to_owned()}</span>
+            {tail.to_owned()}
+        </span>
+    }
+    .into_any()
 }
 
 /// A link that opens something in the panel.
@@ -69,7 +75,13 @@ pub fn cell(cell: Cell) -> AnyView {
 pub fn section(section: Section) -> AnyView {
     let Section { title, columns, rows } = section;
     let class = if columns.is_empty() && rows.iter().all(|row| row.len() == 2) { "facts" } else { "records" };
-    let head = (!columns.is_empty()).then(|| view! { <thead><tr>{columns.into_iter().map(|title| view! { <th scope="col">{title}</th> }).collect_view()}</tr></thead> });
+    let head = (!columns.is_empty()).then(|| {
+        view! {
+            <thead>
+                <tr>{columns.into_iter().map(|title| view! { <th scope="col">{title}</th> }).collect_view()}</tr>
+            </thead>
+        }
+    });
     let row = |cells: Vec<Cell>| view! { <tr>{cells.into_iter().map(|it| view! { <td>{cell(it)}</td> }).collect_view()}</tr> };
     view! {
         <section>
@@ -86,7 +98,12 @@ pub fn spans(spans: Vec<Span>) -> AnyView {
 
 pub fn button(label: &'static str, action: impl Fn() + 'static) -> AnyView {
     fn boxed(label: &'static str, action: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" on:click=move |_| action()>{label}</button> }.into_any()
+        view! {
+            <button type="button" on:click=move |_| action()>
+                {label}
+            </button>
+        }
+        .into_any()
     }
     boxed(label, Box::new(action))
 }
@@ -98,7 +115,12 @@ pub fn switch(
     action: impl Fn() + 'static,
 ) -> AnyView {
     fn boxed(label: String, on: Signal<bool>, action: Box<dyn Fn()>) -> AnyView {
-        view! { <button type="button" aria-pressed=move || on.get().to_string() on:click=move |_| action()>{label}</button> }.into_any()
+        view! {
+            <button type="button" aria-pressed=move || on.get().to_string() on:click=move |_| action()>
+                {label}
+            </button>
+        }
+        .into_any()
     }
     boxed(label.into(), Signal::derive(on), Box::new(action))
 }
@@ -136,10 +158,19 @@ pub fn select(
 
 pub fn progress(work: &Work) -> AnyView {
     let label = format!("{} of {}", words::bytes(work.progress.bytes), words::bytes(work.total));
-    view! { <progress max=work.total.max(1) value=work.progress.bytes aria-label="Progress"></progress><span class="quiet">{label}</span> }.into_any()
+    view! {
+        <progress max=work.total.max(1) value=work.progress.bytes aria-label="Progress"></progress>
+        <span class="quiet">{label}</span>
+    }
+    .into_any()
 }
 
 pub fn hint(text: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
     let text = Memo::new(move |_| text());
-    view! { <p class="hint" role="status" hidden=move || text.read().is_empty()>{text}</p> }.into_any()
+    view! {
+        <p class="hint" role="status" hidden=move || text.read().is_empty()>
+            {text}
+        </p>
+    }
+    .into_any()
 }

@@ -97,36 +97,77 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
         };
         view! {
             <div class=class class:focused=row.focused class:current=move || current.get() == Some(index)>
-                <span class="number">{(row.number > 0).then_some(row.number)}</span><span class="content">{parts::spans(row.spans)}</span>
+                <span class="number">{(row.number > 0).then_some(row.number)}</span>
+                <span class="content">{parts::spans(row.spans)}</span>
             </div>
         }
     };
     view! {
         <div class="text-view">
             <div class="toolbar">
-                <input type="search" placeholder="Find text or /regex/" aria-label="Find in this text" spellcheck="false" on:input=on_input
-                    on:keydown=move |event| if event.key() == "Enter" { step(event.shift_key()) } />
+                <input
+                    type="search"
+                    placeholder="Find text or /regex/"
+                    aria-label="Find in this text"
+                    spellcheck="false"
+                    on:input=on_input
+                    on:keydown=move |event| {
+                        if event.key() == "Enter" {
+                            step(event.shift_key())
+                        }
+                    }
+                />
                 <Show when=move || !pattern.read().is_empty()>
-                    <span class="quiet" role="status">{move || matches.get().map(|count| words::count(count, "line"))}</span>
+                    <span class="quiet" role="status">
+                        {move || matches.get().map(|count| words::count(count, "line"))}
+                    </span>
                     {parts::button("Previous", move || step(true))}
                     {parts::button("Next", move || step(false))}
                     {parts::flag("Only matches", only_matches)}
                 </Show>
                 {parts::flag("Wrap", scroller.uneven)}
-                {is_log.then(|| parts::button("First error", move || seek(Target::FirstError, "No line looks like an error.")))}
-                {parts::button("End", move || length.get_untracked().into_iter().for_each(|length| go(length.saturating_sub(1))))}
+                {is_log
+                    .then(|| parts::button(
+                        "First error",
+                        move || seek(Target::FirstError, "No line looks like an error."),
+                    ))}
+                {parts::button(
+                    "End",
+                    move || length.get_untracked().into_iter().for_each(|length| go(length.saturating_sub(1))),
+                )}
                 {times}
                 {is_log.then(|| parts::button("Save", move || dump.save(Request::Log(origin), format!("{name}.log"))))}
                 <Show when=move || hides.get() == Some(1)>{parts::flag("Reveal Secret values", reveal)}</Show>
             </div>
             {parts::hint(move || text.with(|text| text.as_ref().map(|text| text.hint.clone()).unwrap_or_default()))}
-            {move || dump.unpacking.get().map(|work| view! { <p class="working">"Unpacking"{parts::progress(&work)}{parts::button("Cancel", move || dump.cancel_unpacking())}</p> })}
-            <Show when=move || length.get() == Some(0)><p class="nothing">{move || if only_matches.get() { "No line matches." } else { "It is empty." }}</p></Show>
-            <div class="lines" class:wrap=scroller.uneven tabindex="0" role="group" aria-label="Text" node_ref=scroller.node on:scroll=move |_| scroller.on_scroll()>
+            {move || {
+                dump.unpacking
+                    .get()
+                    .map(|work| {
+                        view! {
+                            <p class="working">
+                                "Unpacking"{parts::progress(&work)}
+                                {parts::button("Cancel", move || dump.cancel_unpacking())}
+                            </p>
+                        }
+                    })
+            }}
+            <Show when=move || length.get() == Some(0)>
+                <p class="nothing">{move || if only_matches.get() { "No line matches." } else { "It is empty." }}</p>
+            </Show>
+            <div
+                class="lines"
+                class:wrap=scroller.uneven
+                tabindex="0"
+                role="group"
+                aria-label="Text"
+                node_ref=scroller.node
+                on:scroll=move |_| scroller.on_scroll()
+            >
                 <div class="rows" style:height=move || scroller.height()>
-                    <div style:transform=move || scroller.shift(text.with(|text| text.as_ref().map_or(0, |text| text.offset)))>
-                        {move || text.get().map(|text| (text.offset..).zip(text.rows).map(row).collect_view())}
-                    </div>
+                    <div style:transform=move || {
+                        scroller.shift(text.with(|text| text.as_ref().map_or(0, |text| text.offset)))
+                    }>{move || text.get().map(|text| (text.offset..).zip(text.rows).map(row).collect_view())}</div>
                 </div>
             </div>
         </div>

@@ -99,8 +99,12 @@ pub fn Frame() -> impl IntoView {
             Phase::Died { cause, file, too_large } => start::died(cause, file, too_large),
         }}
         <dialogs::Dialogs />
-        <div class="drop" hidden=move || !dragging.get()>"Drop files, folders or archives"</div>
-        <p class="toast" role="status" hidden=move || app().toast.read().is_empty()>{app().toast}</p>
+        <div class="drop" hidden=move || !dragging.get()>
+            "Drop files, folders or archives"
+        </div>
+        <p class="toast" role="status" hidden=move || app().toast.read().is_empty()>
+            {app().toast}
+        </p>
     }
 }
 
@@ -118,8 +122,13 @@ fn Workspace() -> impl IntoView {
         };
         let class = if own == Screen::Overview { format!("badge {}", summary.health.name()) } else { "quiet".into() };
         view! {
-            <a href=move || route.now().on(own).fragment() aria-current=move || (screen.get() == own).then_some("page") class:apart=matches!(own, Screen::Pods | Screen::Search)>
-                {*title}{count.map(|count| view! { <span class=class>{words::grouped(count as u64)}</span> })}
+            <a
+                href=move || route.now().on(own).fragment()
+                aria-current=move || (screen.get() == own).then_some("page")
+                class:apart=matches!(own, Screen::Pods | Screen::Search)
+            >
+                {*title}
+                {count.map(|count| view! { <span class=class>{words::grouped(count as u64)}</span> })}
             </a>
         }
     };
@@ -142,7 +151,9 @@ fn Workspace() -> impl IntoView {
         <div class="workspace">
             <nav aria-label="Screens">
                 <p class="brand">"dumpscope"</p>
-                <p class="dump-name" title=summary.title.clone()>{summary.title.clone()}</p>
+                <p class="dump-name" title=summary.title.clone()>
+                    {summary.title.clone()}
+                </p>
                 {SCREENS.iter().map(item).collect_view()}
                 <span class="gap"></span>
                 {parts::button("Add files…", files::choose_files)}
@@ -150,15 +161,40 @@ fn Workspace() -> impl IntoView {
                 {parts::button("Close dump", close)}
             </nav>
             <header class="top">
-                <fieldset disabled=move || screen.get() == Screen::Compare>
-                    {parts::select("Namespace", namespaces.collect(), route.memo("ns").into(), move |name| route.set(&[("ns", &name)]))}
+                <fieldset disabled=move || {
+                    screen.get() == Screen::Compare
+                }>
+                    {parts::select(
+                        "Namespace",
+                        namespaces.collect(),
+                        route.memo("ns").into(),
+                        move |name| route.set(&[("ns", &name)]),
+                    )}
                 </fieldset>
-                <input id="filter" type="search" aria-label="Filter" spellcheck="false" autocomplete="off" placeholder=placeholder prop:value=route.memo("q")
-                    disabled=move || screen.get() == Screen::Compare on:input=move |event| route.adjust(&[("q", &event_target_value(&event))]) />
-                {parts::select("Time zone", zones.into(), route.memo("tz").into(), move |zone| route.set(&[("tz", &zone)]))}
-                <button type="button" title="Ctrl-K or Cmd-K" on:click=|_| app().dialog.set(Some(Dialog::Jump))>"Jump to…"</button>
+                <input
+                    id="filter"
+                    type="search"
+                    aria-label="Filter"
+                    spellcheck="false"
+                    autocomplete="off"
+                    placeholder=placeholder
+                    prop:value=route.memo("q")
+                    disabled=move || screen.get() == Screen::Compare
+                    on:input=move |event| route.adjust(&[("q", &event_target_value(&event))])
+                />
+                {parts::select(
+                    "Time zone",
+                    zones.into(),
+                    route.memo("tz").into(),
+                    move |zone| route.set(&[("tz", &zone)]),
+                )}
+                <button type="button" title="Ctrl-K or Cmd-K" on:click=|_| app().dialog.set(Some(Dialog::Jump))>
+                    "Jump to…"
+                </button>
                 {parts::button("Report…", || app().dialog.set(Some(Dialog::Share(Shared::Report))))}
-                <button type="button" aria-label="Help" on:click=|_| app().dialog.set(Some(Dialog::Help))>"?"</button>
+                <button type="button" aria-label="Help" on:click=|_| app().dialog.set(Some(Dialog::Help))>
+                    "?"
+                </button>
             </header>
             <main>
                 <h1 class="unseen">{move || screen.get().title()}</h1>

@@ -15,15 +15,33 @@ const COMMANDS: [(&str, &str); 3] = [
 ];
 
 pub fn problem((path, cause): (String, String)) -> AnyView {
-    view! { <li><code>{path}</code>" "{cause}</li> }.into_any()
+    view! {
+        <li>
+            <code>{path}</code>
+            " "
+            {cause}
+        </li>
+    }
+    .into_any()
 }
 
 pub fn empty(problems: Vec<(String, String)>) -> AnyView {
     let command = |(purpose, command): (&'static str, &'static str)| {
-        view! { <li><span class="quiet">{purpose}</span><code>{command}</code>{parts::button("Copy", move || browser::copy(command.into()))}</li> }
+        view! {
+            <li>
+                <span class="quiet">{purpose}</span>
+                <code>{command}</code>
+                {parts::button("Copy", move || browser::copy(command.into()))}
+            </li>
+        }
     };
     let unread = (!problems.is_empty()).then(|| {
-        view! { <div class="failure" role="alert"><h2>"Nothing could be read"</h2><ul>{problems.into_iter().take(20).map(problem).collect_view()}</ul></div> }
+        view! {
+            <div class="failure" role="alert">
+                <h2>"Nothing could be read"</h2>
+                <ul>{problems.into_iter().take(20).map(problem).collect_view()}</ul>
+            </div>
+        }
     });
     view! {
         <main class="start">
@@ -32,7 +50,9 @@ pub fn empty(problems: Vec<(String, String)>) -> AnyView {
             {unread}
             <div class="target">
                 <h2>"Drop a dump anywhere on this page"</h2>
-                <p class="quiet">"YAML, JSON, describe text, tables, terminal transcripts, must-gathers and support bundles, even text that lost its line breaks."</p>
+                <p class="quiet">
+                    "YAML, JSON, describe text, tables, terminal transcripts, must-gathers and support bundles, even text that lost its line breaks."
+                </p>
                 <p class="actions">
                     <files::Choices />
                     {parts::button("Open the demo", files::add_demo)}
@@ -40,7 +60,15 @@ pub fn empty(problems: Vec<(String, String)>) -> AnyView {
             </div>
             <p>
                 "Nothing is uploaded: your files are read in this tab, and forgotten when you close it. "
-                {browser::one_file().map(|address| view! { <a href=address download="dumpscope.html">"Download the one-file page"</a>" for a machine without a network." })}
+                {browser::one_file()
+                    .map(|address| {
+                        view! {
+                            <a href=address download="dumpscope.html">
+                                "Download the one-file page"
+                            </a>
+                            " for a machine without a network."
+                        }
+                    })}
             </p>
             <h2>"Commands that make a good dump"</h2>
             <ul class="commands">{COMMANDS.into_iter().map(command).collect_view()}</ul>
@@ -56,7 +84,17 @@ pub fn loading() -> AnyView {
             <div class="target">
                 <h1>{move || if work.read().analysing { "Linking and diagnosing" } else { "Reading" }}</h1>
                 <p class="working">{move || parts::progress(&work.read())}</p>
-                <p>{move || work.with(|work| format!("{}, {}", words::count(work.progress.files, "file"), words::count(work.progress.objects, "object")))}</p>
+                <p>
+                    {move || {
+                        work.with(|work| {
+                            format!(
+                                "{}, {}",
+                                words::count(work.progress.files, "file"),
+                                words::count(work.progress.objects, "object"),
+                            )
+                        })
+                    }}
+                </p>
                 <p class="quiet path">{move || parts::name(&work.read().progress.path)}</p>
                 <p class="actions">{parts::button("Cancel", move || dump.cancel())}</p>
             </div>
@@ -67,16 +105,27 @@ pub fn loading() -> AnyView {
 
 pub fn died(cause: String, file: Option<String>, too_large: bool) -> AnyView {
     let dump = app().dump;
-    let place = file.clone().map(|file| view! { " while it read "<code>{file}</code> });
+    let place = file.clone().map(|file| {
+        view! {
+            " while it read "
+            <code>{file}</code>
+        }
+    });
     view! {
         <main class="start">
             <div class="failure" role="alert">
                 <h1>{if too_large { "This dump is too large for a browser tab" } else { "The worker stopped" }}</h1>
                 <p>"The worker that reads dumps stopped"{place}": "{cause}</p>
-                <p>"The command line has no such limit on memory, and needs no browser: "<code>"dumpscope report PATH"</code></p>
+                <p>
+                    "The command line has no such limit on memory, and needs no browser: "
+                    <code>"dumpscope report PATH"</code>
+                </p>
                 <p class="actions">
-                    {file.map(|file| parts::button("Load the rest without it", move || dump.restart_without(file.clone())))}
-                    {parts::button("Try again", move || dump.restart())}
+                    {file
+                        .map(|file| parts::button(
+                            "Load the rest without it",
+                            move || dump.restart_without(file.clone()),
+                        ))} {parts::button("Try again", move || dump.restart())}
                     {dump.is_open().then(|| parts::button("Close dump", move || dump.close()))}
                 </p>
             </div>

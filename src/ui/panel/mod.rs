@@ -35,20 +35,50 @@ pub fn Panel() -> impl IntoView {
         let step = [("ArrowLeft", 40), ("ArrowRight", -40)].into_iter().find(|step| step.0 == event.key());
         step.zip(node.get_untracked()).into_iter().for_each(|((_, step), panel)| resize(panel.offset_width() + step));
     };
-    let content = move || {
-        match (place.get(), answer.get()) {
-        (Some(place), _) => Some(view! { {heading("Text", "", place.title.clone(), ())}<TextView place /> }.into_any()),
+    let content = move || match (place.get(), answer.get()) {
+        (Some(place), _) => Some(
+            view! {
+                {heading("Text", "", place.title.clone(), ())}
+                <TextView place />
+            }
+            .into_any(),
+        ),
         (_, Some(Some(detail))) => Some(object(detail)),
-        (_, Some(None)) => Some(view! { {heading("", "", key.get_untracked(), ())}<p class="nothing">"This dump holds nothing of that name."</p> }.into_any()),
+        (_, Some(None)) => Some(
+            view! {
+                {heading("", "", key.get_untracked(), ())}
+                <p class="nothing">"This dump holds nothing of that name."</p>
+            }
+            .into_any(),
+        ),
         _ => None,
-    }
     };
     view! {
         <Show when=move || !key.read().is_empty() || place.read().is_some()>
-            <aside class="panel" class:wide=move || route.has("wide") aria-label="Details" node_ref=node style=move || width.get().map(|width| format!("--panel: {width}px"))>
-                <div class="grip" role="separator" tabindex="0" aria-orientation="vertical" aria-label="Width of the panel" aria-valuenow=move || width.get().unwrap_or(560) on:keydown=on_key
-                    on:pointerdown=|event| drop(event_target::<web_sys::Element>(&event).set_pointer_capture(event.pointer_id()))
-                    on:pointermove=move |event| if event.buttons() == 1 { resize(browser::window_width() - event.client_x()) }></div>
+            <aside
+                class="panel"
+                class:wide=move || route.has("wide")
+                aria-label="Details"
+                node_ref=node
+                style=move || width.get().map(|width| format!("--panel: {width}px"))
+            >
+                <div
+                    class="grip"
+                    role="separator"
+                    tabindex="0"
+                    aria-orientation="vertical"
+                    aria-label="Width of the panel"
+                    aria-valuenow=move || width.get().unwrap_or(560)
+                    on:keydown=on_key
+                    on:pointerdown=|event| drop(
+                        event_target::<web_sys::Element>(&event).set_pointer_capture(event.pointer_id()),
+                    )
+                    on:pointermove=move |event| {
+                        if event.buttons() == 1 {
+                            resize(browser::window_width() - event.client_x())
+                        }
+                    }
+                ></div>
                 {content}
             </aside>
         </Show>
@@ -60,11 +90,15 @@ fn heading(kind: &str, namespace: &str, name: String, actions: impl IntoView + '
     view! {
         <header>
             <p class="toolbar">
-                <span class="quiet kind">{if namespace.is_empty() { kind.to_owned() } else { format!("{kind} in {namespace}") }}</span>
+                <span class="quiet kind">
+                    {if namespace.is_empty() { kind.to_owned() } else { format!("{kind} in {namespace}") }}
+                </span>
                 <span class="gap"></span>
                 {actions}
                 {parts::switch("Full width", move || route.has("wide"), move || route.flip("wide"))}
-                <button type="button" aria-label="Close the panel" on:click=|_| close()>"✕"</button>
+                <button type="button" aria-label="Close the panel" on:click=|_| close()>
+                    "✕"
+                </button>
             </p>
             <h2>{name}</h2>
         </header>
@@ -104,8 +138,16 @@ fn object(detail: Detail) -> AnyView {
     };
     let tab = |(name, label): (&'static str, &'static str)| {
         view! {
-            <button type="button" role="tab" id=format!("tab-{name}") aria-selected=move || (shown.get() == name).to_string() tabindex=move || if shown.get() == name { 0 } else { -1 }
-                on:click=move |_| route.set(&[("tab", name), ("pick", "")])>{label}</button>
+            <button
+                type="button"
+                role="tab"
+                id=format!("tab-{name}")
+                aria-selected=move || (shown.get() == name).to_string()
+                tabindex=move || if shown.get() == name { 0 } else { -1 }
+                on:click=move |_| route.set(&[("tab", name), ("pick", "")])
+            >
+                {label}
+            </button>
         }
     };
     let centre = key.clone();
@@ -133,8 +175,17 @@ fn object(detail: Detail) -> AnyView {
     view! {
         {head}
         <p class="status">{status}</p>
-        <div class="tabs" role="tablist" on:keydown=on_key>{tabs.into_iter().map(tab).collect_view()}</div>
-        <div class=move || format!("tab-body {}", shown.get()) role="tabpanel" tabindex="0" aria-labelledby=move || format!("tab-{}", shown.get())>{body}</div>
+        <div class="tabs" role="tablist" on:keydown=on_key>
+            {tabs.into_iter().map(tab).collect_view()}
+        </div>
+        <div
+            class=move || format!("tab-body {}", shown.get())
+            role="tabpanel"
+            tabindex="0"
+            aria-labelledby=move || format!("tab-{}", shown.get())
+        >
+            {body}
+        </div>
     }
     .into_any()
 }

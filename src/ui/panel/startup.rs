@@ -15,8 +15,12 @@ pub fn waterfalls(pods: Vec<(Cell, Vec<PhaseView>)>) -> AnyView {
         view! {
             <tr title=phase.detail>
                 <th scope="row">{phase.step}</th>
-                <td class="track"><span class="bar" class:uncertain=phase.uncertain style=place></span></td>
-                <td class="number">{format!("{}{}", if phase.uncertain { "~" } else { "" }, time::duration(phase.length))}</td>
+                <td class="track">
+                    <span class="bar" class:uncertain=phase.uncertain style=place></span>
+                </td>
+                <td class="number">
+                    {format!("{}{}", if phase.uncertain { "~" } else { "" }, time::duration(phase.length))}
+                </td>
             </tr>
         }
     };
@@ -26,7 +30,19 @@ pub fn waterfalls(pods: Vec<(Cell, Vec<PhaseView>)>) -> AnyView {
             if phases.iter().any(|phase| phase.uncertain) { "about " } else { "" },
             time::duration(end(&phases))
         );
-        view! { <section><h3>{parts::cell(pod)}<span class="quiet">{total}</span></h3><table class="waterfall"><tbody>{phases.into_iter().map(row).collect_view()}</tbody></table></section> }
+        view! {
+            <section>
+                <h3>{parts::cell(pod)}<span class="quiet">{total}</span></h3>
+                <table class="waterfall">
+                    <tbody>{phases.into_iter().map(row).collect_view()}</tbody>
+                </table>
+            </section>
+        }
     };
-    view! { {pods.into_iter().map(waterfall).collect_view()}<p class="quiet">"Only the steps that the dump can time are shown. Most times are to the second; hatched ones come from printed ages."</p> }.into_any()
+    view! {
+        {pods.into_iter().map(waterfall).collect_view()}
+        <p class="quiet">
+            "Only the steps that the dump can time are shown. Most times are to the second; hatched ones come from printed ages."
+        </p>
+    }.into_any()
 }

@@ -69,12 +69,31 @@ fn lines(text: &str, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
         let toggle = move |_| {
             folded.update(|folded| if closed { folded.retain(|other| *other != index) } else { folded.push(index) })
         };
-        let fold = folds.then(|| view! { <button type="button" class="fold" aria-label=format!("Fold line {}", index + 1) aria-expanded=(!closed).to_string() on:click=toggle></button> });
-        rows.push(view! { <div class="line"><span class="number">{fold}</span><span class="content">{parts::spans(highlight(line, in_block, sought))}{closed.then_some(" …")}</span></div> });
+        let fold = folds.then(|| {
+            view! {
+                <button
+                    type="button"
+                    class="fold"
+                    aria-label=format!("Fold line {}", index + 1)
+                    aria-expanded=(!closed).to_string()
+                    on:click=toggle
+                ></button>
+            }
+        });
+        rows.push(view! {
+            <div class="line">
+                <span class="number">{fold}</span>
+                <span class="content">{parts::spans(highlight(line, in_block, sought))}{closed.then_some(" …")}</span>
+            </div>
+        });
     }
     let more = (rows.len() == MOST_LINES)
         .then(|| view! { <p class="nothing">"The rest is not shown. Fold some of it, or save it."</p> });
-    view! { {rows}{more} }.into_any()
+    view! {
+        {rows}
+        {more}
+    }
+    .into_any()
 }
 
 pub fn yaml(key: String, name: String, has_secret: bool) -> AnyView {
@@ -112,15 +131,34 @@ pub fn yaml(key: String, name: String, has_secret: bool) -> AnyView {
     };
     view! {
         <div class="toolbar">
-            <input type="search" placeholder="Find" aria-label="Find in the YAML" spellcheck="false" on:input=move |event| sought.set(event_target_value(&event).to_ascii_lowercase())
-                on:keydown=move |event| if event.key() == "Enter" { visit(1) } />
-            <span class="quiet" role="status">{count}</span>
-            <Show when=move || yaml.with(|yaml| yaml.as_ref().is_some_and(|yaml| yaml.has_managed_fields))>{parts::flag("managedFields", managed_fields)}</Show>
+            <input
+                type="search"
+                placeholder="Find"
+                aria-label="Find in the YAML"
+                spellcheck="false"
+                on:input=move |event| sought.set(event_target_value(&event).to_ascii_lowercase())
+                on:keydown=move |event| {
+                    if event.key() == "Enter" {
+                        visit(1)
+                    }
+                }
+            />
+            <span class="quiet" role="status">
+                {count}
+            </span>
+            <Show when=move || {
+                yaml.with(|yaml| yaml.as_ref().is_some_and(|yaml| yaml.has_managed_fields))
+            }>{parts::flag("managedFields", managed_fields)}</Show>
             {has_secret.then(|| parts::flag("Reveal Secret values", reveal))}
             {parts::button("Copy", move || browser::copy(clean()))}
-            {parts::button("Save", move || browser::blob(&clean()).iter().for_each(|blob| browser::save(blob, &format!("{name}.yaml"))))}
+            {parts::button(
+                "Save",
+                move || browser::blob(&clean()).iter().for_each(|blob| browser::save(blob, &format!("{name}.yaml"))),
+            )}
         </div>
-        <div class="lines wrap" tabindex="0" role="group" aria-label="YAML">{move || yaml.with(|yaml| yaml.as_ref().map(|yaml| lines(&yaml.shown, folded, &sought.read())))}</div>
+        <div class="lines wrap" tabindex="0" role="group" aria-label="YAML">
+            {move || yaml.with(|yaml| yaml.as_ref().map(|yaml| lines(&yaml.shown, folded, &sought.read())))}
+        </div>
     }
     .into_any()
 }

@@ -33,7 +33,9 @@ pub fn Compare() -> impl IntoView {
             <div class="start">
                 <div class="target">
                     <h2>"Compare with…"</h2>
-                    <p class="quiet">"Drop a second dump here, in any form: a later capture, or another run. The open dump counts as the earlier one, until you swap them."</p>
+                    <p class="quiet">
+                        "Drop a second dump here, in any form: a later capture, or another run. The open dump counts as the earlier one, until you swap them."
+                    </p>
                     <p class="actions">
                         <files::Choices />
                     </p>
@@ -45,14 +47,20 @@ pub fn Compare() -> impl IntoView {
         {parts::hint(problems)}
         <Show when=is_read fallback=invitation>
             <div class="toolbar">
-                <span class="count">{move || comparison.with(|it| it.as_ref().map(|it| format!("{}  →  {}", it.titles.0, it.titles.1)))}</span>
+                <span class="count">
+                    {move || {
+                        comparison.with(|it| it.as_ref().map(|it| format!("{}  →  {}", it.titles.0, it.titles.1)))
+                    }}
+                </span>
                 {parts::button("Swap", move || route.flip("swap"))}
                 {parts::switch("Show noise", move || route.has("noise"), move || route.flip("noise"))}
                 <span class="gap"></span>
                 {parts::button("Hand over…", || app().dialog.set(Some(Dialog::Share(Shared::Comparison))))}
                 {parts::button("Stop comparing", move || dump.forget_compared())}
             </div>
-            <div class="comparison" tabindex="0" data-primary role="group" aria-label="Comparison">{move || comparison.get().map(page)}</div>
+            <div class="comparison" tabindex="0" data-primary role="group" aria-label="Comparison">
+                {move || comparison.get().map(page)}
+            </div>
         </Show>
     }
 }
@@ -65,7 +73,10 @@ fn page(comparison: Comparison) -> AnyView {
         .for_each(|view| (view.label, view.health) = ("resolved".into(), crate::model::health::Health::Recovered));
     let cards = |findings: Vec<FindingView>| {
         let more = (findings.len() > CARDS).then(|| format!("The first {CARDS} are shown; the report has them all."));
-        view! { {findings.into_iter().take(CARDS).map(|view| finding(view, Look::Foreign)).collect_view()}{more} }
+        view! {
+            {findings.into_iter().take(CARDS).map(|view| finding(view, Look::Foreign)).collect_view()}
+            {more}
+        }
     };
     let verdict = format!(
         "Findings: {} new, {} resolved, {} persisting. {}",
@@ -78,12 +89,25 @@ fn page(comparison: Comparison) -> AnyView {
         }
     );
     let listed = |title: &'static str, findings: Vec<FindingView>| {
-        (!findings.is_empty()).then(|| view! { <section><h2>{title}</h2>{cards(findings)}</section> })
+        (!findings.is_empty()).then(|| {
+            view! {
+                <section>
+                    <h2>{title}</h2>
+                    {cards(findings)}
+                </section>
+            }
+        })
     };
     let folded = |(title, findings): (&str, Vec<FindingView>)| {
         let summary = format!("{title} ({})", findings.len());
-        (!findings.is_empty())
-            .then(|| view! { <details class="change"><summary>{summary}</summary>{cards(findings)}</details> })
+        (!findings.is_empty()).then(|| {
+            view! {
+                <details class="change">
+                    <summary>{summary}</summary>
+                    {cards(findings)}
+                </details>
+            }
+        })
     };
     let cut =
         (group_count > groups.len()).then(|| format!("The first {} are shown; the report has them all.", groups.len()));
@@ -94,29 +118,61 @@ fn page(comparison: Comparison) -> AnyView {
         {listed("Resolved", resolved)}
         {folded(("Persisting", persisting))}
         {UNCONFIRMED.into_iter().zip(unconfirmed).map(folded).collect_view()}
-        {(!groups.is_empty()).then(|| view! { <section><h2>"What changed"<span class="quiet">{cut}</span></h2>{groups.into_iter().map(group).collect_view()}</section> })}
+        {(!groups.is_empty())
+            .then(|| {
+                view! {
+                    <section>
+                        <h2>"What changed"<span class="quiet">{cut}</span></h2>
+                        {groups.into_iter().map(group).collect_view()}
+                    </section>
+                }
+            })}
     }
     .into_any()
 }
 
 fn group(group: ChangeGroup) -> AnyView {
-    let field = |(path, before, after): (String, String, String)| view! { <tr><th scope="row">{path}</th><td class="before">{words::shorten(&before, 2000)}</td><td class="after">{words::shorten(&after, 2000)}</td></tr> };
+    let field = |(path, before, after): (String, String, String)| {
+        view! {
+            <tr>
+                <th scope="row">{path}</th>
+                <td class="before">{words::shorten(&before, 2000)}</td>
+                <td class="after">{words::shorten(&after, 2000)}</td>
+            </tr>
+        }
+    };
     let change = move |Change { what, reference, fields }: Change| {
         let table = (!fields.is_empty()).then(|| {
             view! {
                 <table class="fields">
-                    <thead><tr><th scope="col">"Field"</th><th scope="col">"Before"</th><th scope="col">"After"</th></tr></thead>
+                    <thead>
+                        <tr>
+                            <th scope="col">"Field"</th>
+                            <th scope="col">"Before"</th>
+                            <th scope="col">"After"</th>
+                        </tr>
+                    </thead>
                     <tbody>{fields.into_iter().map(field).collect_view()}</tbody>
                 </table>
             }
         });
-        view! { <h3><span class="quiet">{what}" "</span><code>{reference}</code></h3>{table} }
+        view! {
+            <h3>
+                <span class="quiet">{what}" "</span>
+                <code>{reference}</code>
+            </h3>
+            {table}
+        }
     };
     // The fields are laid out only once the group is opened.
     let (opened, changes) = (RwSignal::new(false), group.changes);
     view! {
         <details class="change" on:toggle=move |_| opened.set(true)>
-            <summary><code>{group.title}</code>" "{group.headline}</summary>
+            <summary>
+                <code>{group.title}</code>
+                " "
+                {group.headline}
+            </summary>
             {move || opened.get().then(|| changes.iter().cloned().map(change).collect_view())}
         </details>
     }

@@ -22,18 +22,33 @@ pub fn MapView() -> impl IntoView {
     view! {
         <div class="toolbar">
             <span class="count">{move || map.with(|map| map.as_ref().map(|map| map.title.clone()))}</span>
-            <Show when=move || route.has("around")>{parts::button("Whole namespace", move || route.set(&[("around", "")]))}</Show>
+            <Show when=move || {
+                route.has("around")
+            }>{parts::button("Whole namespace", move || route.set(&[("around", "")]))}</Show>
             {parts::choice("view", &[("", "Drawing"), ("text", "As text")])}
             <span class="gap"></span>
-            <span class="legend"><span class="key dashed">"inferred"</span><span class="key severed">"broken"</span></span>
+            <span class="legend">
+                <span class="key dashed">"inferred"</span>
+                <span class="key severed">"broken"</span>
+            </span>
         </div>
         {parts::hint(move || map.with(|map| map.as_ref().map(|map| map.note.clone()).unwrap_or_default()))}
         <div class="map" tabindex="0" data-primary role="group" aria-label="Map">
-            {move || map.get().map(|map| match () {
-                () if map.boxes.is_empty() => view! { <p class="nothing">"There is no pod, workload or service to draw here. Choose another namespace above."</p> }.into_any(),
-                () if as_text.get() => sentences(&map),
-                () => drawing(map),
-            })}
+            {move || {
+                map.get()
+                    .map(|map| match () {
+                        () if map.boxes.is_empty() => {
+                            view! {
+                                <p class="nothing">
+                                    "There is no pod, workload or service to draw here. Choose another namespace above."
+                                </p>
+                            }
+                                .into_any()
+                        }
+                        () if as_text.get() => sentences(&map),
+                        () => drawing(map),
+                    })
+            }}
         </div>
     }
 }
@@ -46,16 +61,25 @@ fn sentences(map: &Map) -> AnyView {
         let note = [(edge.broken, " The link is broken."), (edge.inferred, " It is inferred.")]
             .map(|(holds, text)| if holds { text } else { "" })
             .concat();
-        Some(
-            view! { <li>{named(map.boxes.get(edge.from)?)}{format!(" {} ", edge.phrase)}{named(map.boxes.get(edge.to)?)}"."{note}</li> },
-        )
+        Some(view! {
+            <li>
+                {named(map.boxes.get(edge.from)?)}{format!(" {} ", edge.phrase)}{named(map.boxes.get(edge.to)?)}"."
+                {note}
+            </li>
+        })
     };
     let alone = map
         .boxes
         .iter()
         .enumerate()
         .filter(|(index, _)| !map.edges.iter().any(|edge| edge.from == *index || edge.to == *index));
-    view! { <ul class="sentences">{map.edges.iter().map(sentence).collect_view()}{alone.map(|(_, item)| view! { <li>{named(item)}" has no links."</li> }).collect_view()}</ul> }.into_any()
+    view! {
+        <ul class="sentences">
+            {map.edges.iter().map(sentence).collect_view()}
+            {alone.map(|(_, item)| view! { <li>{named(item)}" has no links."</li> }).collect_view()}
+        </ul>
+    }
+    .into_any()
 }
 
 fn drawing(map: Map) -> AnyView {
@@ -85,21 +109,40 @@ fn drawing(map: Map) -> AnyView {
         let cross =
             edge.broken.then(|| view! { <path class="cross" d=format!("M{} {}l8 8m0 -8l-8 8", left + 6, top - 4) /> });
         Some(view! {
-            <g class:broken=edge.broken class:inferred=edge.inferred class:lit=move || hovered.get().is_some_and(|index| index == from || index == to)>
-                <path d=format!("M{left} {top}H{turn}C{middle} {top} {middle} {bottom} {right} {bottom}") />{cross}
+            <g
+                class:broken=edge.broken
+                class:inferred=edge.inferred
+                class:lit=move || hovered.get().is_some_and(|index| index == from || index == to)
+            >
+                <path d=format!("M{left} {top}H{turn}C{middle} {top} {middle} {bottom} {right} {bottom}") />
+                {cross}
             </g>
         })
     };
     let item = |(index, item): (usize, &MapBox)| {
         let ((left, top), key) = (corner(item), item.key.clone());
         view! {
-            <button type="button" class=format!("box {}", item.health.name()) class:inferred=item.inferred style=format!("left: {left}px; top: {top}px") on:click=move |_| app().route.select(&key)
-                on:pointerenter=move |_| hovered.set(Some(index)) on:pointerleave=move |_| hovered.update(|index| *index = None)>
-                <span class=parts::health_class(item.health)>{item.kind.clone()}</span>{parts::name(&item.name)}
+            <button
+                type="button"
+                class=format!("box {}", item.health.name())
+                class:inferred=item.inferred
+                style=format!("left: {left}px; top: {top}px")
+                on:click=move |_| app().route.select(&key)
+                on:pointerenter=move |_| hovered.set(Some(index))
+                on:pointerleave=move |_| hovered.update(|index| *index = None)
+            >
+                <span class=parts::health_class(item.health)>{item.kind.clone()}</span>
+                {parts::name(&item.name)}
             </button>
         }
     };
-    let heading = |(place, column): (usize, &usize)| view! { <span class="column" style=format!("left: {}px", place * COLUMN_STEP)>{COLUMNS[*column]}</span> };
+    let heading = |(place, column): (usize, &usize)| {
+        view! {
+            <span class="column" style=format!("left: {}px", place * COLUMN_STEP)>
+                {COLUMNS[*column]}
+            </span>
+        }
+    };
     let size = format!(
         "width: {}px; height: {}px",
         used.len() * COLUMN_STEP - (COLUMN_STEP - BOX_WIDTH),

@@ -19,7 +19,11 @@ pub fn OverviewView() -> impl IntoView {
     let limit = RwSignal::new(PAGE);
     let overview =
         query::<Overview>(move || Some(Request::Overview { scope: app().route.scope(), limit: limit.get() }));
-    view! { <div class="overview" tabindex="0" data-primary role="group" aria-label="Overview">{move || overview.get().map(|overview| page(overview, limit))}</div> }
+    view! {
+        <div class="overview" tabindex="0" data-primary role="group" aria-label="Overview">
+            {move || overview.get().map(|overview| page(overview, limit))}
+        </div>
+    }
 }
 
 fn page(overview: Overview, limit: RwSignal<usize>) -> AnyView {
@@ -46,7 +50,15 @@ fn page(overview: Overview, limit: RwSignal<usize>) -> AnyView {
             let look = if only || (view.index == 0 && view.active) { Look::Open } else { Look::Closed };
             finding(view, look)
         };
-        (count > 0).then(|| view! { <section aria-label=title><h2>{title}<span class="quiet">{format!("{count} · {about}")}</span></h2>{findings.into_iter().map(card).collect_view()}{more}</section> })
+        (count > 0).then(|| {
+            view! {
+                <section aria-label=title>
+                    <h2>{title}<span class="quiet">{format!("{count} · {about}")}</span></h2>
+                    {findings.into_iter().map(card).collect_view()}
+                    {more}
+                </section>
+            }
+        })
     };
     let edge = |at, capture: i64| move || parts::time_text(When { at, slack: 0, ago: (capture - at).max(0) });
     let (start, end) = (axis.whole().0, axis.capture(axis.whole().1));
@@ -54,18 +66,52 @@ fn page(overview: Overview, limit: RwSignal<usize>) -> AnyView {
         view! {
             <section>
                 <h2>"Events"</h2>
-                <a class="plain" href=move || route.now().on(Screen::Timeline).fragment() aria-label="Open the timeline">{histogram(&bins)}</a>
-                <p class="toolbar quiet"><span class="time">{edge(start, axis.capture(start))}</span><span class="gap"></span><span class="time">{edge(end, end)}</span></p>
+                <a
+                    class="plain"
+                    href=move || route.now().on(Screen::Timeline).fragment()
+                    aria-label="Open the timeline"
+                >
+                    {histogram(&bins)}
+                </a>
+                <p class="toolbar quiet">
+                    <span class="time">{edge(start, axis.capture(start))}</span>
+                    <span class="gap"></span>
+                    <span class="time">{edge(end, end)}</span>
+                </p>
             </section>
         }
     });
-    let pods = (!namespaces.is_empty()).then(|| view! { <section><h2>"Pods by namespace"</h2><ul class="namespaces">{namespaces.into_iter().map(namespace).collect_view()}</ul>{more(more_namespaces > 0)}</section> });
+    let pods = (!namespaces.is_empty()).then(|| {
+        view! {
+            <section>
+                <h2>"Pods by namespace"</h2>
+                <ul class="namespaces">{namespaces.into_iter().map(namespace).collect_view()}</ul>
+                {more(more_namespaces > 0)}
+            </section>
+        }
+    });
     view! {
         <p class=format!("verdict {}", parts::health_class(health))>{verdict}</p>
         {parts::hint(move || hint.clone())}
-        <div class="findings">{groups.into_iter().zip(titles).map(group).collect_view()}{none.map(|text| view! { <p class="quiet">{text}</p> })}</div>
+        <div class="findings">
+            {groups.into_iter().zip(titles).map(group).collect_view()}
+            {none.map(|text| view! { <p class="quiet">{text}</p> })}
+        </div>
         <div class="shape">
-            <section><h2>"This dump"</h2><dl>{facts.into_iter().map(|(name, value)| view! { <dt>{name}</dt><dd>{value}</dd> }).collect_view()}</dl></section>
+            <section>
+                <h2>"This dump"</h2>
+                <dl>
+                    {facts
+                        .into_iter()
+                        .map(|(name, value)| {
+                            view! {
+                                <dt>{name}</dt>
+                                <dd>{value}</dd>
+                            }
+                        })
+                        .collect_view()}
+                </dl>
+            </section>
             {events}
             {pods}
         </div>
@@ -84,9 +130,14 @@ fn namespace((name, counts): (String, Vec<(Health, usize)>)) -> AnyView {
     view! {
         <li>
             <a href=target>{label}</a>
-            <span class="quiet">{if troubled > 0 { format!("{troubled} of {total} unwell") } else { words::count(total, "pod") }}</span>
+            <span class="quiet">
+                {if troubled > 0 { format!("{troubled} of {total} unwell") } else { words::count(total, "pod") }}
+            </span>
             <span class="shares" role="img" aria-label=spoken.clone() title=spoken.clone()>
-                {counts.into_iter().map(|(health, count)| view! { <span class=health.name() style=format!("flex: {count}")></span> }).collect_view()}
+                {counts
+                    .into_iter()
+                    .map(|(health, count)| view! { <span class=health.name() style=format!("flex: {count}")></span> })
+                    .collect_view()}
             </span>
         </li>
     }

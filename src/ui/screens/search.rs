@@ -26,7 +26,13 @@ pub fn Search() -> impl IntoView {
     });
     view! {
         <div class="toolbar">{parts::choice("view", &[("", "Objects and events"), ("logs", "Logs")])}</div>
-        {move || if in_logs.get() { view! { <LogSearch /> }.into_any() } else { view! { <ListView list=List::Search /> }.into_any() }}
+        {move || {
+            if in_logs.get() {
+                view! { <LogSearch /> }.into_any()
+            } else {
+                view! { <ListView list=List::Search /> }.into_any()
+            }
+        }}
     }
 }
 
@@ -84,7 +90,12 @@ fn LogSearch() -> impl IntoView {
         Memo::new(move |_| (scroller.window(), hits.read().len().min(scroller.window().0 + scroller.window().1)));
     let hit = move |LogHit { place, line, spans }: LogHit| {
         let title = format!("{}, line {line}", place.title);
-        view! { <button type="button" class="hit" on:click=move |_| route.open_text(&place)><span class="quiet">{title}</span><span class="content">{parts::spans(spans)}</span></button> }
+        view! {
+            <button type="button" class="hit" on:click=move |_| route.open_text(&place)>
+                <span class="quiet">{title}</span>
+                <span class="content">{parts::spans(spans)}</span>
+            </button>
+        }
     };
     let logs = dump.summary.with_untracked(|summary| summary.logs);
     let cancel = move || {
@@ -93,15 +104,42 @@ fn LogSearch() -> impl IntoView {
     };
     view! {
         <div class="toolbar">
-            <span class="count" role="status">{move || if route.has("q") { words::count(hits.read().len(), "line") } else { words::count(logs, "log") }}</span>
+            <span class="count" role="status">
+                {move || {
+                    if route.has("q") { words::count(hits.read().len(), "line") } else { words::count(logs, "log") }
+                }}
+            </span>
             <span class="quiet">{message}</span>
-            <Show when=move || work.read().is_some()>{move || work.get().map(|work| parts::progress(&work))}{parts::button("Cancel", cancel)}</Show>
+            <Show when=move || {
+                work.read().is_some()
+            }>{move || work.get().map(|work| parts::progress(&work))}{parts::button("Cancel", cancel)}</Show>
         </div>
-        <Show when=move || !route.has("q")><p class="nothing">{if logs == 0 { "This dump holds no logs." } else { "Type text or a /regex/ in the box above to search every log." }}</p></Show>
-        <div class="hits" tabindex="0" data-primary role="group" aria-label="Lines found" node_ref=scroller.node on:scroll=move |_| scroller.on_scroll()>
+        <Show when=move || !route.has("q")>
+            <p class="nothing">
+                {if logs == 0 {
+                    "This dump holds no logs."
+                } else {
+                    "Type text or a /regex/ in the box above to search every log."
+                }}
+            </p>
+        </Show>
+        <div
+            class="hits"
+            tabindex="0"
+            data-primary
+            role="group"
+            aria-label="Lines found"
+            node_ref=scroller.node
+            on:scroll=move |_| scroller.on_scroll()
+        >
             <div class="rows" style:height=move || scroller.height()>
-                <div style:transform=move || scroller.shift(window.get().0.0)>
-                    {move || { let ((offset, limit), _) = window.get(); hits.read_untracked().iter().skip(offset).take(limit).cloned().map(hit).collect_view() }}
+                <div style:transform=move || {
+                    scroller.shift(window.get().0.0)
+                }>
+                    {move || {
+                        let ((offset, limit), _) = window.get();
+                        hits.read_untracked().iter().skip(offset).take(limit).cloned().map(hit).collect_view()
+                    }}
                 </div>
             </div>
         </div>

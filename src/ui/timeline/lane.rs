@@ -25,7 +25,14 @@ pub fn tip_view(Tip { x, y, when, text }: Tip) -> AnyView {
     } else {
         format!("left: {}px", x + 12)
     };
-    view! { <div class="tip" role="tooltip" style=format!("{side}; top: {}px", y + 14)><span class="quiet time">{parts::time_text(when)}</span>"\n"{text}</div> }.into_any()
+    view! {
+        <div class="tip" role="tooltip" style=format!("{side}; top: {}px", y + 14)>
+            <span class="quiet time">{parts::time_text(when)}</span>
+            "\n"
+            {text}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn legend() -> AnyView {
@@ -36,7 +43,20 @@ pub fn legend() -> AnyView {
         ("recovered", "failed, then recovered"),
         ("unknown uncertain", "uncertain time"),
     ];
-    view! { <span class="legend">{keys.map(|(class, label)| view! { <span><span class=format!("bar {class}")></span>{label}</span> })}</span> }.into_any()
+    view! {
+        <span class="legend">
+            {keys
+                .map(|(class, label)| {
+                    view! {
+                        <span>
+                            <span class=format!("bar {class}")></span>
+                            {label}
+                        </span>
+                    }
+                })}
+        </span>
+    }
+    .into_any()
 }
 
 fn extent(from: f32, to: f32) -> String {
@@ -78,7 +98,17 @@ pub fn view(
     let leave = move |_| drop(tip.try_set(None));
     let bar = |Bar { from, to, state, health, uncertain, start }: Bar| {
         let label = (to - from > 0.15).then(|| state.clone());
-        view! { <span class=format!("bar {} {}", health.name(), state.replace(' ', "-")) class:uncertain=uncertain style=extent(from, to) on:pointerenter=hover(start, state.clone()) on:pointerleave=leave>{label}</span> }
+        view! {
+            <span
+                class=format!("bar {} {}", health.name(), state.replace(' ', "-"))
+                class:uncertain=uncertain
+                style=extent(from, to)
+                on:pointerenter=hover(start, state.clone())
+                on:pointerleave=leave
+            >
+                {label}
+            </span>
+        }
     };
     // A count stands to the left of its mark, where another mark would run into it.
     let places: Vec<f32> = marks.iter().map(|mark| mark.at).collect();
@@ -94,7 +124,15 @@ pub fn view(
         );
         let label = (repeated && health >= Health::Recovered && has_room(from.max(0.0), at.min(1.0)))
             .then(|| format!("×{count}"));
-        view! { <span class=class style=extent(if repeated || uncertain { from } else { at }, at) data-count=label on:pointerenter=hover(when, text) on:pointerleave=leave></span> }
+        view! {
+            <span
+                class=class
+                style=extent(if repeated || uncertain { from } else { at }, at)
+                data-count=label
+                on:pointerenter=hover(when, text)
+                on:pointerleave=leave
+            ></span>
+        }
     };
     let (own_key, own_id, is_container) = (key.clone(), id.clone(), kind.ends_with("ontainer"));
     let click = move |_| match () {
@@ -108,17 +146,35 @@ pub fn view(
         app().route.toggle(&own_id);
     };
     view! {
-        <div class="lane" class:group=depth == 0 class:inferred=inferred class:cursor=move || cursor.get() == Some(index) id=format!("lane-{index}") role="treeitem" {..level}
-            aria-expanded=open.map(|open| open.to_string()) aria-selected=move || (!own_key.is_empty() && !is_container && *selected.read() == own_key).to_string() on:click=click>
+        <div
+            class="lane"
+            class:group=depth == 0
+            class:inferred=inferred
+            class:cursor=move || cursor.get() == Some(index)
+            id=format!("lane-{index}")
+            role="treeitem"
+            {..level}
+            aria-expanded=open.map(|open| open.to_string())
+            aria-selected=move || (!own_key.is_empty() && !is_container && *selected.read() == own_key).to_string()
+            on:click=click
+        >
             <span class="unseen">{spoken}</span>
-            <span class="label" aria-hidden="true" style=format!("padding-left: {}px", depth * 12) title=format!("{kind} {finding}")>
+            <span
+                class="label"
+                aria-hidden="true"
+                style=format!("padding-left: {}px", depth * 12)
+                title=format!("{kind} {finding}")
+            >
                 <span class="twist" on:click=toggle></span>
                 {(!is_container).then(|| view! { <span class=parts::health_class(health)></span> })}
                 {parts::name(&name)}
                 {(!finding.is_empty()).then(|| view! { <span class="flag">"⚑"</span> })}
                 {(kind != "Pod" && depth > 0).then(|| view! { <span class="quiet kind">{kind.clone()}</span> })}
             </span>
-            <span class="track" aria-hidden="true">{bars.into_iter().map(bar).collect_view()}{marks.into_iter().map(mark).collect_view()}</span>
+            <span class="track" aria-hidden="true">
+                {bars.into_iter().map(bar).collect_view()}
+                {marks.into_iter().map(mark).collect_view()}
+            </span>
         </div>
     }
     .into_any()

@@ -24,7 +24,11 @@ pub fn Timeline() -> impl IntoView {
     move || {
         let views = parts::choice("view", &[("", "Lanes"), ("pulls", "Image pulls")]);
         if pulls.get() {
-            view! { <div class="toolbar">{views}</div><ListView list=List::Pulls /> }.into_any()
+            view! {
+                <div class="toolbar">{views}</div>
+                <ListView list=List::Pulls />
+            }
+            .into_any()
         } else {
             lanes(views)
         }
@@ -92,30 +96,50 @@ fn lanes(views: AnyView) -> AnyView {
     };
     view! {
         <div class="toolbar">
-            {views}
-            {parts::choice("by", &[("", "By workload"), ("node", "By node")])}
-            {parts::switch("Collapse all", all_closed, move || route.adjust(&[("fold", if untrack(all_closed) { "" } else { "*" })]))}
-            {parts::button("Fit all", viewport::fit_all)}
+            {views} {parts::choice("by", &[("", "By workload"), ("node", "By node")])}
+            {parts::switch(
+                "Collapse all",
+                all_closed,
+                move || route.adjust(&[("fold", if untrack(all_closed) { "" } else { "*" })]),
+            )} {parts::button("Fit all", viewport::fit_all)}
             <Show when=move || route.has("sel")>{parts::button("Fit selection", viewport::fit_selection)}</Show>
-            <span class="gap"></span>
-            {lane::legend()}
+            <span class="gap"></span> {lane::legend()}
         </div>
         {parts::hint(move || chart.with(|chart| chart.as_ref().map(|chart| chart.hint.clone()).unwrap_or_default()))}
         <div class="timeline" style=move || format!("--label: {}px; --track: {}px", label_width.get(), width.get())>
             {ruler::brush(bins, viewport)}
             {move || drawn.get().map(|range| ruler::ticks(&viewport.axis.read(), range, width.get()))}
-            <div class="lanes" role="tree" tabindex="0" data-primary aria-label="Lanes" aria-activedescendant=move || cursor.get().map(|index| format!("lane-{index}")) node_ref=scroller.node
-                on:scroll=move |_| scroller.on_scroll() on:keydown=on_key on:wheel=move |event| viewport.on_wheel(&event) on:pointerdown=move |event| viewport.on_press(&event)
-                on:pointermove=move |event| viewport.on_move(&event) on:pointerup=move |event| viewport.on_release(&event) on:pointercancel=move |event| viewport.on_release(&event)
-                on:pointerleave=move |_| drop(tip.try_set(None))>
+            <div
+                class="lanes"
+                role="tree"
+                tabindex="0"
+                data-primary
+                aria-label="Lanes"
+                aria-activedescendant=move || cursor.get().map(|index| format!("lane-{index}"))
+                node_ref=scroller.node
+                on:scroll=move |_| scroller.on_scroll()
+                on:keydown=on_key
+                on:wheel=move |event| viewport.on_wheel(&event)
+                on:pointerdown=move |event| viewport.on_press(&event)
+                on:pointermove=move |event| viewport.on_move(&event)
+                on:pointerup=move |event| viewport.on_release(&event)
+                on:pointercancel=move |event| viewport.on_release(&event)
+                on:pointerleave=move |_| drop(tip.try_set(None))
+            >
                 <div class="rows" style:height=move || scroller.height()>
-                    <div style:transform=move || scroller.shift(chart.with(|chart| chart.as_ref().map_or(0, |chart| chart.offset)))>{lanes}</div>
+                    <div style:transform=move || {
+                        scroller.shift(chart.with(|chart| chart.as_ref().map_or(0, |chart| chart.offset)))
+                    }>{lanes}</div>
                 </div>
             </div>
-            <Show when=move || length.get() == Some(0)><p class="nothing">"There is no event and no pod to draw here."</p></Show>
+            <Show when=move || length.get() == Some(0)>
+                <p class="nothing">"There is no event and no pod to draw here."</p>
+            </Show>
             {move || tip.get().map(lane::tip_view)}
         </div>
-        <div class="in-range"><ListView list=List::Events range=Signal::derive(move || route.range()) /></div>
+        <div class="in-range">
+            <ListView list=List::Events range=Signal::derive(move || route.range()) />
+        </div>
     }
     .into_any()
 }

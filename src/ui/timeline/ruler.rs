@@ -23,8 +23,16 @@ pub fn histogram(bins: &[Bin]) -> AnyView {
         (warnings + bin.over + bin.active, all + bin.normal + bin.over + bin.active)
     });
     view! {
-        <svg class="histogram" viewBox=format!("0 0 {} 100", bins.len().max(1)) preserveAspectRatio="none" role="img" aria-label=format!("{all} events over time, of which {warnings} are warnings")>
-            {layer("normal", |bin| bin.normal + bin.over + bin.active)}{layer("over", |bin| bin.over + bin.active)}{layer("active", |bin| bin.active)}
+        <svg
+            class="histogram"
+            viewBox=format!("0 0 {} 100", bins.len().max(1))
+            preserveAspectRatio="none"
+            role="img"
+            aria-label=format!("{all} events over time, of which {warnings} are warnings")
+        >
+            {layer("normal", |bin| bin.normal + bin.over + bin.active)}
+            {layer("over", |bin| bin.over + bin.active)}
+            {layer("active", |bin| bin.active)}
         </svg>
     }
     .into_any()
@@ -66,8 +74,16 @@ pub fn brush(bins: Memo<Vec<Bin>>, viewport: Viewport) -> AnyView {
     view! {
         <div class="brush">
             <span class="quiet time">{span}</span>
-            <div class="track" title="Drag to choose a range; double-click for all" on:pointerdown=press on:pointermove=drag on:pointerup=move |_| anchor.set_value(None) on:dblclick=|_| fit_all()>
-                {move || histogram(&bins.read())}<span class="brushed" style=edges></span>
+            <div
+                class="track"
+                title="Drag to choose a range; double-click for all"
+                on:pointerdown=press
+                on:pointermove=drag
+                on:pointerup=move |_| anchor.set_value(None)
+                on:dblclick=|_| fit_all()
+            >
+                {move || histogram(&bins.read())}
+                <span class="brushed" style=edges></span>
             </div>
         </div>
     }
@@ -136,5 +152,19 @@ pub fn ticks(axis: &Axis, range: (Time, Time), width: f64) -> AnyView {
             )
         }));
     }
-    view! { <div class="ruler" aria-hidden="true">{marks.into_iter().map(|(class, style, label)| view! { <span class=class style=style>{label}</span> }).collect_view()}</div> }.into_any()
+    view! {
+        <div class="ruler" aria-hidden="true">
+            {marks
+                .into_iter()
+                .map(|(class, style, label)| {
+                    view! {
+                        <span class=class style=style>
+                            {label}
+                        </span>
+                    }
+                })
+                .collect_view()}
+        </div>
+    }
+    .into_any()
 }

@@ -34,5 +34,11 @@ pub fn help() -> AnyView {
         ("status:  reason:  name:", "A part of the value: status:crash, status:recovered"),
         ("app=web  env in (a,b)  !x", "Label selectors, as kubectl takes them"),
     ];
-    view! { <div class="help" tabindex="0" role="group" aria-label="Help">{table("Keys", &keys)}{table("Filters", &filters)}</div> }.into_any()
+    view! {
+        <div class="help" tabindex="0" role="group" aria-label="Help">
+            {table("Keys", &keys)}
+            {table("Filters", &filters)}
+        </div>
+    }
+    .into_any()
 }

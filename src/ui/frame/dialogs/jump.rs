@@ -39,18 +39,42 @@ pub fn jump() -> AnyView {
     let option = move |(index, suggestion): (usize, Suggestion)| {
         let Suggestion { object, kind, context } = suggestion.clone();
         view! {
-            <li role="option" id=format!("option-{index}") aria-selected=move || (cursor.get() == index).to_string() on:click=move |_| open(&suggestion)>
-                {parts::cell(Cell { link: None, ..object })}<span class="quiet">{kind}</span><span class="gap"></span><span class="quiet">{context}</span>
+            <li
+                role="option"
+                id=format!("option-{index}")
+                aria-selected=move || (cursor.get() == index).to_string()
+                on:click=move |_| open(&suggestion)
+            >
+                {parts::cell(Cell { link: None, ..object })}
+                <span class="quiet">{kind}</span>
+                <span class="gap"></span>
+                <span class="quiet">{context}</span>
             </li>
         }
     };
     let any = move || found.with(|found| found.as_ref().is_some_and(|found| !found.is_empty()));
     view! {
-        <input type="text" role="combobox" aria-label="Name, uid, IP address or image" placeholder="Name, uid, IP address or image" spellcheck="false" aria-controls="options"
-            aria-expanded=move || any().to_string() aria-activedescendant=move || any().then(|| format!("option-{}", cursor.get())) on:keydown=on_key
-            on:input=move |event| { cursor.set(0); text.set(event_target_value(&event)) } />
-        <ul id="options" class="options" role="listbox" aria-label="Objects" tabindex="0" hidden=move || !any()>{move || found.get().map(|found| found.into_iter().enumerate().map(option).collect_view())}</ul>
-        <p class="quiet" hidden=move || any() || text.read().is_empty()>"No object has that name, uid, address or image. The Search screen looks in every field."</p>
+        <input
+            type="text"
+            role="combobox"
+            aria-label="Name, uid, IP address or image"
+            placeholder="Name, uid, IP address or image"
+            spellcheck="false"
+            aria-controls="options"
+            aria-expanded=move || any().to_string()
+            aria-activedescendant=move || any().then(|| format!("option-{}", cursor.get()))
+            on:keydown=on_key
+            on:input=move |event| {
+                cursor.set(0);
+                text.set(event_target_value(&event))
+            }
+        />
+        <ul id="options" class="options" role="listbox" aria-label="Objects" tabindex="0" hidden=move || !any()>
+            {move || found.get().map(|found| found.into_iter().enumerate().map(option).collect_view())}
+        </ul>
+        <p class="quiet" hidden=move || any() || text.read().is_empty()>
+            "No object has that name, uid, address or image. The Search screen looks in every field."
+        </p>
     }
     .into_any()
 }

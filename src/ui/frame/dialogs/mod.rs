@@ -33,8 +33,22 @@ pub fn Dialogs() -> impl IntoView {
                 .for_each(|opener| request_animation_frame(move || drop(opener.focus())))
         });
         Some(view! {
-            <dialog node_ref=node aria-label=title on:close=|_: web_sys::Event| close() on:click=move |event| if event.target() == node.get_untracked().map(Into::into) { close() }>
-                <div class="dialog">{content}<header><h2>{title}</h2>{parts::button("Close", close)}</header></div>
+            <dialog
+                node_ref=node
+                aria-label=title
+                on:close=|_: web_sys::Event| close()
+                on:click=move |event| {
+                    if event.target() == node.get_untracked().map(Into::into) {
+                        close()
+                    }
+                }
+            >
+                <div class="dialog">
+                    {content}<header>
+                        <h2>{title}</h2>
+                        {parts::button("Close", close)}
+                    </header>
+                </div>
             </dialog>
         })
     }
@@ -47,8 +61,18 @@ fn paste() -> AnyView {
         close();
     };
     view! {
-        <textarea node_ref=node aria-label="Text to read" rows="14" spellcheck="false" placeholder="Output of kubectl or oc, a terminal transcript, or a whole ticket"></textarea>
-        <p class="actions"><button type="button" class="primary" on:click=open>"Read it"</button></p>
+        <textarea
+            node_ref=node
+            aria-label="Text to read"
+            rows="14"
+            spellcheck="false"
+            placeholder="Output of kubectl or oc, a terminal transcript, or a whole ticket"
+        ></textarea>
+        <p class="actions">
+            <button type="button" class="primary" on:click=open>
+                "Read it"
+            </button>
+        </p>
     }
     .into_any()
 }

@@ -58,18 +58,33 @@ pub fn share(what: Shared) -> AnyView {
     };
     view! {
         <p class="actions">
-            {(!matches!(what, Shared::Finding(_))).then(|| view! { <span class="choice">{formats}</span> })}
-            <label><input type="checkbox" role="switch" bind:checked=redact />"Redact"</label>
-            <span class="gap"></span>
-            <button type="button" class="primary" disabled=move || file.read().is_none() on:click=copy>"Copy"</button>
-            <button type="button" disabled=move || file.read().is_none() on:click=move |_| file.get_untracked().iter().for_each(|blob| browser::save(blob, name()))>"Save"</button>
+            {(!matches!(what, Shared::Finding(_))).then(|| view! { <span class="choice">{formats}</span> })} <label>
+                <input type="checkbox" role="switch" bind:checked=redact />
+                "Redact"
+            </label> <span class="gap"></span>
+            <button type="button" class="primary" disabled=move || file.read().is_none() on:click=copy>
+                "Copy"
+            </button>
+            <button
+                type="button"
+                disabled=move || file.read().is_none()
+                on:click=move |_| file.get_untracked().iter().for_each(|blob| browser::save(blob, name()))
+            >
+                "Save"
+            </button>
         </p>
-        <p class="quiet">{move || if redact.get() {
-            "Addresses, hosts, nodes, e-mail addresses, tokens and environment values have stand-ins. Object and namespace names do not: read it before you send it."
-        } else {
-            "No Secret is included, but a log line or a message may repeat its value. Redact replaces addresses, host names, tokens and environment values."
-        }}</p>
-        <pre class="preview" tabindex="0" role="group" aria-label="Preview">{preview}</pre>
+        <p class="quiet">
+            {move || {
+                if redact.get() {
+                    "Addresses, hosts, nodes, e-mail addresses, tokens and environment values have stand-ins. Object and namespace names do not: read it before you send it."
+                } else {
+                    "No Secret is included, but a log line or a message may repeat its value. Redact replaces addresses, host names, tokens and environment values."
+                }
+            }}
+        </p>
+        <pre class="preview" tabindex="0" role="group" aria-label="Preview">
+            {preview}
+        </pre>
     }
     .into_any()
 }
