@@ -1,5 +1,7 @@
 //! A dump with its findings, and how each object and event is to be shown.
 
+use std::cell::OnceCell;
+
 use super::view::{Cell, FindingView, Place, When};
 use crate::diagnose::{self, Finding, RULES, Severity, State, names};
 use crate::link::{Dump, Event, EventId, Id, LogId, Object};
@@ -8,6 +10,7 @@ use crate::model::kind::Kind;
 use crate::model::pod::Container;
 use crate::model::record::Origin;
 use crate::model::time::Moment;
+use crate::model::tree::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Item {
@@ -22,6 +25,8 @@ pub struct Analysis {
     /// The best finding of each object and of each event.
     object_findings: Vec<Option<u32>>,
     event_findings: Vec<Option<u32>>,
+    /// For each object, see [`Self::shown_fields`].
+    shown_fields: OnceCell<Vec<OnceCell<Box<str>>>>,
 }
 
 impl Analysis {
@@ -36,7 +41,21 @@ impl Analysis {
                 .for_each(|id| object_findings[id.0 as usize] = Some(index as u32));
             finding.events.iter().for_each(|id| event_findings[id.0 as usize] = Some(index as u32));
         }
-        Self { dump, findings, object_findings, event_findings }
+        Self { dump, findings, object_findings, event_findings, shown_fields: OnceCell::new() }
+    }
+
+    /// The address, selector and images that an object's row shows, one a line. They lie all over its tree, and a filter
+    /// wants them at each key press.
+    pub fn shown_fields(&self, object: &Object) -> &str {
+        let all = self.shown_fields.get_or_init(|| vec![OnceCell::new(); self.dump.objects.len()]);
+        all[object.id.0 as usize].get_or_init(|| {
+            let values = ["status.podIP", "spec.clusterIP"]
+                .map(|path| object.at(path))
+                .into_iter()
+                .chain(object.root().each("spec.selector"));
+            let texts = values.map(Value::text).chain(Container::all(object.root()).map(|container| container.image()));
+            texts.filter(|text| !text.is_empty()).flat_map(|text| [text, "\n"]).collect()
+        })
     }
 
     pub fn finding_of(&self, item: Item) -> Option<&Finding> {

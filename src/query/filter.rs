@@ -7,7 +7,6 @@ use super::{Analysis, Item};
 use crate::link::{Object, Phrase};
 use crate::model::kind::Kind;
 use crate::model::pattern::{groups, pattern};
-use crate::model::pod::Container;
 use crate::model::selector::Selector;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -233,7 +232,5 @@ fn shows(analysis: &Analysis, object: &Object, pattern: &Regex) -> bool {
         || fits(&object.status)
         || fits(analysis.dump.node_name(object))
         || analysis.finding_of(Item::Object(object.id)).is_some_and(|finding| fits(finding.rule))
-        || ["status.podIP", "spec.clusterIP"].iter().any(|path| fits(object.at(path).text()))
-        || object.root().each("spec.selector").any(|label| fits(label.text()))
-        || Container::all(object.root()).any(|container| fits(container.image()))
+        || analysis.shown_fields(object).lines().any(fits)
 }

@@ -132,6 +132,9 @@ pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: 
             *count += 1;
         }
     }
+    // Below more faults than are shown, a few of the lesser findings will do.
+    let lesser = if groups[0].1 > limit { limit / 6 } else { limit };
+    groups[1..].iter_mut().for_each(|(views, _)| views.truncate(lesser));
     let mut namespaces = BTreeMap::<&str, BTreeMap<Health, usize>>::new();
     for pod in dump.all("Pod").filter(|pod| {
         !pod.former && !dump.is_absent(pod) && (scope.namespace.is_empty() || *pod.namespace == scope.namespace)
