@@ -69,9 +69,7 @@ impl Sign<'_> {
             EXITED | RESTARTED | STARTING => (self.object.status.as_str(), format!("is {}", self.object.status)),
             "FailedScheduling" => ("PodScheduled", "is not scheduled".into()),
             "Evicted" => ("Evicted", "was evicted".into()),
-            "NodeNotReady" => {
-                ("eady", "is marked unready, though its containers last said that they were ready".into())
-            }
+            "NodeNotReady" => ("eady", "is marked not ready, with its node".into()),
             reason => (reason, format!("is in {reason}")),
         };
         let who = self.container.map_or("it".into(), |name| format!("container {name}"));

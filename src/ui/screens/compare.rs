@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::model::health::Health;
 use crate::model::words;
 use crate::protocol::Request;
 use crate::query::view::{Change, ChangeGroup, Comparison, FindingView, UNCONFIRMED};
@@ -68,9 +69,10 @@ pub fn Compare() -> impl IntoView {
 fn page(comparison: Comparison) -> AnyView {
     let Comparison { findings: [new, mut resolved, persisting], unconfirmed, groups, group_count, note, .. } =
         comparison;
-    resolved
-        .iter_mut()
-        .for_each(|view| (view.label, view.health) = ("resolved".into(), crate::model::health::Health::Recovered));
+    for view in &mut resolved {
+        (view.label, view.health) = ("resolved".into(), Health::Recovered);
+        view.summary.insert_str(0, "Before: ");
+    }
     let cards = |findings: Vec<FindingView>| {
         let more = (findings.len() > CARDS).then(|| format!("The first {CARDS} are shown; the report has them all."));
         view! {
