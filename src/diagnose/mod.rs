@@ -19,6 +19,7 @@ mod wording;
 
 pub use finding::{Evidence, Finding, Severity, State};
 pub use rules::{RULES, Rule, names};
+pub use sign::RECENT;
 
 use crate::link::Dump;
 

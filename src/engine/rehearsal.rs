@@ -6,8 +6,8 @@
 use std::rc::Rc;
 
 use super::Engine;
-use crate::query::view::{Format, List, ListQuery, Scope};
-use crate::query::{Item, overview};
+use crate::query::view::{Format, ListQuery, Scope};
+use crate::query::{export, overview};
 use crate::source::bytes::{Input, Memory};
 
 /// With `@` where the workload's number goes.
@@ -62,9 +62,8 @@ impl Rehearsal {
         );
         drop(std::hint::black_box(answers));
         if self.texts.len() == 1 {
-            let query = |list| engine.lists.items(analysis, &ListQuery { list, ..ListQuery::default() });
-            let (items, mut json): (Vec<Item>, _) = ([List::Resources, List::Events].map(query).concat(), Vec::new());
-            if engine.export(&items, Format::Json, false, false, &mut json).is_ok() {
+            let mut json = Vec::new();
+            if engine.export(&export::everything(analysis), Format::Json, false, false, &mut json).is_ok() {
                 self.texts.push(Input::from_memory("", json));
             }
         }

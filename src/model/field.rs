@@ -25,8 +25,8 @@ fn first_slot((first, last, length): Print) -> usize {
     ((first ^ last.rotate_left(29) ^ length as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize
 }
 
-/// An open hash table. Every key that is read and every step of a path is looked up here, and a `HashMap` takes
-/// several times as long.
+/// An open hash table. Every key that is read and every step of a path is looked up here, and a `HashMap`'s
+/// hashing and comparing were among the largest costs of a load.
 struct Fields {
     slots: Vec<u16>,
     names: Vec<(Print, &'static str)>,

@@ -32,7 +32,7 @@ impl<T> Order<T> for [T] {
     }
 }
 
-/// The places of the numbers, from that of the least on. Far faster than [`Order`], for what has a row for each event.
+/// The places of the numbers, from that of the least on. It compares them directly, for lists as long as events.
 pub fn ranking(numbers: Vec<i64>) -> impl Iterator<Item = u32> {
     let mut pairs: Vec<(i64, u32)> = numbers.into_iter().zip(0..).collect();
     pairs.sort_by_key(|pair| pair.0);

@@ -1,11 +1,11 @@
 //! What a dump tells about itself.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
 use crate::link::{Basis, Clock, Dump};
-use crate::model::file::File;
+use crate::model::file::{Collected, File};
 use crate::model::time::{self, plain};
 use crate::model::words;
 
@@ -21,24 +21,16 @@ fn capture(clock: &Clock) -> Option<String> {
     })
 }
 
-/// The collector, the cluster's version and the capture time, as far as the dump tells them.
-pub fn facts(dump: &Dump) -> Vec<(String, String)> {
-    fn distinct(values: impl Iterator<Item = String>) -> String {
-        words::list(values.collect::<std::collections::BTreeSet<_>>())
-    }
-    let collected = || dump.files.iter().filter_map(|file| file.collected.as_deref());
-    let has_sections = dump.files.iter().any(|file| file.logs.len() > 1 && file.formats.contains(&"json"));
-    let collectors = distinct(
-        collected().filter_map(|it| it.collector).chain(has_sections.then_some("cluster-info dump")).map(Into::into),
-    );
-    let openshift = dump
-        .stated("ClusterVersion")
-        .filter_map(|version| Some(format!("OpenShift {}", version.at("status.desired.version").some()?)));
-    let kubelets = dump
-        .stated("Node")
-        .filter_map(|node| Some(format!("{} (kubelet)", node.at("status.nodeInfo.kubeletVersion").some()?)));
-    let version = Some(distinct(openshift.chain(collected().filter_map(|it| it.cluster_version.clone()))))
-        .filter(|stated| !stated.is_empty());
+fn distinct(values: impl Iterator<Item = String>) -> String {
+    words::list(values.collect::<BTreeSet<_>>())
+}
+
+fn collected(dump: &Dump) -> impl Iterator<Item = &Collected> {
+    dump.files.iter().filter_map(|file| file.collected.as_deref())
+}
+
+/// The capture time of each source, in words. Empty where the dump holds no records.
+pub fn captured(dump: &Dump) -> String {
     let mut sources = BTreeMap::<usize, &Clock>::new();
     // A file of storage classes or roles may share nothing with the others, and its dates say little.
     let is_lively = |file: &File| file.records.iter().any(|record| matches!(record.kind.well_known(), "Pod" | "Event"));
@@ -56,14 +48,33 @@ pub fn facts(dump: &Dump) -> Vec<(String, String)> {
         let quality = |clock: &Clock| (clock.basis, clock.capture.map(|moment| -moment.slack));
         *best = if quality(clock) > quality(best) { clock } else { best };
     }
-    let named = collected()
+    let named = collected(dump)
         .filter(|it| it.zone_unknown)
         .filter_map(|it| it.captured)
         .max()
         .map(|at| format!("{} (zone unknown)", plain(at)));
-    let captures = named.unwrap_or_else(|| {
+    named.unwrap_or_else(|| {
         distinct(sources.values().map(|clock| capture(clock).unwrap_or("at an unknown time".into())))
-    });
+    })
+}
+
+/// The collector, the cluster's version and the capture time, as far as the dump tells them.
+pub fn facts(dump: &Dump) -> Vec<(String, String)> {
+    let has_sections = dump.files.iter().any(|file| file.logs.len() > 1 && file.formats.contains(&"json"));
+    let collectors = distinct(
+        collected(dump)
+            .filter_map(|it| it.collector)
+            .chain(has_sections.then_some("cluster-info dump"))
+            .map(Into::into),
+    );
+    let openshift = dump
+        .stated("ClusterVersion")
+        .filter_map(|version| Some(format!("OpenShift {}", version.at("status.desired.version").some()?)));
+    let kubelets = dump
+        .stated("Node")
+        .filter_map(|node| Some(format!("{} (kubelet)", node.at("status.nodeInfo.kubeletVersion").some()?)));
+    let version = Some(distinct(openshift.chain(collected(dump).filter_map(|it| it.cluster_version.clone()))))
+        .filter(|stated| !stated.is_empty());
     let stated = |kind| dump.all(kind).filter(|object| !object.is_inferred()).count();
     let inferred = dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.name.is_empty()).count();
     let counts = [
@@ -85,7 +96,7 @@ pub fn facts(dump: &Dump) -> Vec<(String, String)> {
     let facts = [
         ("Collector", collectors),
         ("Version", version.unwrap_or_else(|| distinct(kubelets))),
-        ("Captured", captures),
+        ("Captured", captured(dump)),
         ("Holds", holds),
     ];
     facts.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name.into(), value)).collect()

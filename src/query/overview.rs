@@ -8,12 +8,12 @@ use super::list::Lists;
 use super::timeline::Timeline;
 use super::view::{List, Overview, Scope, Summary};
 use super::{Analysis, Item};
-use crate::diagnose::{Finding, Severity, State, names};
+use crate::diagnose::{Finding, RECENT, Severity, State, names};
 use crate::link::Dump;
 use crate::model::file::Status;
 use crate::model::health::Health;
 use crate::model::order::Order;
-use crate::model::{time, words};
+use crate::model::words;
 
 fn is_fault(finding: &Finding) -> bool {
     finding.state == State::Active && finding.severity != Severity::Info
@@ -28,7 +28,7 @@ pub fn verdict(analysis: &Analysis) -> (String, Health) {
     let tells_health = !dump.events.is_empty() || dump.objects.iter().any(|object| object.health != Health::Unknown);
     let is_recent_burst = |finding: &&Finding| {
         let ago = finding.since.map(|since| dump.ago(since, dump[finding.subject].file));
-        finding.rule == names::RESTART_BURST && ago.is_some_and(|ago| ago < 15 * time::MINUTE)
+        finding.rule == names::RESTART_BURST && ago.is_some_and(|ago| ago < RECENT)
     };
     let is_doubtful = |finding: &&Finding| finding.state == State::Active && dump[finding.subject].health.is_bad();
     let (burst, doubt) = (findings.iter().find(is_recent_burst), findings.iter().find(is_doubtful));

@@ -89,6 +89,16 @@ impl Scroller {
         )
     }
 
+    /// The full height to scroll through, with the rows from `offset` on in their place.
+    pub fn rows(self, offset: impl Fn() -> usize + Send + Sync + 'static, rows: AnyView) -> AnyView {
+        view! {
+            <div class="rows" style:height=move || self.height()>
+                <div style:transform=move || self.shift(offset())>{rows}</div>
+            </div>
+        }
+        .into_any()
+    }
+
     pub fn scroll_to(self, row: f64) {
         let (rows, pixels) = untrack(|| self.travel());
         if let Some(element) = self.node.get_untracked() {

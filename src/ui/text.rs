@@ -102,6 +102,8 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
             </div>
         }
     };
+    let offset = move || text.with(|text| text.as_ref().map_or(0, |text| text.offset));
+    let rows = move || text.get().map(|text| (text.offset..).zip(text.rows).map(row).collect_view());
     view! {
         <div class="text-view">
             <div class="toolbar">
@@ -164,11 +166,7 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
                 node_ref=scroller.node
                 on:scroll=move |_| scroller.on_scroll()
             >
-                <div class="rows" style:height=move || scroller.height()>
-                    <div style:transform=move || {
-                        scroller.shift(text.with(|text| text.as_ref().map_or(0, |text| text.offset)))
-                    }>{move || text.get().map(|text| (text.offset..).zip(text.rows).map(row).collect_view())}</div>
-                </div>
+                {scroller.rows(offset, rows.into_any())}
             </div>
         </div>
     }

@@ -82,10 +82,7 @@ impl Builder {
         if entries.clone().is_sorted_by(|one, next| one.key < next.key) {
             return false;
         }
-        let text = |node: &Node| {
-            let length = if node.key & INLINE == 0 { 0 } else { usize::from(node.key & !INLINE) };
-            self.text.get(node.at as usize - length..node.at as usize)
-        };
+        let text = |node: &Node| self.text.get(node.inline_key());
         if entries.clone().nth(FEW_KEYS).is_some() {
             let mut seen = FxHashSet::default();
             return !entries.clone().all(|node| seen.insert((node.key, text(node))));

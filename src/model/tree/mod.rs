@@ -2,6 +2,7 @@
 
 mod builder;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 pub use builder::Builder;
@@ -36,6 +37,13 @@ impl Node {
     #[inline(always)]
     fn span(self) -> usize {
         if matches!(self.tag, Tag::Map | Tag::List) { 1 + self.length as usize } else { 1 }
+    }
+
+    /// Where its key stands in the text. Empty for a field of the schema.
+    #[inline(always)]
+    fn inline_key(self) -> Range<usize> {
+        let length = if self.key & INLINE == 0 { 0 } else { usize::from(self.key & !INLINE) };
+        self.at as usize - length..self.at as usize
     }
 }
 
@@ -85,9 +93,7 @@ impl<'a> Value<'a> {
     pub fn key(self) -> &'a str {
         match self.nodes.first() {
             Some(node) if node.key & INLINE == 0 => field::name(node.key),
-            Some(node) => {
-                self.text.get(node.at as usize - usize::from(node.key & !INLINE)..node.at as usize).unwrap_or("")
-            }
+            Some(node) => self.text.get(node.inline_key()).unwrap_or(""),
             None => "",
         }
     }

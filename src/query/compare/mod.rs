@@ -81,7 +81,7 @@ pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
 
 /// A dump's name, with what tells two of one name apart.
 fn label(dump: &Dump) -> String {
-    let captured = facts::facts(dump).into_iter().find(|(name, _)| name == "Captured");
+    let captured = Some(facts::captured(dump)).filter(|time| !time.is_empty());
     // On the command line, two dumps often lie under one folder.
     let first = dump.files.first().map_or("", |file| &file.path);
     let is_shared = |end: &usize| {
@@ -95,7 +95,7 @@ fn label(dump: &Dump) -> String {
         .filter(|end| *end > 0)
         .find(is_shared);
     shared.map_or_else(|| overview::title(dump), |end| first[..end].into())
-        + &captured.map_or(String::new(), |(_, time)| format!(", captured {time}"))
+        + &captured.map_or(String::new(), |time| format!(", captured {time}"))
 }
 
 fn with_findings(before: &Analysis, after: &Analysis, noise: bool, sorted: &findings::Sorted) -> Diff {

@@ -26,7 +26,7 @@ pub fn by_column(analysis: &Analysis, items: &[Item], column: &Column) -> Vec<It
     order::ranking(numbers.collect()).map(|place| items[place as usize]).collect()
 }
 
-/// The places of the items, in the order in which they lie in memory. Visiting them so is several times as fast.
+/// The places of the items, in the order in which they lie in memory. Visiting them so misses the cache less.
 fn places_in_memory(analysis: &Analysis, items: &[Item]) -> impl Iterator<Item = usize> {
     let objects = analysis.dump.objects.len();
     let mut places = vec![None; objects + analysis.dump.events.len()];

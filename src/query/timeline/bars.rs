@@ -58,11 +58,6 @@ fn changes(analysis: &Analysis, pod: &Object, name: Option<&str>) -> Vec<(Moment
     let mut changes = Vec::new();
     let mut add = |moment: Option<Moment>, state| changes.extend(moment.map(|moment| (moment, state)));
     let dated = |value: Value| value.time().map(Moment::exact);
-    if pod.is("Node") {
-        let since =
-            dated(pod.root().condition("Ready").get("lastTransitionTime")).filter(|_| pod.health == Health::Broken);
-        return Vec::from_iter(since.map(|since| (since, State::NotReady)));
-    }
     if name.is_none() {
         let from_row = pod.printed("status").exists() && pod.events.is_empty() && pod.health.is_good();
         add(
@@ -111,8 +106,14 @@ fn changes(analysis: &Analysis, pod: &Object, name: Option<&str>) -> Vec<(Moment
     changes
 }
 
+fn node_changes(node: &Object) -> Vec<(Moment, State)> {
+    let since =
+        node.root().condition("Ready").get("lastTransitionTime").time().filter(|_| node.health == Health::Broken);
+    Vec::from_iter(since.map(|since| (Moment::exact(since), State::NotReady)))
+}
+
 pub fn of(analysis: &Analysis, pod: &Object, container: Option<&str>, place: &dyn Fn(Time) -> f64) -> Vec<Bar> {
-    let changes = changes(analysis, pod, container);
+    let changes = if pod.is("Node") { node_changes(pod) } else { changes(analysis, pod, container) };
     let capture = analysis.dump.clocks[pod.file].capture.map_or(0, |capture| capture.at);
     // After ten minutes of running, the kubelet too takes a container's earlier crashes to be over.
     let is_long_run = |pair: &[(Moment, State)]| {

@@ -270,7 +270,7 @@ fn is_root_prompt(text: &[u8]) -> bool {
 
 /// A comment belongs to the item around it, but a root prompt does not.
 fn is_comment(line: &[u8]) -> bool {
-    let text = &line[line.iter().take_while(|byte| **byte == b' ').count()..];
+    let text = &line[scan::spaces(line)..];
     text.starts_with(b"#") && !is_root_prompt(text)
 }
 

@@ -98,6 +98,10 @@ fn LogSearch() -> impl IntoView {
         }
     };
     let logs = dump.summary.with_untracked(|summary| summary.logs);
+    let rows = move || {
+        let ((offset, limit), _) = window.get();
+        hits.read_untracked().iter().skip(offset).take(limit).cloned().map(hit).collect_view()
+    };
     let cancel = move || {
         stop();
         message.set("The search was cancelled.".into());
@@ -132,16 +136,7 @@ fn LogSearch() -> impl IntoView {
             node_ref=scroller.node
             on:scroll=move |_| scroller.on_scroll()
         >
-            <div class="rows" style:height=move || scroller.height()>
-                <div style:transform=move || {
-                    scroller.shift(window.get().0.0)
-                }>
-                    {move || {
-                        let ((offset, limit), _) = window.get();
-                        hits.read_untracked().iter().skip(offset).take(limit).cloned().map(hit).collect_view()
-                    }}
-                </div>
-            </div>
+            {scroller.rows(move || window.get().0.0, rows.into_any())}
         </div>
     }
 }

@@ -86,6 +86,7 @@ fn lanes(views: AnyView) -> AnyView {
     };
     let all_closed = move || route.toggled().iter().any(|id| id == "*");
     let selected = route.memo("sel");
+    let offset = move || chart.with(|chart| chart.as_ref().map_or(0, |chart| chart.offset));
     let lanes = move || {
         chart.get().map(|chart| {
             (chart.offset..)
@@ -126,11 +127,7 @@ fn lanes(views: AnyView) -> AnyView {
                 on:pointercancel=move |event| viewport.on_release(&event)
                 on:pointerleave=move |_| drop(tip.try_set(None))
             >
-                <div class="rows" style:height=move || scroller.height()>
-                    <div style:transform=move || {
-                        scroller.shift(chart.with(|chart| chart.as_ref().map_or(0, |chart| chart.offset)))
-                    }>{lanes}</div>
-                </div>
+                {scroller.rows(offset, lanes.into_any())}
             </div>
             <Show when=move || length.get() == Some(0)>
                 <p class="nothing">"There is no event and no pod to draw here."</p>
