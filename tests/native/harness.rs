@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
 use std::rc::Rc;
 
 use dumpscope::engine::Engine;
@@ -41,6 +42,22 @@ pub fn open_paths(paths: &[impl AsRef<Path>]) -> Engine {
     }
     engine.analyse();
     engine
+}
+
+/// Runs the command line, and gives its exit status, standard output and standard error.
+pub fn run(arguments: &str, input: &[u8]) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dumpscope"));
+    let mut child = command
+        .args(arguments.split(' '))
+        .current_dir(root())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
 pub fn report(engine: &Engine) -> Json {

@@ -65,9 +65,13 @@ fn a_described_pod_has_the_fields_of_its_yaml() {
         "/status/containerStatuses/0/state/waiting/reason",
         "/status/containerStatuses/0/lastState/terminated/finishedAt",
     ];
-    for name in ["cart", "refunds", "grafana"] {
-        let (described, whole) = (find(name, "forms/describe-pods.txt"), find(name, "forms/pods.yaml"));
-        paths.iter().for_each(|path| assert_eq!(described.pointer(path), whole.pointer(path), "{name} {path}"));
+    let pods = ["cart", "refunds", "grafana"]
+        .map(|name| (name, find(name, "forms/describe-pods.txt"), find(name, "forms/pods.yaml")));
+    for path in paths {
+        assert!(pods.iter().any(|(_, _, whole)| whole.pointer(path).is_some()), "no pod has {path}");
+        for (name, described, whole) in &pods {
+            assert_eq!(described.pointer(path), whole.pointer(path), "{name} {path}");
+        }
     }
 }
 

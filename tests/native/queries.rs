@@ -122,9 +122,12 @@ fn the_timeline_nests_lanes_and_paints_only_lasting_trouble_red() {
     assert_eq!((last.state.as_str(), last.health), ("back-off", Health::Broken));
     assert_eq!(earlier.iter().find(|bar| bar.state == "back-off").unwrap().health, Health::Broken);
     assert!(lanes[2].marks.iter().any(|mark| mark.repeated && mark.count == 180));
-    assert!(chart("log-shipper", false).lanes.iter().flat_map(|lane| &lane.bars).all(|bar| !bar.health.is_bad()));
     assert_eq!(chart("name:cart", true).lanes[0].kind, "Node");
-    assert!(chart("log-shipper", false).lanes.iter().flat_map(|lane| &lane.marks).all(|mark| !mark.health.is_bad()));
+    let recovered = chart("log-shipper", false).lanes;
+    let bars: Vec<_> = recovered.iter().flat_map(|lane| &lane.bars).map(|bar| bar.health).collect();
+    let marks: Vec<_> = recovered.iter().flat_map(|lane| &lane.marks).map(|mark| mark.health).collect();
+    assert!(bars.contains(&Health::Healthy) && marks.contains(&Health::Recovered), "{bars:?} {marks:?}");
+    assert!(bars.iter().chain(&marks).all(|health| !health.is_bad()), "{bars:?} {marks:?}");
 }
 
 #[test]
