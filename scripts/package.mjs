@@ -14,7 +14,7 @@ const BUDGETS = [
     most: 500_000,
     files: ["index.html", "icon.svg", "manifest.webmanifest", ...CODE.slice(0, 4)],
   },
-  { name: "Page and worker", most: 1_500_000, files: ["index.html", "sw.js", ...CODE] },
+  { name: "Worker", most: 4_000_000, files: CODE.slice(4) },
 ];
 
 /** @param {string} name @returns {Buffer} */

@@ -10,9 +10,7 @@ use super::rules::names;
 use super::trouble::Trouble;
 use crate::link::{Dump, Object};
 use crate::model::health::Health;
-use crate::model::order::Order;
-use crate::model::time;
-use crate::model::words;
+use crate::model::{time, words};
 
 const MOST_EVIDENCE: usize = 10;
 
@@ -114,7 +112,7 @@ pub fn finish(dump: &Dump, mut findings: Vec<Finding>) -> Vec<Finding> {
             Reverse(finding.affected.len()),
         )
     };
-    findings.order_by_key(|finding| (order(finding), dump.reference(&dump[finding.subject]), finding.rule));
+    findings.sort_by_cached_key(|finding| (order(finding), dump.reference(&dump[finding.subject]), finding.rule));
     findings
 }
 

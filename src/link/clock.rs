@@ -6,7 +6,6 @@ use super::pairing::Anchor;
 use super::sighting::Sighting;
 use super::{Dump, Object, event};
 use crate::model::file::File;
-use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::record::PRINTED;
 use crate::model::time::{Age, MINUTE, Moment, SECOND, Time};
@@ -162,7 +161,7 @@ pub fn clocks(dump: &Dump, files: &[File], sightings: &[Sighting], paired: &[Anc
 /// The stretch that the most spans agree on, so that one wrong pairing does not move the clock.
 fn best_overlap(spans: &[(Time, Time)]) -> Option<Moment> {
     let mut edges: Vec<(Time, i32)> = spans.iter().flat_map(|(start, end)| [(*start, 1), (*end, -1)]).collect();
-    edges.order();
+    edges.sort();
     let mut depth = 0;
     let stretches = edges.windows(2).map(|pair| {
         depth += pair[0].1;

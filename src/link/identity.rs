@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use super::{Dump, Id, Object, RecordId};
 use crate::model::file::File;
 use crate::model::kind::Kind;
-use crate::model::order::Order;
 use crate::model::record::Form;
 use crate::model::tree::Tree;
 
@@ -166,7 +165,7 @@ pub fn records(files: &[File]) -> impl Iterator<Item = RecordId> {
 /// Files every record that is no event under its object. Those that tell the most about their identity go first.
 pub fn add_objects(dump: &mut Dump, files: &[File]) {
     let mut ids: Vec<RecordId> = records(files).filter(|id| !id.of(files).is_event()).collect();
-    ids.order_by_key(|id| {
+    ids.sort_by_cached_key(|id| {
         let metadata = id.of(files).root().get("metadata");
         (!metadata.get("uid").exists(), !metadata.get("namespace").exists())
     });

@@ -6,7 +6,6 @@ use serde_json::Value as Json;
 
 use super::{Dump, clock};
 use crate::model::file::File;
-use crate::model::order::Order;
 use crate::model::record::{PRINTED, Record};
 use crate::model::tree::Tree;
 
@@ -28,7 +27,7 @@ fn rank(record: &Record) -> impl Ord {
 
 pub fn merge_records(dump: &mut Dump, files: &[File]) {
     for object in dump.objects.iter_mut().filter(|object| object.records.len() > 1) {
-        object.records.order_by_key(|id| Reverse(rank(id.of(files))));
+        object.records.sort_by_cached_key(|id| Reverse(rank(id.of(files))));
         let best = object.records[0].of(files);
         (object.form, object.file, object.tree) = (best.form, best.origin.file, best.tree.clone());
         let others = object.records[1..].iter().map(|id| id.of(files).root()).take(32);

@@ -10,7 +10,6 @@ use super::phrase::Phrases;
 use super::sighting::{Sighting, Subjects};
 use super::{Dump, Event, EventId, Id, RecordId, event, identity};
 use crate::model::file::File;
-use crate::model::order::{self, Order};
 use crate::model::record::{Form, Record};
 use crate::model::time::{Age, Moment, Time};
 
@@ -93,7 +92,7 @@ impl Pairing {
     /// Finds the object of every event record, those in the richest forms first, and adds the events that have names.
     pub fn named(dump: &mut Dump, files: &[File]) -> (Self, Vec<Sighting>) {
         let mut ids: Vec<RecordId> = identity::records(files).filter(|id| id.of(files).is_event()).collect();
-        ids.order_by_key(|id| std::cmp::Reverse(id.of(files).form));
+        ids.sort_by_cached_key(|id| std::cmp::Reverse(id.of(files).form));
         let (mut pairing, mut subjects) = (Self::default(), Subjects::new(files, &ids));
         let mut sightings = Vec::with_capacity(ids.len());
         let mut by_name = FxHashMap::<(&str, &str), EventId>::with_capacity_and_hasher(ids.len(), Default::default());
@@ -183,8 +182,9 @@ impl Pairing {
             event.first = event.first.or(event.last.filter(|_| event.count == Some(1)));
         }
         dump.phrase_count = self.phrases.count();
-        let times = dump.events.iter().map(|event| event.last.map_or(Time::MIN, |last| last.at));
-        dump.chronology = order::ranking(times.collect()).map(EventId).collect();
+        let mut chronology: Vec<EventId> = dump.events.iter().map(|event| event.id).collect();
+        chronology.sort_by_cached_key(|id| dump[*id].last.map(|last| last.at));
+        dump.chronology = chronology;
         for id in &dump.chronology {
             dump.objects[dump.events[id.0 as usize].about.0 as usize].events.push(*id);
         }

@@ -1,7 +1,6 @@
 //! Where a pod's start-up time went, from its status and its events together.
 
 use super::{Dump, Event, Object};
-use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::time::{Moment, Time};
 
@@ -119,7 +118,9 @@ impl Dump {
             event: Some(event),
         }));
         let coarse = phases.iter().any(|phase| phase.slack > 0);
-        phases.order_by_key(|phase| (if coarse { 0 } else { (phase.start + phase.length + 999) / 1000 }, phase.step));
+        phases.sort_by_cached_key(|phase| {
+            (if coarse { 0 } else { (phase.start + phase.length + 999) / 1000 }, phase.step)
+        });
         phases
     }
 }

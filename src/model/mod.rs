@@ -5,7 +5,6 @@ pub mod file;
 pub mod health;
 pub mod kind;
 pub mod limits;
-pub mod order;
 pub mod pattern;
 pub mod pod;
 pub mod quantity;

@@ -8,8 +8,6 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::order::Order;
-
 /// A shape, in the notation of `schema.txt`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Shape(&'static str);
@@ -92,7 +90,7 @@ static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
 /// The name of every field of any struct, each once.
 pub fn field_names() -> Vec<&'static str> {
     let mut names: Vec<&str> = SCHEMA.structs.iter().flat_map(|found| &found.fields).map(|field| field.0).collect();
-    names.order();
+    names.sort();
     names.dedup();
     names
 }

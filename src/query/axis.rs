@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::order::Order;
 use crate::model::time::{MINUTE, Time};
 
 /// The share of the axis that a break takes.
@@ -19,7 +18,7 @@ pub struct Axis {
 impl Axis {
     /// Joins the spans of sources, unless the gap between them is longer than all of them together.
     pub fn new(mut spans: Vec<(Time, Time)>) -> Self {
-        spans.order();
+        spans.sort();
         let longest_gap = spans.iter().map(|(start, end)| end - start).fold(0, Time::saturating_add).max(10 * MINUTE);
         let mut axis = Self::default();
         for (start, end) in spans {

@@ -6,7 +6,6 @@ use serde_json::{Value as Json, json};
 
 use super::view::{Format, Yaml};
 use super::{Analysis, Item, mask, yaml};
-use crate::model::order::Order;
 use crate::model::record::{Form, PRINTED, Record};
 use crate::model::tree::Tree;
 
@@ -61,7 +60,8 @@ fn to_json(analysis: &Analysis, item: Item, options: Options) -> Option<(Json, &
 pub fn everything(analysis: &Analysis) -> Vec<Item> {
     let objects = analysis.dump.objects.iter().map(|object| Item::Object(object.id));
     let mut items: Vec<Item> = objects.chain(analysis.dump.events.iter().map(|event| Item::Event(event.id))).collect();
-    items.order_by_key(|item| parts(analysis, *item).map(|(record, _)| (record.origin.file, record.origin.start)));
+    items
+        .sort_by_cached_key(|item| parts(analysis, *item).map(|(record, _)| (record.origin.file, record.origin.start)));
     items
 }
 

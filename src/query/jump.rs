@@ -6,7 +6,6 @@ use super::filter::{is_named, text_pattern};
 use super::view::Suggestion;
 use super::{Analysis, Item};
 use crate::link::Object;
-use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::tree::Value;
 use crate::model::{field, words};
@@ -48,7 +47,9 @@ pub fn suggestions(analysis: &Analysis, text: &str) -> Vec<Suggestion> {
         .filter_map(|object| Some((rate(object)?, object)));
     let mut found: Vec<_> = rated.collect();
     let is_derived = |object: &Object| matches!(object.kind.well_known(), "Endpoints" | "EndpointSlice" | "ReplicaSet");
-    found.order_by_key(|((rank, _), object)| (is_derived(object), *rank, object.former, object.name.len(), object.id));
+    found.sort_by_cached_key(|((rank, _), object)| {
+        (is_derived(object), *rank, object.former, object.name.len(), object.id)
+    });
     let suggest = |((_, field), object): ((u8, String), &Object)| Suggestion {
         object: analysis.link(object),
         kind: object.kind.name.to_string(),

@@ -3,7 +3,6 @@
 use regex::bytes::Regex;
 
 use super::view::{Level, Span};
-use crate::model::order::Order;
 use crate::model::pattern::{groups, pattern, terminal_codes};
 use crate::model::time::{self, Time};
 
@@ -79,7 +78,7 @@ pub fn spans(line: &str, sought: Option<&Regex>, is_log: bool) -> Vec<Span> {
         .chain(matches.iter().flat_map(|found| [found.start, found.end]))
         .chain([stamp, plain.len()]);
     let mut cuts: Vec<usize> = cuts.map(|cut| plain.floor_char_boundary(cut)).collect();
-    cuts.order();
+    cuts.sort();
     cuts.dedup();
     let span = |cut: &[usize]| {
         let colour = edges.iter().rfind(|edge| edge.0 <= cut[0]).map_or("", |edge| edge.1);

@@ -10,7 +10,6 @@ use super::view::{Map, MapBox, MapEdge, Scope};
 use super::{Analysis, Item};
 use crate::link::{Dump, Id, Object, Relation};
 use crate::model::health::Health;
-use crate::model::order::Order;
 use crate::model::words;
 
 const MOST_BANDS: usize = 80;
@@ -149,7 +148,7 @@ fn around<'a>(dump: &'a Dump, object: &'a Object) -> Vec<&'a Object> {
                 .map(|link| &dump[link.other])
         });
         found.extend(onward.take(2000).collect::<Vec<_>>());
-        found.order_by_key(|object| object.id);
+        found.sort_by_cached_key(|object| object.id);
         found.dedup_by_key(|object| object.id);
     }
     found

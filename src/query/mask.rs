@@ -6,7 +6,6 @@ use std::ops::Range;
 use serde_json::Value as Json;
 
 use crate::model::file::File;
-use crate::model::order::Order;
 use crate::model::ranges;
 use crate::model::record::{Form, Record};
 use crate::model::tree::{Tag, Tree, Value};
@@ -56,7 +55,7 @@ fn hide(json: &mut Json, values: &[&str], inside: bool) {
 pub fn concealed(tree: &Tree, is_secret: bool) -> Option<Tree> {
     let root = tree.root();
     let mut values = secret_values(root, is_secret);
-    values.order();
+    values.sort();
     let mut json = (!values.is_empty()).then(|| root.to_json())?;
     hide(&mut json, &values, false);
     Some(Tree::from_json(&json))
@@ -95,7 +94,7 @@ pub fn hidden_ranges(file: &File, within: &Range<u64>, read: &dyn Fn(Range<u64>)
             hidden.extend(found.into_iter().flatten());
         }
     }
-    hidden.order_by_key(|range| range.start);
+    hidden.sort_by_cached_key(|range| range.start);
     ranges::join(&mut hidden, 0);
     hidden
 }

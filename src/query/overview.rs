@@ -12,7 +12,6 @@ use crate::diagnose::{Finding, RECENT, Severity, State, names};
 use crate::link::Dump;
 use crate::model::file::Status;
 use crate::model::health::Health;
-use crate::model::order::Order;
 use crate::model::words;
 
 fn is_fault(finding: &Finding) -> bool {
@@ -91,7 +90,7 @@ pub fn summary(analysis: &Analysis, lists: &Lists) -> Summary {
         .collect::<rustc_hash::FxHashSet<_>>()
         .into_iter()
         .collect();
-    namespaces.order();
+    namespaces.sort();
     let listed = [List::Services, List::Workloads, List::Nodes].map(|list| (list, lists.count(analysis, list)));
     let named = |objects: &mut dyn Iterator<Item = &crate::link::Object>| {
         objects.filter(|object| !object.name.is_empty()).count()
@@ -143,7 +142,8 @@ pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: 
     }
     let mut namespaces: Vec<(String, Vec<(Health, usize)>)> =
         namespaces.into_iter().map(|(name, counts)| (name.into(), counts.into_iter().rev().collect())).collect();
-    namespaces.order_by_key(|(_, counts)| std::cmp::Reverse(counts.first().filter(|worst| worst.0.is_bad()).copied()));
+    namespaces
+        .sort_by_cached_key(|(_, counts)| std::cmp::Reverse(counts.first().filter(|worst| worst.0.is_bad()).copied()));
     let more_namespaces = namespaces.len().saturating_sub(limit);
     namespaces.truncate(limit);
     let (verdict, health) = verdict(analysis);

@@ -8,7 +8,6 @@ use super::{Analysis, facts, overview};
 use crate::diagnose::{self, Severity, State};
 use crate::link::{Dump, Id};
 use crate::model::file::Status;
-use crate::model::order::Order;
 use crate::model::time::{self, Moment, SECOND};
 
 #[derive(Serialize, Deserialize)]
@@ -123,7 +122,7 @@ impl Finding {
             text: it.text.clone(),
         };
         let mut affected: Vec<String> = finding.affected.iter().map(reference).collect();
-        affected.order();
+        affected.sort();
         affected.dedup();
         Self {
             rule: finding.rule.into(),
@@ -185,18 +184,18 @@ impl Report {
             node: pod.node().map(|node| dump[node].name.to_string()),
             owners: dump.owners(pod).map(|owner| dump.reference(owner)).collect(),
         }));
-        self.pods.order_by(|one, other| (&one.reference, !one.inferred).cmp(&(&other.reference, !other.inferred)));
+        self.pods.sort_by(|one, other| (&one.reference, !one.inferred).cmp(&(&other.reference, !other.inferred)));
         self.services.extend(dump.all("Service").filter(|service| !service.is_inferred()).map(|service| {
             let mut pods: Option<Vec<String>> =
                 dump.selected(service).map(|pods| pods.into_iter().map(|pod| dump.reference(pod)).collect());
-            pods.iter_mut().for_each(|pods| pods.order());
+            pods.iter_mut().for_each(|pods| pods.sort());
             Service {
                 reference: dump.reference(service),
                 kind: service.known("spec.type").map(|kind| kind.some().unwrap_or("ClusterIP").into()),
                 pods,
             }
         }));
-        self.services.order_by(|one, other| one.reference.cmp(&other.reference));
+        self.services.sort_by(|one, other| one.reference.cmp(&other.reference));
         let date = |moment: Option<Moment>| {
             moment.filter(|moment| moment.is_dated()).map(|moment| time::format(moment.middle()))
         };

@@ -39,7 +39,10 @@ const RELEASED_RULES: &[(&str, &str)] = &[
     ("startup-probe", "wrong-port wrong-protocol too-early timeout bad-status"),
     ("stuck-terminating", ""),
     ("unknown-address", ""),
-    ("unschedulable", "cpu memory other-resource taint cordon node-selector node-affinity pod-affinity pod-anti-affinity topology-spread host-port no-scheduler"),
+    (
+        "unschedulable",
+        "cpu memory other-resource taint cordon node-selector node-affinity pod-affinity pod-anti-affinity topology-spread host-port no-scheduler",
+    ),
     ("warning-events", ""),
 ];
 

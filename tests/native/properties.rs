@@ -1,6 +1,5 @@
 //! Seeded property tests: the same cases on every run.
 
-use dumpscope::model::order::Order;
 use dumpscope::read::{parse_narrow_yaml, parse_yaml};
 use dumpscope::source::encoding;
 use proptest::prelude::*;
@@ -125,15 +124,6 @@ proptest! {
         if form < 3 && (100..whole.rfind("List").unwrap()).contains(&cut) {
             prop_assert!(notes(&report(&part)).contains("cut short"), "{} cut at {}: {}", FORMS[form], cut, notes(&report(&part)));
         }
-    }
-
-    #[test]
-    fn ordering_is_the_standard_stable_sort(mut items in prop::collection::vec((0..6_u8, any::<u8>()), 0..80)) {
-        let (mut expected, mut compared) = (items.clone(), items.clone());
-        expected.sort_by_key(|item| item.0);
-        items.order_by_key(|item| item.0);
-        compared.order_by(|one, other| one.0.cmp(&other.0));
-        prop_assert_eq!((&items, &compared), (&expected, &expected));
     }
 
     #[test]

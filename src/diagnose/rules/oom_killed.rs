@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::model::order::Order;
 
 pub const RULE: Rule = Rule {
     name: "oom-killed",
@@ -20,7 +19,7 @@ fn check(case: &mut Case) {
             .filter(|container| container.last_end().text_at("reason") == "OOMKilled")
             .collect();
         // One that is down goes first, and takes the signs that name no container.
-        killed.order_by_key(|container| container.status.at("state.running").exists());
+        killed.sort_by_cached_key(|container| container.status.at("state.running").exists());
         killed.extend((killed.is_empty() && pod.status.ends_with("OOMKilled")).then(Container::default));
         killed.into_iter().for_each(|container| report(case, pod, container));
     }

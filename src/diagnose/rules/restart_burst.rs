@@ -1,7 +1,6 @@
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use crate::model::order::Order;
 
 pub const RULE: Rule = Rule {
     name: "restart-burst",
@@ -50,7 +49,7 @@ fn check(case: &mut Case) {
         .filter(restarted)
         .filter_map(|pod| Some((dump.clocks[pod.file].source, onset(case, pod)?, pod)))
         .collect();
-    failures.order_by_key(|(source, (moment, _), pod)| (*source, moment.at, pod.id));
+    failures.sort_by_cached_key(|(source, (moment, _), pod)| (*source, moment.at, pod.id));
     let mut families = FxHashMap::default();
     let number = |(.., pod): &Failure| {
         let (family, next) =

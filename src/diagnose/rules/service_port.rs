@@ -1,6 +1,5 @@
 use super::prelude::*;
 use crate::link::{PortFit, port_fit};
-use crate::model::order::Order;
 
 pub const RULE: Rule = Rule {
     name: "service-port",
@@ -29,7 +28,7 @@ fn served(pod: &Object) -> Vec<i64> {
             .filter_map(Value::int)
     });
     let mut numbers: Vec<i64> = numbers.collect();
-    numbers.order();
+    numbers.sort();
     numbers.dedup();
     numbers
 }

@@ -6,7 +6,6 @@ use serde_json::{Value as Json, json};
 
 use super::Field;
 use crate::link::{Dump, Object};
-use crate::model::order::Order;
 use crate::model::pattern::pattern;
 use crate::model::record::{Form, PRINTED};
 use crate::model::time;
@@ -193,7 +192,7 @@ impl Comparer {
         // The order of arguments matters; that of endpoints and their like does not.
         let unordered = |list: &[Json]| {
             let mut items: Vec<String> = list.iter().filter(|item| item.is_object()).map(text).collect();
-            items.order();
+            items.sort();
             (items.len() == list.len()).then_some(items)
         };
         if unordered(old).is_some_and(|items| Some(items) == unordered(new)) {

@@ -2,7 +2,6 @@
 
 use super::Findings;
 use crate::link::{Dump, Object, Relation};
-use crate::model::order::Order;
 use crate::model::words;
 use crate::query::view::{Change, ChangeGroup};
 
@@ -14,7 +13,7 @@ pub fn home<'a>(dump: &'a Dump, object: &'a Object) -> &'a Object {
 
 /// A group with its headline, and whether someone changed it or a finding did, as opposed to its status drifting.
 pub fn group(title: String, mut changes: Vec<Change>, findings: &Findings) -> (bool, ChangeGroup) {
-    changes.order_by(|one, other| {
+    changes.sort_by(|one, other| {
         (one.reference != title, &one.what, &one.reference).cmp(&(
             other.reference != title,
             &other.what,

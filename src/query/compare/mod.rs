@@ -15,7 +15,6 @@ use serde_json::Value as Json;
 use super::view::{Change, ChangeGroup, Comparison};
 use super::{Analysis, facts, overview, report};
 use crate::link::Dump;
-use crate::model::order::Order;
 use crate::model::words;
 
 #[derive(Serialize, Deserialize)]
@@ -143,12 +142,12 @@ fn with_findings(before: &Analysis, after: &Analysis, noise: bool, sorted: &find
         }
         groups.entry(dump.reference(home(dump, object))).or_default().push(change);
     }
-    diff.added.order();
-    diff.removed.order();
-    diff.changed.order_by(|one, other| one.reference.cmp(&other.reference));
+    diff.added.sort();
+    diff.removed.sort();
+    diff.changed.sort_by(|one, other| one.reference.cmp(&other.reference));
     let mut ranked: Vec<(bool, ChangeGroup)> =
         groups.into_iter().map(|(title, changes)| group(title, changes, &diff.findings)).collect();
-    ranked.order_by_key(|(telling, _)| !telling);
+    ranked.sort_by_cached_key(|(telling, _)| !telling);
     diff.groups = ranked.into_iter().map(|(_, group)| group).collect();
     diff
 }

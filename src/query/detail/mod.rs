@@ -8,7 +8,6 @@ use super::list::files;
 use super::view::{Cell, Detail, PhaseView, Place, Section};
 use super::{Analysis, Item};
 use crate::link::{Event, Object, RecordId, Relation};
-use crate::model::order::Order;
 use crate::model::record::{Form, Origin};
 use crate::model::time::{MINUTE, Moment};
 use crate::model::words;
@@ -98,7 +97,7 @@ fn of_object(analysis: &Analysis, object: &Object) -> Detail {
         .collect();
     let span = moments.iter().map(|moment| moment.earliest()).min().zip(moments.iter().map(|moment| moment.at).max());
     let mut logs = object.logs.clone();
-    logs.order_by_key(|id| (dump.log(*id).1.origin.range().is_empty(), dump.log(*id).0.previous));
+    logs.sort_by_cached_key(|id| (dump.log(*id).1.origin.range().is_empty(), dump.log(*id).0.previous));
     Detail {
         kind: object.kind.name.to_string(),
         namespace: object.namespace.to_string(),
@@ -174,7 +173,7 @@ fn related(analysis: &Analysis, object: &Object) -> Vec<Section> {
     groups.entry((Relation::OwnedBy, true)).or_default().extend(grandchildren.map(|pod| (pod, false)));
     let section = |((relation, back), mut members): ((Relation, bool), Vec<(&Object, bool)>)| {
         if back || relation != Relation::OwnedBy {
-            members.order_by_key(|(member, _)| {
+            members.sort_by_cached_key(|(member, _)| {
                 (
                     std::cmp::Reverse(analysis.health(member).is_bad()),
                     member.is_inferred(),

@@ -9,7 +9,6 @@ use super::values::{
 };
 use crate::link::{Event, Object, Relation};
 use crate::model::health::{self, Health};
-use crate::model::order::Order;
 use crate::model::{time, words};
 use crate::query::view::{List, Style};
 use crate::query::{Analysis, Item};
@@ -66,7 +65,7 @@ fn objects(analysis: &Analysis, wanted: impl Fn(&Object) -> bool) -> Vec<Item> {
             )
         })
         .collect();
-    objects.order();
+    objects.sort();
     objects.into_iter().map(|object| Item::Object(object.4)).collect()
 }
 
@@ -225,7 +224,7 @@ const PULLS: Definition = Definition {
     items: |analysis| {
         let mut pulls: Vec<_> =
             analysis.dump.events.iter().filter_map(|event| Some((Reverse(event.pull()?.0), event.id))).collect();
-        pulls.order();
+        pulls.sort();
         pulls.into_iter().map(|(_, id)| Item::Event(id)).collect()
     },
     columns: &[

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::column::{Column, Key};
-use crate::model::order::{self, Order};
 use crate::query::{Analysis, Item};
 
 /// A stable sort that ranks each distinct text once, since most columns hold few.
@@ -19,11 +18,13 @@ pub fn by_column(analysis: &Analysis, items: &[Item], column: &Column) -> Vec<It
         };
     }
     let mut distinct: Vec<_> = texts.into_iter().collect();
-    distinct.order();
+    distinct.sort();
     let mut ranks = vec![0; distinct.len()];
     distinct.iter().zip(0..).for_each(|((_, number), rank)| ranks[*number as usize] = rank);
     let numbers = keys.into_iter().map(|(number, is_text)| if is_text { ranks[number as usize] } else { number });
-    order::ranking(numbers.collect()).map(|place| items[place as usize]).collect()
+    let mut ranked: Vec<(i64, Item)> = numbers.zip(items.iter().copied()).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, item)| item).collect()
 }
 
 /// The places of the items, in the order in which they lie in memory. Visiting them so misses the cache less.

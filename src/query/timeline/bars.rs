@@ -3,7 +3,6 @@
 
 use crate::link::{Event, Object};
 use crate::model::health::Health;
-use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::model::time::{MINUTE, Moment, SECOND, Time};
 use crate::model::tree::Value;
@@ -101,7 +100,7 @@ fn changes(analysis: &Analysis, pod: &Object, name: Option<&str>) -> Vec<(Moment
     // Ages that no date anchors cannot share a bar with dates.
     let any_dated = changes.iter().any(|change| change.0.is_dated());
     changes.retain(|change| change.0.is_dated() == any_dated);
-    changes.order_by_key(|(moment, state)| (moment.middle(), *state));
+    changes.sort_by_cached_key(|(moment, state)| (moment.middle(), *state));
     changes.dedup_by_key(|change| change.1.name());
     changes
 }

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use crate::link::{Id, Object};
 use crate::model::health::Health;
-use crate::model::order::Order;
 use crate::model::pod::Container;
 use crate::query::Analysis;
 use crate::query::filter::Filter;
@@ -62,7 +61,7 @@ impl Branch {
                     branch.kind == "Pod" || !branch.children.is_empty(),
                 ))
             };
-            self.children.order_by(|one, other| (rank(one), &one.name).cmp(&(rank(other), &other.name)));
+            self.children.sort_by(|one, other| (rank(one), &one.name).cmp(&(rank(other), &other.name)));
         }
     }
 }

@@ -16,7 +16,6 @@ use super::view::{Bin, Chart, ChartQuery, Lane, Mark, Scope};
 use super::{Analysis, Item};
 use crate::link::{Event, EventId};
 use crate::model::health::Health;
-use crate::model::order::Order;
 use crate::model::time::{Moment, SECOND, Time};
 use crate::model::words;
 
@@ -42,7 +41,7 @@ impl Series {
             };
             series.0[class].extend(event.last.map(|last| (last.middle(), event.id)));
         }
-        series.0.iter_mut().for_each(|events| events.order());
+        series.0.iter_mut().for_each(|events| events.sort());
         series
     }
 

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::token::{Class, token};
-use crate::model::order::Order;
 use crate::model::record::Form;
 use crate::model::tree::{Builder, Tag};
 use crate::model::words;
@@ -123,7 +122,7 @@ impl<'a> Emitter<'a> {
 
     pub fn finish(mut self) -> Vec<Item> {
         self.end_object(self.text.len());
-        self.doubts.order();
+        self.doubts.sort();
         self.doubts.dedup();
         for at in self.doubts {
             let place = self.base + at as u64;
