@@ -4,14 +4,21 @@
 
 #![doc(hidden)]
 
+pub mod api;
 pub mod bundle;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod cli;
 pub mod diagnose;
 pub mod engine;
+pub mod kinds;
 pub mod link;
+pub mod logs;
 pub mod model;
-pub mod protocol;
+pub mod privacy;
 pub mod query;
 pub mod read;
+pub mod report;
+pub mod screens;
 pub mod source;
 #[cfg(feature = "web")]
 pub mod ui;

@@ -4,8 +4,8 @@
 use std::rc::Rc;
 
 use dumpscope::engine::Engine;
-use dumpscope::query::export;
-use dumpscope::query::view::Format;
+use dumpscope::report::export;
+use dumpscope::api::view::Format;
 use dumpscope::source::bytes::{Input, Memory};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -7,11 +7,11 @@ use chrono::NaiveDateTime;
 use layouts::{LAYOUTS, LIKELY_LOGS, Layout, VERSIONS};
 use template::{Match, matches};
 
-use crate::model::file::{Collected, LogName};
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 use crate::model::pattern::{groups, pattern};
 use crate::model::time::{self, Time};
 use crate::read::Hint;
+use crate::read::file::{Collected, LogName};
 
 pub enum Role {
     Log(LogName),
@@ -22,7 +22,7 @@ pub enum Role {
     Content(Hint, Option<LogName>),
 }
 
-pub struct Place {
+pub struct Placement {
     pub role: Role,
     pub collected: Option<Collected>,
 }
@@ -46,7 +46,7 @@ fn log_name(template: &str, found: &Match) -> LogName {
     }
 }
 
-pub fn place(path: &str) -> Place {
+pub fn place(path: &str) -> Placement {
     let path = [".gz", ".xz", ".zst", ".bz2"].iter().find_map(|suffix| path.strip_suffix(suffix)).unwrap_or(path);
     let rooted = |root: &str| Collected { root: root.into(), ..Collected::default() };
     let by = |layout: &Layout, root: &str| {
@@ -54,7 +54,7 @@ pub fn place(path: &str) -> Place {
         Collected { collector: Some(layout.collector), captured, zone_unknown: captured.is_some(), ..rooted(root) }
     };
     if let Some((layout, template, found)) = first(path, |layout| layout.logs) {
-        return Place { role: Role::Log(log_name(template, &found)), collected: Some(by(layout, found.root)) };
+        return Placement { role: Role::Log(log_name(template, &found)), collected: Some(by(layout, found.root)) };
     }
     let marked = first(path, |layout| layout.marks).map(|(layout, _, found)| by(layout, found.root));
     let (role, root) = if let Some((.., found)) = first(path, |layout| layout.clocks) {
@@ -73,7 +73,7 @@ pub fn place(path: &str) -> Place {
         let log = LIKELY_LOGS.iter().find_map(|template| Some(log_name(template, &matches(template, path)?)));
         (Role::Content(hint, log), None)
     };
-    Place { role, collected: marked.or(root.map(rooted)) }
+    Placement { role, collected: marked.or(root.map(rooted)) }
 }
 
 /// troubleshoot.sh and Insights put the capture time in their names, without a zone.
@@ -88,7 +88,7 @@ fn date_in_name(root: &str) -> Option<Time> {
     time::from_parts(parts.map(|part| part.parse().unwrap_or(0)))
 }
 
-impl Place {
+impl Placement {
     /// Takes the capture time or the cluster's version from the text of a file with that role.
     pub fn learn(&mut self, text: &str) {
         let Some(collected) = &mut self.collected else { return };

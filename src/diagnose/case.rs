@@ -11,19 +11,19 @@ use super::outcome::{self, Outcome};
 use super::rules::{RULES, Rule};
 use super::sign::{self, STARTING, Sign};
 use super::trouble::Trouble;
-use crate::link::{Dump, Id, Object, Relation};
+use crate::kinds::pod;
+use crate::link::{Dump, Object, ObjectId, Relation};
 use crate::model::health::Health;
-use crate::model::pod;
 
 pub struct Case<'a> {
     pub dump: &'a Dump,
     pub rule: &'static Rule,
-    signs: BTreeMap<Id, Vec<Sign<'a>>>,
+    signs: BTreeMap<ObjectId, Vec<Sign<'a>>>,
     findings: Findings,
     /// For each object whose present trouble is explained, the finding that does so.
-    explained: FxHashMap<Id, usize>,
+    explained: FxHashMap<ObjectId, usize>,
     /// Whether a workload or a service has a pod that works.
-    alive: FxHashMap<Id, bool>,
+    alive: FxHashMap<ObjectId, bool>,
 }
 
 impl<'a> Case<'a> {
@@ -108,9 +108,9 @@ impl<'a> Case<'a> {
     }
 
     /// An object with its owners and the services and routes that it leaves without a pod, and whether any is down.
-    fn spread(&mut self, object: &'a Object) -> (Vec<Id>, bool) {
+    fn spread(&mut self, object: &'a Object) -> (Vec<ObjectId>, bool) {
         let dump = self.dump;
-        let mut ids: Vec<Id> = [object]
+        let mut ids: Vec<ObjectId> = [object]
             .into_iter()
             .chain(dump.owners(object).take_while(|owner| owner.kind.is_workload()))
             .map(|it| it.id)

@@ -1,7 +1,7 @@
 //! Commands to copy. A dump's text goes into them as quoted words, never as shell syntax or as an option.
 
+use crate::kinds::pod::Container;
 use crate::link::Object;
-use crate::model::pod::Container;
 
 fn quote(word: &str) -> Option<String> {
     let plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./:=,@".contains(&byte));

@@ -1,10 +1,10 @@
 //! The lines of a container's log that tell why it died.
 
 use super::finding::Evidence;
+use crate::kinds::pod::Container;
 use crate::link::{Dump, Object};
+use crate::model::origin::Origin;
 use crate::model::pattern::{pattern, terminal_codes};
-use crate::model::pod::Container;
-use crate::model::record::Origin;
 use crate::model::words;
 
 pub struct Excerpt {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::link::{Dump, Event, EventId, Id, Object};
+use crate::link::{Dump, Event, EventId, Object, ObjectId};
 use crate::model::health::Health;
-use crate::model::record::Origin;
+use crate::model::origin::Origin;
 use crate::model::time::Moment;
 use crate::model::words;
 
@@ -65,8 +65,8 @@ pub struct Finding {
     pub severity: Severity,
     pub state: State,
     /// The object to fix.
-    pub subject: Id,
-    pub affected: Vec<Id>,
+    pub subject: ObjectId,
+    pub affected: Vec<ObjectId>,
     pub summary: String,
     /// From cause to effect, as one step for each kind of object.
     pub chain: Vec<String>,

@@ -2,9 +2,9 @@
 
 use super::finding::{Evidence, State};
 use super::sign::{RECENT, RESTARTED, Sign};
+use crate::kinds::pod::{self, Container};
 use crate::link::{Dump, Event, Object, Relation};
 use crate::model::health::Health;
-use crate::model::pod::{self, Container};
 use crate::model::time::{MINUTE, Moment, Time};
 
 #[derive(Clone, Copy)]
@@ -135,7 +135,7 @@ pub fn has_ended(pod: &Object) -> bool {
         summary.restarts == 0
             && matches!(summary.reason(), "Error" | "Evicted" | "OOMKilled" | "ContainerStatusUnknown")
     });
-    pod.at("status.phase").some().map_or(in_row, |phase| phase == "Failed")
+    pod.at("status.phase").non_empty().map_or(in_row, |phase| phase == "Failed")
 }
 
 /// Whether a container has restarted several times, and has not yet been up for much longer than it last was.
@@ -325,7 +325,7 @@ fn of_other_event<'a>(dump: &'a Dump, sign: &Sign<'a>, event: &'a Event) -> Opti
     let made_pods =
         || sign.reason == "FailedCreate" && object.health == Health::Unknown && dump.workload(object).health.is_good();
     // A pod that was created after the failure shows that it is over, however that pod fares.
-    let current = object.at("status.replicas").int().zip(object.at("spec.replicas").int());
+    let current = object.at("status.replicas").integer().zip(object.at("spec.replicas").integer());
     let is_full = sign.reason == "FailedCreate" && current.is_some_and(|(current, wanted)| current >= wanted);
     match later(dump, event, cures).filter(|_| !object.root().condition("ReplicaFailure").get("status").is_true()) {
         Some(cure) => Some(Outcome::Recovered(Proof::Event(cure))),

@@ -6,9 +6,9 @@ use super::draft::Draft;
 use super::finding::Evidence;
 use super::sign::{EXITED, Sign, UNREADY};
 use super::trouble::Trouble;
+use crate::kinds::pod::Container;
 use crate::link::Object;
 use crate::model::pattern::contains_any;
-use crate::model::pod::Container;
 use crate::model::tree::Value;
 use crate::model::words;
 
@@ -59,9 +59,9 @@ fn port(probe: Value) -> Value {
 /// The ports that the pod declares, where the probed one is not among them.
 fn other_ports(pod: &Object, container: &Container, probe: Value) -> Option<String> {
     let declared: Vec<Value> = Container::all(pod.root()).flat_map(|container| container.spec.each("ports")).collect();
-    let missed = match port(probe).int() {
+    let missed = match port(probe).integer() {
         Some(number) => {
-            !declared.is_empty() && declared.iter().all(|port| port.get("containerPort").int() != Some(number))
+            !declared.is_empty() && declared.iter().all(|port| port.get("containerPort").integer() != Some(number))
         }
         None => port(probe).exists() && pod.form.is_complete() && container.port_number(port(probe)).is_none(),
     };
@@ -87,7 +87,7 @@ pub fn check_kills<'a>(case: &mut Case<'a>, probe: Probe) {
         let container = Container::all(pod.root())
             .find(|it| name.map_or(probe.of(it).exists(), |name| name == it.name))
             .unwrap_or_default();
-        let by_signal = matches!(container.last_end().get("exitCode").int(), Some(137 | 143));
+        let by_signal = matches!(container.last_end().get("exitCode").integer(), Some(137 | 143));
         let misaimed = by_signal && other_ports(pod, &container, probe.of(&container)).is_some();
         let failing = signs.iter().any(|sign| probe.failed(sign));
         let kills = signs.iter().any(|sign| probe.killed(sign)) || (by_signal && failing) || misaimed;
@@ -150,7 +150,9 @@ pub fn draft<'a>(case: &Case<'a>, trouble: Trouble<'a>, probe: Probe, effect: &s
         {
             (Some("wrong-protocol"), " The probe likely speaks another protocol than the port does.".into())
         }
-        Some(ports) if trouble.outcome.is_active() && (refused || message.is_empty() || port(spec).int().is_none()) => {
+        Some(ports)
+            if trouble.outcome.is_active() && (refused || message.is_empty() || port(spec).integer().is_none()) =>
+        {
             (
                 Some("wrong-port"),
                 format!(" It probes port {}, which is likely wrong: the pod declares {ports}.", port(spec).text()),
@@ -167,7 +169,7 @@ pub fn draft<'a>(case: &Case<'a>, trouble: Trouble<'a>, probe: Probe, effect: &s
             (
                 Some("timeout"),
                 spec.get("timeoutSeconds")
-                    .int()
+                    .integer()
                     .map_or(String::new(), |seconds| format!(" The probe waits {seconds} s.")),
             )
         }
@@ -177,7 +179,7 @@ pub fn draft<'a>(case: &Case<'a>, trouble: Trouble<'a>, probe: Probe, effect: &s
             && spec.exists()
             && (probe == Probe::Startup || !container.spec.get("startupProbe").exists()) =>
         {
-            let figure = |key, default| spec.get(key).int().unwrap_or(default);
+            let figure = |key, default| spec.get(key).integer().unwrap_or(default);
             let seconds =
                 figure("initialDelaySeconds", 0) + figure("periodSeconds", 10) * figure("failureThreshold", 3);
             (

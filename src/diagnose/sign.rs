@@ -1,10 +1,10 @@
 //! Signs of trouble in one shape, whether an event, a status field or a table cell showed them.
 
 use super::finding::Evidence;
+use crate::kinds::pod::{self, Container};
 use crate::link::{Dump, Event, Object};
 use crate::model::health::Health;
 use crate::model::pattern::contains_any;
-use crate::model::pod::{self, Container};
 use crate::model::time::{Age, MINUTE, Moment, Time};
 use crate::model::tree::Value;
 use crate::model::words;
@@ -81,7 +81,7 @@ impl Sign<'_> {
 
 /// `exit code 137 (OOMKilled)`.
 pub fn ending(terminated: Value) -> String {
-    let code = terminated.get("exitCode").int().unwrap_or(0);
+    let code = terminated.get("exitCode").integer().unwrap_or(0);
     let meaning = match (terminated.text_at("reason"), code) {
         ("Error" | "", 126) => "not executable",
         ("Error" | "", 127) => "command not found",
@@ -121,7 +121,7 @@ pub fn signs<'a>(dump: &'a Dump, object: &'a Object) -> Vec<Sign<'a>> {
         let (reason, message) = (event.reason(), event.message());
         let is_kill = reason == "Killing" && (message.contains(" probe") || message.contains("is unhealthy"));
         // Events had no type before Kubernetes 1.2.
-        let untyped_failure = event.kind().is_empty() && contains_any(reason, &["Fail", "Unhealthy"]);
+        let untyped_failure = event.event_type().is_empty() && contains_any(reason, &["Fail", "Unhealthy"]);
         if event.warning || is_kill || untyped_failure || TELLING.contains(&reason) {
             signs.push(Sign { object, reason, message, container: event.container(), event: Some(event) });
         }
@@ -135,7 +135,7 @@ fn pod_signs<'a>(dump: &Dump, pod: &'a Object, add: &mut dyn FnMut(&'a str, &'a 
         return;
     }
     let (status, leaving) = (pod.at("status"), pod::is_deleted(pod.root()));
-    if let Some(reason) = status.get("reason").some().filter(|_| pod.health.is_bad()) {
+    if let Some(reason) = status.get("reason").non_empty().filter(|_| pod.health.is_bad()) {
         return add(reason, status.text_at("message"), None);
     }
     let scheduled = pod.root().condition("PodScheduled");
@@ -149,7 +149,7 @@ fn pod_signs<'a>(dump: &Dump, pod: &'a Object, add: &mut dyn FnMut(&'a str, &'a 
     let containers: Vec<Container> = Container::all(pod.root()).filter(|container| container.status.exists()).collect();
     for container in containers.iter().filter(|_| !leaving && status.text_at("phase") != "Succeeded") {
         let (state, name, end) = (container.status.get("state").first(), Some(container.name), container.last_end());
-        let failed = end.get("exitCode").int().is_some_and(|code| code != 0);
+        let failed = end.get("exitCode").integer().is_some_and(|code| code != 0);
         let serves = !container.init || container.is_sidecar();
         match (state.key(), state.text_at("reason")) {
             ("waiting", "" | "ContainerCreating" | "PodInitializing") => {}

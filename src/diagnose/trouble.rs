@@ -2,8 +2,8 @@
 
 use super::outcome::Outcome;
 use super::sign::Sign;
+use crate::kinds::pod::Container;
 use crate::link::{Dump, Object};
-use crate::model::pod::Container;
 
 /// Signs on one object that a rule has taken.
 pub struct Trouble<'a> {

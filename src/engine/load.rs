@@ -5,14 +5,13 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
 use super::status::{finish_notes, judge};
-use super::texts::{LineCounter, Packed, Text};
+use super::texts::{LineCounter, Text};
+use crate::api::protocol::{Packed, Progress};
 use crate::bundle::{self, Role};
-use crate::model::file::{File, LOG_TAIL_BYTES, Note, Status};
 use crate::model::words;
-use crate::query::mask;
+use crate::privacy::secrets;
+use crate::read::file::{File, LOG_TAIL_BYTES, Note, Status};
 use crate::read::{self, Nature, Reading};
 use crate::source::archive::{self, Content};
 use crate::source::bytes::{Input, Slice, Store, Tee};
@@ -20,16 +19,6 @@ use crate::source::encoding;
 use crate::source::window::Window;
 
 pub const LEFT_OUT: &str = "It was left out, because reading it stopped the worker.";
-
-/// How far one input has come.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Progress {
-    pub bytes: u64,
-    pub files: usize,
-    pub objects: usize,
-    /// The file being read.
-    pub path: String,
-}
 
 pub fn load(
     input: &Input,
@@ -90,7 +79,7 @@ pub fn load(
 
 fn read_file(
     path: &str,
-    mut place: bundle::Place,
+    mut place: bundle::Placement,
     bytes: &mut dyn Read,
     direct: Option<Slice>,
     store: &Rc<dyn Store>,
@@ -151,7 +140,7 @@ fn read_file(
         collected: place.collected.map(Box::new),
         ..reading.file
     };
-    file.records.iter_mut().for_each(mask::conceal);
+    file.records.iter_mut().for_each(secrets::conceal);
     file.records.shrink_to_fit();
     (file, text)
 }

@@ -3,6 +3,7 @@
 mod load;
 pub mod rehearsal;
 pub mod scan;
+pub mod session;
 mod status;
 mod texts;
 
@@ -10,20 +11,21 @@ use std::cell::RefCell;
 use std::io;
 use std::rc::Rc;
 
-pub use load::Progress;
-pub use texts::Packed;
-
-use crate::model::file::{File, Note, Status};
-use crate::model::record::{Origin, Record};
+use crate::api::protocol::{LogTarget, Packed, Progress};
+use crate::api::view::{Format, TextQuery, Yaml};
+use crate::model::origin::Origin;
 use crate::model::tree::Tree;
-use crate::query::export::{self, Options};
-use crate::query::list::Lists;
-use crate::query::redact::Redactor;
-use crate::query::report::{Finding, Report};
-use crate::query::text::OpenText;
-use crate::query::timeline::Timeline;
-use crate::query::view::{Format, TextQuery, Yaml};
-use crate::query::{Analysis, Item, compare, mask, prose};
+use crate::privacy::redact::Redactor;
+use crate::privacy::secrets;
+use crate::query::{Analysis, Item};
+use crate::read::file::{File, Note, Status};
+use crate::read::record::Record;
+use crate::report::export::{self, Options};
+use crate::report::json::{Finding, Report};
+use crate::report::{compare, prose};
+use crate::screens::list::Lists;
+use crate::screens::text::OpenText;
+use crate::screens::timeline::Timeline;
 use crate::source::bytes::{Input, Slice, Store};
 use crate::{link, read};
 
@@ -151,15 +153,19 @@ impl Engine {
         };
         let first_line =
             if query.place.is_log { 1 } else { self.texts[origin.file].line_at(origin.start).unwrap_or(1) };
-        let text =
-            Rc::new(OpenText::new(query.clone(), text, first_line, mask::hidden_ranges(file, &origin.range(), &read)));
+        let text = Rc::new(OpenText::new(
+            query.clone(),
+            text,
+            first_line,
+            secrets::hidden_ranges(file, &origin.range(), &read),
+        ));
         open.insert(0, text.clone());
         open.truncate(3);
         Ok(text)
     }
 
     /// Where each log is, for a search that runs elsewhere.
-    pub fn log_targets(&self, namespace: &str) -> Vec<scan::Target> {
+    pub fn log_targets(&self, namespace: &str) -> Vec<LogTarget> {
         let dump = &self.analysis.dump;
         let target = |id| {
             let (attached, log) = dump.log(id);
@@ -170,7 +176,7 @@ impl Engine {
             );
             let wanted = !log.origin.range().is_empty()
                 && (namespace.is_empty() || pod.is_some_and(|pod| &*pod.namespace == namespace));
-            Some(scan::Target { member: self.texts[log.origin.file].member.filter(|_| wanted)?, place })
+            Some(LogTarget { member: self.texts[log.origin.file].member.filter(|_| wanted)?, place })
         };
         dump.log_ids().filter_map(target).collect()
     }

@@ -6,8 +6,9 @@
 use std::rc::Rc;
 
 use super::Engine;
-use crate::query::view::{Format, ListQuery, Scope};
-use crate::query::{export, overview};
+use crate::api::view::{Format, ListQuery, Scope};
+use crate::report::export;
+use crate::screens::overview;
 use crate::source::bytes::{Input, Memory};
 
 /// With `@` where the workload's number goes.

@@ -6,21 +6,14 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use regex::bytes::Regex;
-use serde::{Deserialize, Serialize};
 
-use super::Packed;
-use crate::query::log_line;
-use crate::query::view::{LogHit, Place};
+use crate::api::protocol::LogTarget;
+use crate::api::view::{LogHit, Place};
+use crate::screens::log_line;
 use crate::source::archive::{self, Content};
 use crate::source::bytes::{Input, Slice, Store};
 use crate::source::encoding;
 use crate::source::lines::each_line;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Target {
-    pub member: Packed,
-    pub place: Place,
-}
 
 /// Hands over the decoded text of each file with one of these ordinals, which are in order.
 fn revisit(
@@ -56,7 +49,7 @@ pub fn unpack(input: &Input, ordinal: usize, store: &Rc<dyn Store>, progress: &d
 /// Searches the targets that are in one input, until `found` breaks.
 pub fn search(
     input: &Input,
-    targets: &[Target],
+    targets: &[LogTarget],
     pattern: &Regex,
     store: &Rc<dyn Store>,
     progress: &dyn Fn(u64),
@@ -71,7 +64,7 @@ pub fn search(
             while own.get(current).is_some_and(|target| offset >= target.place.text.end) {
                 (current, number) = (current + 1, 0);
             }
-            let Some(Target { place, .. }) = own.get(current) else { return ControlFlow::Break(()) };
+            let Some(LogTarget { place, .. }) = own.get(current) else { return ControlFlow::Break(()) };
             number += u64::from(offset >= place.text.start);
             if let Some(matched) = pattern.find(line).filter(|_| number > 0) {
                 let shown = &line[matched.start().saturating_sub(70)..line.len().min(matched.start() + 400)];

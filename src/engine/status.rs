@@ -4,8 +4,8 @@ use std::io;
 
 use super::texts::Text;
 use crate::bundle::{self, Role};
-use crate::model::file::{LogName, Note, Status};
 use crate::model::{ranges, words};
+use crate::read::file::{LogName, Note, Status};
 use crate::read::{Nature, Reading};
 use crate::source::refusal;
 

@@ -2,16 +2,8 @@
 
 use std::io::{self, Read};
 
-use serde::{Deserialize, Serialize};
-
+use crate::api::protocol::Packed;
 use crate::source::bytes::Slice;
-
-/// A file by its input's number and its place in the walk of that input.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
-pub struct Packed {
-    pub input: usize,
-    pub ordinal: usize,
-}
 
 #[derive(Default)]
 pub struct Text {

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use super::pairing::Anchor;
 use super::sighting::Sighting;
 use super::{Dump, Object, event};
-use crate::model::file::File;
-use crate::model::pod::Container;
-use crate::model::record::PRINTED;
+use crate::kinds::pod::Container;
+use crate::model::form::PRINTED;
 use crate::model::time::{Age, MINUTE, Moment, SECOND, Time};
 use crate::model::tree::Value;
+use crate::read::file::File;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
 pub enum Basis {
@@ -173,7 +173,7 @@ fn best_overlap(spans: &[(Time, Time)]) -> Option<Moment> {
 /// Ages of objects whose creation is dated, and of events whose moment a status dates.
 fn own_anchors(dump: &Dump, files: &[File], sightings: &[Sighting]) -> Vec<Anchor> {
     let anchor = |record: super::RecordId, date: &dyn Fn(Value) -> Option<Time>| {
-        let age = Age::parse(record.of(files).printed().get("age").some()?)?;
+        let age = Age::parse(record.of(files).printed().get("age").non_empty()?)?;
         Some(Anchor { file: record.file as usize, date: date(record.of(files).root())?, age })
     };
     let rows = dump.objects.iter().flat_map(|object| object.records.iter().map(move |record| (object, *record)));
@@ -192,7 +192,7 @@ fn date_of(object: &Object, row: Value) -> Option<Time> {
             let name = event::message(row).rsplit(' ').next()?;
             // The kubelet drops events of a container that restarts often, so the last one may be of an earlier start.
             let is_latest = |container: &Container| {
-                container.name == name && Some(container.restarts() + 1) == row.get("count").int()
+                container.name == name && Some(container.restarts() + 1) == row.get("count").integer()
             };
             let status = Container::all(object.root()).find(is_latest)?.status;
             status.get("state").first().get("startedAt").or(status.at("lastState.terminated.startedAt")).time()

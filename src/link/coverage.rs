@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Dump;
 use super::sighting::Sighting;
-use crate::model::file::File;
+use crate::read::file::File;
 
 #[derive(Default)]
 pub struct Coverage {

@@ -7,13 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::Coverage;
 use super::identity::Names;
-use super::{AttachedLog, Clock, Event, EventId, Id, Link, Object, RecordId, Relation};
-use crate::model::file::File;
-use crate::model::health;
+use super::{AttachedLog, Clock, Event, EventId, Link, Object, ObjectId, RecordId, Relation};
+use crate::kinds::health;
+use crate::kinds::pod::{self, PodSummary};
+use crate::model::origin::Origin;
 use crate::model::pattern::pattern;
-use crate::model::pod::{self, Summary};
-use crate::model::record::{Origin, Record};
 use crate::model::time::{Age, Moment, Time};
+use crate::read::file::File;
+use crate::read::record::Record;
 
 #[derive(Default)]
 pub struct Dump {
@@ -28,18 +29,18 @@ pub struct Dump {
     pub clocks: Vec<Clock>,
     pub(super) names: Names,
     pub(super) coverage: Coverage,
-    pub(super) by_kind: FxHashMap<&'static str, Vec<Id>>,
+    pub(super) by_kind: FxHashMap<&'static str, Vec<ObjectId>>,
     /// Namespaces with pods whose labels are unknown.
     pub(super) unlabelled: FxHashSet<std::rc::Rc<str>>,
     /// Kinds that two API groups of the dump share.
     shared_kinds: FxHashSet<Box<str>>,
-    families: OnceCell<FxHashMap<String, Vec<Id>>>,
+    families: OnceCell<FxHashMap<String, Vec<ObjectId>>>,
 }
 
-impl Index<Id> for Dump {
+impl Index<ObjectId> for Dump {
     type Output = Object;
 
-    fn index(&self, id: Id) -> &Object {
+    fn index(&self, id: ObjectId) -> &Object {
         &self.objects[id.0 as usize]
     }
 }
@@ -68,11 +69,11 @@ fn family_name(pod: &Object) -> String {
 const LONGEST_CHAIN: usize = 12;
 
 impl Dump {
-    pub(super) fn object_mut(&mut self, id: Id) -> &mut Object {
+    pub(super) fn object_mut(&mut self, id: ObjectId) -> &mut Object {
         &mut self.objects[id.0 as usize]
     }
 
-    pub(super) fn connect(&mut self, from: Id, relation: Relation, to: Id, inferred: bool) {
+    pub(super) fn connect(&mut self, from: ObjectId, relation: Relation, to: ObjectId, inferred: bool) {
         let repeated = relation != Relation::Selects
             && self[from].links.iter().rev().take(64).any(|link| link.other == to && link.relation == relation);
         if from != to && !repeated {
@@ -89,12 +90,12 @@ impl Dump {
                 self.shared_kinds.insert(object.kind.name.clone());
             }
         }
-        for id in (0..self.objects.len() as u32).map(Id) {
+        for id in (0..self.objects.len() as u32).map(ObjectId) {
             let object = &self[id];
             let former =
                 self.find(&object.kind, &object.namespace, &object.name, "").is_some_and(|latest| latest != id)
                     && !object.uid.is_empty();
-            let summary = object.is("Pod").then(|| Summary::of(object.root(), object.form)).flatten();
+            let summary = object.is("Pod").then(|| PodSummary::of(object.root(), object.form)).flatten();
             let (health, status) = match &summary {
                 Some(summary) => (health::of_pod(object.root(), summary), summary.status.clone()),
                 None if object.is("Pod") => Default::default(),
@@ -154,7 +155,7 @@ impl Dump {
     /// Ownerless pods that are named as attempts at the same thing: `installer-5-node`, `installer-6-retry-1-node`.
     pub fn lookalikes<'a>(&'a self, pod: &'a Object) -> impl Iterator<Item = &'a Object> {
         let family = self.families.get_or_init(|| {
-            let mut families = FxHashMap::<_, Vec<Id>>::default();
+            let mut families = FxHashMap::<_, Vec<ObjectId>>::default();
             for pod in self.stated("Pod").filter(|pod| self.workload(pod).id == pod.id) {
                 families.entry(family_name(pod)).or_default().push(pod.id);
             }

@@ -1,15 +1,17 @@
 //! The environment of a pod's containers, as far as the dump tells it.
 
 use super::{Dump, Object};
-use crate::model::pod::Container;
+use crate::kinds::pod::Container;
 use crate::model::tree::Value;
 
 impl Dump {
     /// Each variable's name and value: those stated, and those that come from a ConfigMap in the dump.
     pub fn environment<'a>(&'a self, object: &'a Object) -> Vec<(&'a str, &'a str)> {
         let data = |reference: Value| {
-            let map =
-                reference.get("name").some().and_then(|name| self.find_named("ConfigMap", &object.namespace, name));
+            let map = reference
+                .get("name")
+                .non_empty()
+                .and_then(|name| self.find_named("ConfigMap", &object.namespace, name));
             map.map(|map| map.at("data")).unwrap_or_default()
         };
         let mut variables = Vec::new();

@@ -1,8 +1,8 @@
 //! One event of the dump, merged from all its records.
 
-use super::{Id, Phrase, RecordId};
+use super::{ObjectId, Phrase, RecordId};
+use crate::model::form::PRINTED;
 use crate::model::pattern::between;
-use crate::model::record::PRINTED;
 use crate::model::time::{self, Moment, Time};
 use crate::model::tree::{Tree, Value};
 
@@ -12,7 +12,7 @@ pub struct EventId(pub u32);
 #[derive(Debug)]
 pub struct Event {
     pub id: EventId,
-    pub about: Id,
+    pub about: ObjectId,
     pub tree: Tree,
     /// The record that `tree` comes from, and the others of the same event.
     pub record: RecordId,
@@ -55,7 +55,7 @@ pub(super) fn last_date(event: Value) -> Option<Time> {
 pub(super) fn count(event: Value, complete: bool) -> Option<i64> {
     let stated = ["series.count", "count", "deprecatedCount"]
         .iter()
-        .find_map(|path| event.at(path).int().filter(|count| *count > 0));
+        .find_map(|path| event.at(path).integer().filter(|count| *count > 0));
     stated.or(complete.then_some(1))
 }
 
@@ -68,7 +68,7 @@ impl Event {
         self.record.file as usize
     }
 
-    pub fn kind(&self) -> &str {
+    pub fn event_type(&self) -> &str {
         &self.phrases[0].text
     }
 
@@ -86,13 +86,13 @@ impl Event {
     }
 
     pub fn printed_age(&self) -> Option<&str> {
-        self.root().get(PRINTED).get("age").some()
+        self.root().get(PRINTED).get("age").non_empty()
     }
 
     pub fn source(&self) -> &str {
         ["source.component", "reportingComponent", "reportingController"]
             .iter()
-            .find_map(|path| self.root().at(path).some())
+            .find_map(|path| self.root().at(path).non_empty())
             .unwrap_or("")
     }
 
@@ -100,7 +100,7 @@ impl Event {
     pub fn node(&self) -> Option<&str> {
         let host = ["source.host", "deprecatedSource.host", "reportingInstance"]
             .iter()
-            .find_map(|path| self.root().at(path).some());
+            .find_map(|path| self.root().at(path).non_empty());
         host.filter(|_| self.source() == "kubelet")
     }
 

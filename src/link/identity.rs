@@ -6,11 +6,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::{Dump, Id, Object, RecordId};
-use crate::model::file::File;
-use crate::model::kind::Kind;
-use crate::model::record::Form;
+use super::{Dump, Object, ObjectId, RecordId};
+use crate::kinds::Kind;
+use crate::model::form::Form;
 use crate::model::tree::Tree;
+use crate::read::file::File;
 
 /// The most objects of one name that are told apart by their uids.
 const INCARNATIONS: usize = 200;
@@ -18,8 +18,8 @@ const INCARNATIONS: usize = 200;
 #[derive(Default)]
 pub struct Names {
     /// By a hash of kind, namespace and name; and of kind and name alone.
-    exact: FxHashMap<u64, Vec<Id>>,
-    loose: FxHashMap<u64, Vec<Id>>,
+    exact: FxHashMap<u64, Vec<ObjectId>>,
+    loose: FxHashMap<u64, Vec<ObjectId>>,
     namespaces: FxHashSet<Rc<str>>,
 }
 
@@ -86,7 +86,7 @@ impl Dump {
     }
 
     /// The object with this uid, or without one the latest of that name.
-    pub fn find(&self, kind: &Kind, namespace: &str, name: &str, uid: &str) -> Option<Id> {
+    pub fn find(&self, kind: &Kind, namespace: &str, name: &str, uid: &str) -> Option<ObjectId> {
         let candidates = self.candidates(kind, Some(self.filed_under(kind, namespace, name)?), name);
         let uid = real_uid(kind, name, uid);
         let found = if uid.is_empty() || candidates.clone().nth(INCARNATIONS).is_some() {
@@ -108,7 +108,7 @@ impl Dump {
     }
 
     /// As [`Self::find`], but an object that is not there is added as inferred, and one that is learns what it lacked.
-    pub(super) fn resolve(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, uid: &str, file: usize) -> Id {
+    pub(super) fn resolve(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, uid: &str, file: usize) -> ObjectId {
         let (namespace, uid) = (if kind.is_cluster_scoped() { "" } else { namespace }, real_uid(kind, name, uid));
         let Some(id) = self.find(kind, namespace, name, uid) else { return self.add(kind, namespace, name, uid, file) };
         if self[id].namespace.is_empty() && !namespace.is_empty() && !self[id].form.is_complete() {
@@ -125,8 +125,8 @@ impl Dump {
         id
     }
 
-    pub(super) fn add(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, uid: &str, file: usize) -> Id {
-        let id = Id(self.objects.len() as u32);
+    pub(super) fn add(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, uid: &str, file: usize) -> ObjectId {
+        let id = ObjectId(self.objects.len() as u32);
         if !name.is_empty() {
             self.names.exact.entry(key(kind, namespace, name)).or_default().push(id);
             self.names.loose.entry(key(kind, "", name)).or_default().push(id);
@@ -174,7 +174,7 @@ pub fn add_objects(dump: &mut Dump, files: &[File]) {
         let record = id.of(files);
         let metadata = record.root().get("metadata");
         let (namespace, uid, file) = (metadata.text_at("namespace"), metadata.text_at("uid"), record.origin.file);
-        let name = metadata.get("name").some().unwrap_or_else(|| metadata.text_at("generateName"));
+        let name = metadata.get("name").non_empty().unwrap_or_else(|| metadata.text_at("generateName"));
         // Masked names are all alike, and no two of them are known to be one object.
         let object = if name.contains("***") && real_uid(&record.kind, name, uid).is_empty() {
             dump.add(&record.kind, namespace, name, "", file)

@@ -1,16 +1,16 @@
 //! Attaches logs to their pods.
 
-use super::{Dump, Id, Object};
-use crate::model::file::{File, Log, LogName};
-use crate::model::kind::Kind;
-use crate::model::pod::Container;
+use super::{Dump, Object, ObjectId};
+use crate::kinds::Kind;
+use crate::kinds::pod::Container;
+use crate::read::file::{File, Log, LogName};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct LogId(pub u32);
 
 #[derive(Debug)]
 pub struct AttachedLog {
-    pub pod: Option<Id>,
+    pub pod: Option<ObjectId>,
     /// Empty where neither the path nor the pod tells it.
     pub container: String,
     pub previous: bool,

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
-use super::{Dump, EventId, Id, Relation, event, references};
-use crate::model::kind::Kind;
+use super::{Dump, EventId, ObjectId, Relation, event, references};
+use crate::kinds::Kind;
+use crate::model::form::{Form, PRINTED};
 use crate::model::pattern::{between, groups, pattern};
-use crate::model::record::{Form, PRINTED, Record};
 use crate::model::tree::{Tree, Value};
+use crate::read::record::Record;
 
 /// The namespace, if given, and the name of the pod that an event's message says it is about.
 pub fn named_pod(event: Value<'_>) -> Option<(&str, &str)> {
@@ -55,7 +56,7 @@ pub fn revealed_by_listing<'a>(records: impl Iterator<Item = &'a Record>) -> FxH
         note(namespaces, if about.get("namespace").exists() { "" } else { namespace });
         note(
             names,
-            if about.get("kind").exists() && !about.get("name").exists() && root.get("count").int().is_none() {
+            if about.get("kind").exists() && !about.get("name").exists() && root.get("count").integer().is_none() {
                 ""
             } else {
                 name
@@ -104,7 +105,7 @@ pub fn link(dump: &mut Dump) {
             dump.connect(pod, Relation::Uses, claim, true);
         }
     }
-    for id in (0..dump.objects.len() as u32).map(Id) {
+    for id in (0..dump.objects.len() as u32).map(ObjectId) {
         let tree = dump[id].tree.clone();
         let waiting = tree.root().each("status.containerStatuses").map(|status| status.at("state.waiting"));
         waiting
@@ -114,7 +115,7 @@ pub fn link(dump: &mut Dump) {
     for (lease, holder) in leases {
         references::link_holder(dump, lease, &holder, true);
     }
-    let inferred: Vec<Id> =
+    let inferred: Vec<ObjectId> =
         dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.events.is_empty()).map(|pod| pod.id).collect();
     for pod in inferred {
         dump.object_mut(pod).tree = containers(dump, pod);
@@ -142,7 +143,7 @@ fn child<'a>(reason: &str, message: &'a str) -> Option<(&'static str, &'a str)> 
     ))
 }
 
-fn link_blamed(dump: &mut Dump, from: Id, message: &str) {
+fn link_blamed(dump: &mut Dump, from: ObjectId, message: &str) {
     let Some(Blamed { kind, name, .. }) = blamed(message).filter(|_| dump[from].kind.is_built_in()) else { return };
     let (namespace, file) = (dump[from].namespace.clone(), dump[from].file);
     let other = dump.resolve(&Kind::named(kind), &namespace, name, "", file);
@@ -175,7 +176,7 @@ pub fn blamed(message: &str) -> Option<Blamed<'_>> {
 }
 
 /// A tree with the containers and images that a pod's events name.
-fn containers(dump: &Dump, pod: Id) -> Tree {
+fn containers(dump: &Dump, pod: ObjectId) -> Tree {
     let mut containers: Vec<(&str, bool, Option<&str>)> = Vec::new();
     let mut images: Vec<&str> = Vec::new();
     for event in dump.events_of(&dump[pod]).rev().take(500).collect::<Vec<_>>().into_iter().rev() {

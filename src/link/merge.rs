@@ -5,14 +5,15 @@ use std::cmp::Reverse;
 use serde_json::Value as Json;
 
 use super::{Dump, clock};
-use crate::model::file::File;
-use crate::model::record::{PRINTED, Record};
+use crate::model::form::PRINTED;
 use crate::model::tree::Tree;
+use crate::read::file::File;
+use crate::read::record::Record;
 
 fn rank(record: &Record) -> impl Ord {
     let root = record.root();
     let version = root.text_at("metadata.resourceVersion").parse::<u64>().ok();
-    let restarts = root.get(PRINTED).get("restarts").int();
+    let restarts = root.get(PRINTED).get("restarts").integer();
     // Within a listing, as in watch output, the lower row is the later one.
     (
         record.form.is_complete(),
@@ -36,10 +37,10 @@ pub fn merge_records(dump: &mut Dump, files: &[File]) {
             let restarts: i64 = best
                 .root()
                 .each("status.containerStatuses")
-                .filter_map(|status| status.get("restartCount").int())
+                .filter_map(|status| status.get("restartCount").integer())
                 .sum();
             if let Some(row) =
-                others.map(|root| root.get(PRINTED)).find(|row| row.get("restarts").int() > Some(restarts))
+                others.map(|root| root.get(PRINTED)).find(|row| row.get("restarts").integer() > Some(restarts))
             {
                 let mut merged = best.root().to_json();
                 merged[PRINTED] = row.to_json();

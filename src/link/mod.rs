@@ -23,12 +23,12 @@ pub use dump::Dump;
 pub use event::{Event, EventId};
 pub use logs::{AttachedLog, LogId};
 pub use mentions::{Blamed, blamed};
-pub use object::{Id, Link, Object, RecordId, Relation};
+pub use object::{Link, Object, ObjectId, RecordId, Relation};
 pub use phrase::Phrase;
 pub use services::{Backends, PortFit, port_fit};
-pub use startup::{Phase, Step};
+pub use startup::{StartupSpan, StartupStep};
 
-use crate::model::file::File;
+use crate::read::file::File;
 
 pub fn link(mut files: Vec<File>) -> Dump {
     for (index, file) in files.iter_mut().enumerate() {

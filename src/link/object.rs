@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::{EventId, LogId};
+use crate::kinds::Kind;
+use crate::kinds::pod::PodSummary;
+use crate::model::form::{Form, PRINTED};
 use crate::model::health::Health;
-use crate::model::kind::Kind;
-use crate::model::pod::Summary;
-use crate::model::record::{Form, PRINTED};
 use crate::model::tree::{Tree, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub struct Id(pub u32);
+pub struct ObjectId(pub u32);
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct RecordId {
@@ -55,7 +55,7 @@ impl Relation {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
-    pub other: Id,
+    pub other: ObjectId,
     pub relation: Relation,
     /// Whether it was worked out from a message or a label, and no field states it.
     pub inferred: bool,
@@ -63,7 +63,7 @@ pub struct Link {
 
 #[derive(Debug)]
 pub struct Object {
-    pub id: Id,
+    pub id: ObjectId,
     pub kind: Rc<Kind>,
     /// Empty where it has none, or the dump does not tell it.
     pub namespace: Rc<str>,
@@ -83,7 +83,7 @@ pub struct Object {
     /// Oldest first.
     pub events: Vec<EventId>,
     pub logs: Vec<LogId>,
-    pub summary: Option<Summary>,
+    pub summary: Option<PodSummary>,
     pub health: Health,
     /// kubectl's STATUS for a pod, and a word like it for anything else. Empty where unknown.
     pub status: String,
@@ -119,19 +119,19 @@ impl Object {
         self.known("metadata.labels")
     }
 
-    pub fn linked(&self, relation: Relation) -> impl Iterator<Item = Id> + Clone {
+    pub fn linked(&self, relation: Relation) -> impl Iterator<Item = ObjectId> + Clone {
         self.links.iter().filter(move |link| link.relation == relation).map(|link| link.other)
     }
 
-    pub fn linked_from(&self, relation: Relation) -> impl Iterator<Item = Id> + Clone {
+    pub fn linked_from(&self, relation: Relation) -> impl Iterator<Item = ObjectId> + Clone {
         self.backlinks.iter().filter(move |link| link.relation == relation).map(|link| link.other)
     }
 
-    pub fn owner(&self) -> Option<Id> {
+    pub fn owner(&self) -> Option<ObjectId> {
         self.linked(Relation::OwnedBy).next()
     }
 
-    pub fn node(&self) -> Option<Id> {
+    pub fn node(&self) -> Option<ObjectId> {
         self.linked(Relation::RunsOn).next()
     }
 

@@ -1,17 +1,17 @@
 //! Owner chains from `ownerReferences`, and from the label that a Deployment puts on its pods.
 
-use super::{Dump, Id, Relation};
-use crate::model::kind::Kind;
-use crate::model::record::Form;
+use super::{Dump, ObjectId, Relation};
+use crate::kinds::Kind;
+use crate::model::form::Form;
 
 pub fn link(dump: &mut Dump) {
     let mut kind = Kind::named("ReplicaSet");
-    for id in (0..dump.objects.len() as u32).map(Id) {
+    for id in (0..dump.objects.len() as u32).map(ObjectId) {
         let (tree, namespace, file) = (dump[id].tree.clone(), dump[id].namespace.clone(), dump[id].file);
         let references = tree.root().at("metadata.ownerReferences");
         let owner =
             references.children().find(|owner| owner.get("controller").is_true()).unwrap_or_else(|| references.first());
-        if let Some((name, kind_name)) = owner.get("name").some().zip(owner.get("kind").some()) {
+        if let Some((name, kind_name)) = owner.get("name").non_empty().zip(owner.get("kind").non_empty()) {
             if (&*kind.api_version, &*kind.name) != (owner.text_at("apiVersion"), kind_name) {
                 kind = Kind::new(owner.text_at("apiVersion"), kind_name);
             }
@@ -20,14 +20,14 @@ pub fn link(dump: &mut Dump) {
             dump.connect(id, Relation::OwnedBy, owner, false);
         }
     }
-    let pods: Vec<Id> = dump.all("Pod").map(|pod| pod.id).collect();
+    let pods: Vec<ObjectId> = dump.all("Pod").map(|pod| pod.id).collect();
     for pod in pods {
         infer_from_labels(dump, pod);
     }
 }
 
 /// A name alone proves no owner. But a `pod-template-hash` label that is also a part of the name is a second witness.
-fn infer_from_labels(dump: &mut Dump, pod: Id) {
+fn infer_from_labels(dump: &mut Dump, pod: ObjectId) {
     if dump[pod].owner().is_some_and(|owner| dump[owner].owner().is_some() || dump[owner].form > Form::Cut) {
         return;
     }
@@ -36,14 +36,14 @@ fn infer_from_labels(dump: &mut Dump, pod: Id) {
     let owners_unknown = dump[pod].owner().is_none() && dump[pod].form < Form::Described;
     let name = dump[pod].name.clone();
     let stem = name.rsplit_once('-').map_or("", |(stem, _)| stem);
-    let hash = labels.get("pod-template-hash").some().map(|hash| format!("-{hash}"));
-    let mut adopt = |child: Id, kind: &str, name: &str| {
+    let hash = labels.get("pod-template-hash").non_empty().map(|hash| format!("-{hash}"));
+    let mut adopt = |child: ObjectId, kind: &str, name: &str| {
         let owner = dump.resolve(&Kind::named(kind), &namespace, name, "", file);
         dump.connect(child, Relation::OwnedBy, owner, true);
     };
     if owners_unknown && hash.as_ref().is_some_and(|hash| stem.ends_with(hash)) {
         adopt(pod, "ReplicaSet", stem);
-    } else if let Some(job) = labels.get("job-name").some().filter(|_| owners_unknown) {
+    } else if let Some(job) = labels.get("job-name").non_empty().filter(|_| owners_unknown) {
         adopt(pod, "Job", job);
     } else if owners_unknown && labels.get("statefulset.kubernetes.io/pod-name").text() == &*name {
         adopt(pod, "StatefulSet", stem);

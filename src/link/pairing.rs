@@ -8,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::phrase::Phrases;
 use super::sighting::{Sighting, Subjects};
-use super::{Dump, Event, EventId, Id, RecordId, event, identity};
-use crate::model::file::File;
-use crate::model::record::{Form, Record};
+use super::{Dump, Event, EventId, ObjectId, RecordId, event, identity};
+use crate::model::form::Form;
 use crate::model::time::{Age, Moment, Time};
+use crate::read::file::File;
+use crate::read::record::Record;
 
 /// How many like events are compared for the nearest one.
 const NEAREST_AMONG: usize = 64;
@@ -39,7 +40,7 @@ fn age(record: &Record, key: &str) -> Option<Age> {
 }
 
 /// What two records of one event have in common, in any form. A table shows only the first line of a message.
-fn likeness(dump: &Dump, about: Id, record: &Record) -> u64 {
+fn likeness(dump: &Dump, about: ObjectId, record: &Record) -> u64 {
     let mut hasher = FxHasher::default();
     let object = &dump[about];
     (
@@ -54,7 +55,7 @@ fn likeness(dump: &Dump, about: Id, record: &Record) -> u64 {
     hasher.finish()
 }
 
-fn same_namespace(dump: &Dump, event: &Event, about: Id, record: &Record) -> bool {
+fn same_namespace(dump: &Dump, event: &Event, about: ObjectId, record: &Record) -> bool {
     let (own, other) = (&dump[event.about].namespace, &dump[about].namespace);
     let filed = record.root().text_at("metadata.namespace");
     own == other || own.is_empty() || other.is_empty() || filed == event.root().text_at("metadata.namespace")
@@ -102,7 +103,7 @@ impl Pairing {
             sightings.push(sighting);
             let metadata = record.root().get("metadata");
             let is_own = |name: &&str| !name.as_bytes().contains(&b'*') && age(record, "age").is_none();
-            let Some(name) = metadata.get("name").some().filter(is_own) else {
+            let Some(name) = metadata.get("name").non_empty().filter(is_own) else {
                 pairing.rows.push(sighting);
                 continue;
             };

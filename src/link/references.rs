@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Dump, Id, Relation};
-use crate::model::kind::Kind;
-use crate::model::reference::{backends, needs};
+use super::{Dump, ObjectId, Relation};
+use crate::kinds::Kind;
+use crate::kinds::reference::{backends, needs};
 
 pub fn link(dump: &mut Dump) {
     let mut kinds = FxHashMap::<&'static str, Rc<Kind>>::default();
-    for id in (0..dump.objects.len() as u32).map(Id) {
+    for id in (0..dump.objects.len() as u32).map(ObjectId) {
         let object = &dump[id];
         let (tree, own, file, kind) = (object.tree.clone(), object.namespace.clone(), object.file, object.kind.clone());
         // A workload's template stands for its replica sets and jobs.
@@ -58,7 +58,7 @@ pub fn link(dump: &mut Dump) {
 }
 
 /// A holder's identity is a pod's or a node's name, often with `_` and a random part. Neither is inferred from it.
-pub fn link_holder(dump: &mut Dump, lease: Id, identity: &str, inferred: bool) {
+pub fn link_holder(dump: &mut Dump, lease: ObjectId, identity: &str, inferred: bool) {
     let name = identity.split('_').next().unwrap_or("");
     let holder = dump
         .find_named("Pod", &dump[lease].namespace, name)

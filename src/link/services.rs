@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Dump, Id, Object, Relation};
-use crate::model::pod::{Container, protocol};
-use crate::model::record::Form;
+use super::{Dump, Object, ObjectId, Relation};
+use crate::kinds::pod::{Container, protocol};
+use crate::model::form::Form;
 use crate::model::tree::Value;
 
 pub fn link(dump: &mut Dump) {
@@ -21,7 +21,7 @@ pub fn link(dump: &mut Dump) {
             labelled.entry((&pod.namespace, label.key(), label.text())).or_default().push(pod);
         }
     }
-    let mut links: Vec<(Id, Relation, Id)> = Vec::new();
+    let mut links: Vec<(ObjectId, Relation, ObjectId)> = Vec::new();
     for (service, selector) in &selectors {
         let with =
             |label: Value| labelled.get(&(&*service.namespace, label.key(), label.text())).cloned().unwrap_or_default();
@@ -115,17 +115,17 @@ pub fn port_fit(port: Value, pod: &Object) -> PortFit {
     let target = port.get("targetPort");
     let declared = || Container::all(pod.root()).flat_map(|container| container.spec.each("ports"));
     let is_target = |own: &Value| {
-        if target.int().is_some() {
-            own.get("containerPort").int() == target.int()
+        if target.integer().is_some() {
+            own.get("containerPort").integer() == target.integer()
         } else {
             own.text_at("name") == target.text()
         }
     };
-    let number = |own: Value| own.get("containerPort").int().unwrap_or(0);
+    let number = |own: Value| own.get("containerPort").integer().unwrap_or(0);
     // kubectl before 1.34 described ports without their names.
     let names_known = pod.form.is_complete() || declared().any(|own| own.get("name").exists());
-    match (declared().filter(is_target).max_by_key(|own| protocol(*own) == protocol(port)), target.int()) {
-        _ if target.some().is_none() || !pod.at("spec.containers").exists() => PortFit::Unknown,
+    match (declared().filter(is_target).max_by_key(|own| protocol(*own) == protocol(port)), target.integer()) {
+        _ if target.non_empty().is_none() || !pod.at("spec.containers").exists() => PortFit::Unknown,
         (Some(own), _) if protocol(own) == protocol(port) => PortFit::Declared(number(own)),
         (Some(own), _) => PortFit::OtherProtocol(number(own)),
         (None, Some(number)) => PortFit::Undeclared(number),

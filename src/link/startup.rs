@@ -1,11 +1,11 @@
 //! Where a pod's start-up time went, from its status and its events together.
 
 use super::{Dump, Event, Object};
-use crate::model::pod::Container;
+use crate::kinds::pod::Container;
 use crate::model::time::{Moment, Time};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub enum Step {
+pub enum StartupStep {
     Scheduling,
     Mounts,
     Network,
@@ -15,7 +15,7 @@ pub enum Step {
     Ready,
 }
 
-impl Step {
+impl StartupStep {
     pub fn name(self) -> &'static str {
         match self {
             Self::Scheduling => "scheduling",
@@ -30,8 +30,8 @@ impl Step {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Phase<'a> {
-    pub step: Step,
+pub struct StartupSpan<'a> {
+    pub step: StartupStep,
     pub start: Time,
     pub length: Time,
     /// How much of the length may be an artefact of printed ages.
@@ -43,7 +43,7 @@ pub struct Phase<'a> {
 
 impl Dump {
     /// The phases of a pod's first start that the dump can time, in order.
-    pub fn startup<'a>(&'a self, pod: &'a Object) -> Vec<Phase<'a>> {
+    pub fn startup<'a>(&'a self, pod: &'a Object) -> Vec<StartupSpan<'a>> {
         let events = || self.events_of(pod).take(500);
         let first = |reasons: &[&str]| {
             events()
@@ -80,7 +80,7 @@ impl Dump {
         let mut add = |step, from: Option<Moment>, to: Option<Moment>, detail| {
             let span =
                 from.zip(to).filter(|(from, to)| from.is_dated() == to.is_dated() && to.middle() >= from.middle());
-            let phase = |(from, to): (Moment, Moment)| Phase {
+            let phase = |(from, to): (Moment, Moment)| StartupSpan {
                 step,
                 start: from.middle(),
                 length: to.middle() - from.middle(),
@@ -91,26 +91,26 @@ impl Dump {
             phases.extend(span.map(phase));
         };
         add(
-            Step::Scheduling,
+            StartupStep::Scheduling,
             pod.at("metadata.creationTimestamp").time().map(Moment::exact).or(first(&["FailedScheduling"])),
             scheduled,
             "",
         );
-        add(Step::Mounts, scheduled, mounted, "");
-        add(Step::Network, mounted.or(scheduled), sandbox, "");
+        add(StartupStep::Mounts, scheduled, mounted, "");
+        add(StartupStep::Network, mounted.or(scheduled), sandbox, "");
         let mut prepared = sandbox;
         for init in containers.iter().filter(|container| container.init && container.restarts() == 0) {
             let finished = init.status.at("state.terminated.finishedAt").time().map(Moment::exact);
-            add(Step::Init, started_at(init), finished, init.name);
+            add(StartupStep::Init, started_at(init), finished, init.name);
             prepared = prepared.max(finished.filter(|finished| Some(*finished) <= started));
         }
         let pulls = events().filter_map(|event| Some((event, event.first.or(event.last)?, event.pull()?.0)));
         let pulls: Vec<_> =
             pulls.filter(|(_, end, _)| started.is_none_or(|started| end.earliest() <= started.at)).collect();
-        add(Step::Start, pulls.iter().map(|pull| pull.1).chain(prepared).max().or(scheduled), started, "");
-        add(Step::Ready, started, became("Ready").filter(|_| !restarted), "");
-        phases.extend(pulls.into_iter().map(|(event, end, length)| Phase {
-            step: Step::Pull,
+        add(StartupStep::Start, pulls.iter().map(|pull| pull.1).chain(prepared).max().or(scheduled), started, "");
+        add(StartupStep::Ready, started, became("Ready").filter(|_| !restarted), "");
+        phases.extend(pulls.into_iter().map(|(event, end, length)| StartupSpan {
+            step: StartupStep::Pull,
             start: end.middle() - length,
             length,
             slack: 0,

@@ -1,16 +1,13 @@
-//! Plain data: objects, references, times and origins. Nothing here knows a format.
+//! Plain data: value trees, field paths, times, quantities, selectors and origins. Nothing here knows a format or a kind.
 
 pub mod field;
-pub mod file;
+pub mod form;
 pub mod health;
-pub mod kind;
 pub mod limits;
+pub mod origin;
 pub mod pattern;
-pub mod pod;
 pub mod quantity;
 pub mod ranges;
-pub mod record;
-pub mod reference;
 pub mod schema;
 pub mod selector;
 pub mod time;

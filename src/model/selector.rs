@@ -27,7 +27,7 @@ impl Selector {
         let mut all = Self::from_map(selector.get("matchLabels"));
         all.0.extend(selector.each("matchExpressions").map(|expression| {
             let values = || expression.each("values").map(|value| value.text().to_owned()).collect();
-            let bound = expression.get("values").first().int().unwrap_or(0);
+            let bound = expression.get("values").first().integer().unwrap_or(0);
             let test = match expression.text_at("operator") {
                 "NotIn" => Test::NotIn(values()),
                 "Exists" => Test::Exists,
@@ -72,8 +72,8 @@ impl Selector {
                 Test::NotIn(values) => !among(values),
                 Test::Exists => label.exists(),
                 Test::Absent => !label.exists(),
-                Test::Above(bound) => label.int().is_some_and(|number| number > *bound),
-                Test::Below(bound) => label.int().is_some_and(|number| number < *bound),
+                Test::Above(bound) => label.integer().is_some_and(|number| number > *bound),
+                Test::Below(bound) => label.integer().is_some_and(|number| number < *bound),
             }
         })
     }

@@ -2,19 +2,19 @@
 
 use std::cell::OnceCell;
 
-use super::view::{Cell, FindingView, Place, When};
-use crate::diagnose::{self, Finding, RULES, Severity, State, names};
-use crate::link::{Dump, Event, EventId, Id, LogId, Object};
+use crate::api::view::{Cell, Place, When};
+use crate::diagnose::{self, Finding, Severity, State};
+use crate::kinds::Kind;
+use crate::kinds::pod::Container;
+use crate::link::{Dump, Event, EventId, LogId, Object, ObjectId};
 use crate::model::health::Health;
-use crate::model::kind::Kind;
-use crate::model::pod::Container;
-use crate::model::record::Origin;
+use crate::model::origin::Origin;
 use crate::model::time::Moment;
 use crate::model::tree::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Item {
-    Object(Id),
+    Object(ObjectId),
     Event(EventId),
 }
 
@@ -99,7 +99,7 @@ impl Analysis {
         }
     }
 
-    fn find_object(&self, reference: &str) -> Option<Id> {
+    fn find_object(&self, reference: &str) -> Option<ObjectId> {
         let [kind, namespace, name] = reference.splitn(3, '/').collect::<Vec<_>>()[..] else { return None };
         let kind = kind
             .split_once('.')
@@ -113,7 +113,7 @@ impl Analysis {
         };
         let event = index("event:", self.dump.events.len()).map(|index| Item::Event(EventId(index)));
         event.or_else(|| {
-            index("object:", self.dump.objects.len()).map(Id).or_else(|| self.find_object(key)).map(Item::Object)
+            index("object:", self.dump.objects.len()).map(ObjectId).or_else(|| self.find_object(key)).map(Item::Object)
         })
     }
 
@@ -160,59 +160,6 @@ impl Analysis {
             title: format!("{name} ({})", if usual { run } else { file }),
             is_log: true,
             ..Place::default()
-        }
-    }
-
-    pub fn finding_view(&self, index: usize) -> FindingView {
-        let (finding, dump) = (&self.findings[index], &self.dump);
-        let evidence = finding.evidence.iter().map(|evidence| {
-            let origin = evidence.origin;
-            let log = dump.files[origin.file].logs.iter().find(|log| log.origin.range().contains(&origin.start));
-            let shown = self.place(log.map_or(origin, |log| log.origin));
-            (
-                evidence.text.clone(),
-                Place {
-                    focus: Some((origin.start, origin.end)),
-                    needle: evidence.needle.clone(),
-                    is_log: log.is_some(),
-                    ..shown
-                },
-            )
-        });
-        let objects = || finding.affected.iter().map(|id| &dump[*id]);
-        let deaths = objects().take(50).flat_map(|pod| {
-            Container::all(pod.root()).filter_map(|it| {
-                Some((
-                    Moment::exact(
-                        it.last_end()
-                            .get("finishedAt")
-                            .time()
-                            .filter(|_| it.last_end().get("exitCode").int() != Some(0))?,
-                    ),
-                    pod.file,
-                ))
-            })
-        });
-        let began = finding.since.zip(finding.events.first()).map(|(since, event)| (since, dump[*event].file()));
-        FindingView {
-            index,
-            name: finding.name(),
-            label: finding.label().into(),
-            health: finding.health(),
-            active: finding.state == State::Active,
-            summary: finding.summary.clone(),
-            explanation: RULES.iter().find(|rule| rule.name == finding.rule).map_or("", |rule| rule.explanation).into(),
-            subject: Cell { text: dump[finding.subject].title(), ..self.link(&dump[finding.subject]) },
-            chain: finding.chain.clone(),
-            affected: objects().take(24).map(|object| self.titled_link(object)).collect(),
-            affected_count: finding.affected.len(),
-            evidence: evidence.collect(),
-            next: finding.next.clone(),
-            broke: deaths
-                .max()
-                .filter(|_| finding.rule != names::NODE_NOT_READY)
-                .or(began)
-                .map(|(moment, file)| self.when(moment, file)),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::view::Scope;
 use super::{Analysis, Item};
+use crate::api::view::Scope;
+use crate::kinds::Kind;
 use crate::link::{Object, Phrase};
-use crate::model::kind::Kind;
 use crate::model::pattern::{groups, pattern};
 use crate::model::selector::Selector;
 
@@ -203,7 +203,7 @@ fn has_field(analysis: &Analysis, item: Item, field: Field, fits: &dyn Fn(&str) 
         (Field::Kind, _) => fits(&object.kind.name),
         (Field::Name, _) => fits(&object.name),
         (Field::Node, _) => fits(analysis.dump.node_name(object)),
-        (Field::Status, Item::Event(id)) => fits(dump[id].kind()) || by_finding(),
+        (Field::Status, Item::Event(id)) => fits(dump[id].event_type()) || by_finding(),
         (Field::Status, _) => {
             fits(&object.status)
                 || fits(analysis.health(object).name())
@@ -216,7 +216,7 @@ fn has_field(analysis: &Analysis, item: Item, field: Field, fits: &dyn Fn(&str) 
                 || finding.is_some_and(|finding| fits(finding.rule))
                 || dump.events_of(object).any(|event| fits(event.reason()))
         }
-        (Field::Type, Item::Event(id)) => fits(dump[id].kind()),
+        (Field::Type, Item::Event(id)) => fits(dump[id].event_type()),
         (Field::Type, _) => fits(object.at("spec.type").or(object.at("type")).text()),
     }
 }

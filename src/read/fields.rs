@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::model::kind::Kind;
-use crate::model::record::PRINTED;
+use crate::kinds::Kind;
+use crate::model::form::PRINTED;
 
 pub fn object(kind: &Kind, namespace: Option<&str>, name: &str) -> Json {
     let mut object = json!({ "kind": &*kind.name, "metadata": { "name": name } });

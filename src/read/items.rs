@@ -6,8 +6,8 @@ use std::rc::Rc;
 use serde_json::json;
 
 use super::{Reading, shape};
-use crate::model::kind::Kind;
-use crate::model::record::Form;
+use crate::kinds::Kind;
+use crate::model::form::Form;
 use crate::model::tree::{Tag, Tree, Value};
 use crate::model::words;
 
@@ -46,7 +46,7 @@ impl Reading {
         }
         self.start_listing();
         self.understood |= kind.ends_with("List");
-        let paged = head.at("metadata.continue").some().is_some();
+        let paged = head.at("metadata.continue").non_empty().is_some();
         if paged {
             self.note(Some(range.start), "This list is one page of a longer one.");
         }
@@ -68,7 +68,7 @@ impl Reading {
         let root = item.tree.root();
         let at = Some(item.range.start);
         let metadata = root.get("metadata");
-        if ["name", "generateName"].iter().any(|key| metadata.get(key).some().is_some()) {
+        if ["name", "generateName"].iter().any(|key| metadata.get(key).non_empty().is_some()) {
             let Some(kind) = self.kind_of(root, typed) else {
                 return self.note(at, "An object has no kind, and neither its list, its path nor its fields tell it.");
             };
@@ -114,7 +114,7 @@ impl Reading {
     }
 
     fn kind_of(&self, root: Value, typed: Option<&Rc<Kind>>) -> Option<Rc<Kind>> {
-        let Some(name) = root.get("kind").some() else {
+        let Some(name) = root.get("kind").non_empty() else {
             return typed.cloned().or_else(|| shape::kind_of(root, self.hint.kind.as_ref()));
         };
         let api_version = root.text_at("apiVersion");

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::Reading;
-use crate::model::file::{LOG_TAIL_BYTES, LogName};
+use super::file::{LOG_TAIL_BYTES, LogName};
 use crate::model::limits;
 use crate::model::pattern::{groups, pattern};
 use crate::source::window::Window;

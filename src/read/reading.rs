@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::model::file::{File, Log, LogName, Note};
-use crate::model::kind::Kind;
-use crate::model::record::{Form, Origin, Record};
+use super::file::{File, Log, LogName, Note};
+use super::record::Record;
+use crate::kinds::Kind;
+use crate::model::form::Form;
+use crate::model::origin::Origin;
 use crate::model::tree::Tree;
 use crate::model::{limits, words};
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 use crate::model::pattern::{groups, pattern};
 use crate::model::tree::Value;
 

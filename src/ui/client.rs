@@ -13,8 +13,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ErrorEvent, MessageEvent, Worker};
 
 use super::browser;
-use crate::engine::Packed;
-use crate::protocol::{Notice, Request, kind};
+use crate::api::protocol::{Notice, Packed, Request, kind};
 
 const START_MILLISECONDS: u32 = 20_000;
 

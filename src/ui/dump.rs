@@ -12,9 +12,8 @@ use web_sys::Blob;
 use super::client::{Client, Reply};
 use super::files::Batch;
 use super::{app, browser, toast};
-use crate::engine::{Packed, Progress};
-use crate::protocol::{Notice, Request, Side};
-use crate::query::view::Summary;
+use crate::api::protocol::{Notice, Packed, Progress, Request, Side};
+use crate::api::view::Summary;
 
 /// After this long without a word from the worker, the user is offered a way out.
 const SILENT_SECONDS: f64 = 15.0;

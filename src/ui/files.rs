@@ -10,7 +10,7 @@ use web_sys::{
 
 use super::route::Screen;
 use super::{Dialog, app, browser, parts, toast};
-use crate::protocol::Side;
+use crate::api::protocol::Side;
 
 /// What was given in one go.
 #[derive(Clone, Default)]

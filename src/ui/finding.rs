@@ -4,8 +4,8 @@ use leptos::prelude::*;
 
 use super::route::Screen;
 use super::{Dialog, Shared, app, browser, parts};
+use crate::api::view::{Cell, FindingView, Place, When};
 use crate::model::time::{MINUTE, SECOND};
-use crate::query::view::{Cell, FindingView, Place, When};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Look {

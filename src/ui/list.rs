@@ -5,10 +5,10 @@ use leptos::prelude::*;
 use super::dump::query;
 use super::scroller::Scroller;
 use super::{app, parts};
+use crate::api::protocol::Request;
+use crate::api::view::{Column, List, ListQuery, Row, Style, Table};
 use crate::model::time::Time;
 use crate::model::words;
-use crate::protocol::Request;
-use crate::query::view::{Column, List, ListQuery, Row, Style, Table};
 
 const ROW_HEIGHT: f64 = 28.0;
 
@@ -250,7 +250,7 @@ fn row_view(
     selected: Memo<String>,
 ) -> AnyView {
     let is_heading = row.key.is_empty();
-    let cell = |(place, cell): (usize, &crate::query::view::Cell)| {
+    let cell = |(place, cell): (usize, &crate::api::view::Cell)| {
         let style = columns.with_untracked(|columns| {
             columns.get(place).filter(|_| !is_heading).map(|column| column.style).unwrap_or_default()
         });

@@ -4,10 +4,10 @@ use leptos::prelude::*;
 
 use super::app;
 use super::dump::Work;
+use crate::api::view::{Cell, Section, Span, When};
 use crate::model::health::Health;
 use crate::model::time::{self, MINUTE, SECOND, Time};
 use crate::model::words;
-use crate::query::view::{Cell, Section, Span, When};
 
 /// How far the chosen time zone is ahead of UTC at a time.
 pub fn zone_offset(at: Time) -> Time {

@@ -8,8 +8,8 @@ use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
+use crate::api::view::{Place, Scope};
 use crate::model::time::Time;
-use crate::query::view::{Place, Scope};
 
 #[derive(Clone, Copy, PartialEq, Debug, Default)]
 pub enum Screen {

@@ -6,9 +6,9 @@ use wasm_bindgen_futures::spawn_local;
 use super::dump::query;
 use super::scroller::Scroller;
 use super::{app, parts, toast};
+use crate::api::protocol::Request;
+use crate::api::view::{Level, Place, SeekTarget, Text, TextQuery, TextRow, When};
 use crate::model::words;
-use crate::protocol::Request;
-use crate::query::view::{Level, Place, Target, Text, TextQuery, TextRow, When};
 
 const ROW_HEIGHT: f64 = 18.0;
 
@@ -36,7 +36,7 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
         // A few rows of what came before help, unless they are tall enough to push the row itself out of view.
         scroller.scroll_to(row as f64 - if scroller.uneven.get_untracked() { 0.0 } else { 6.0 });
     };
-    let seek = move |target: Target, missing: &'static str| {
+    let seek = move |target: SeekTarget, missing: &'static str| {
         spawn_local(async move {
             let Some(query) = asked.try_get_untracked() else { return };
             match dump.ask(&Request::Seek { query, target }).await.data::<Option<usize>>() {
@@ -58,7 +58,7 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
             // Text that lost its line breaks is unreadable without wrapping.
             scroller.uneven.set(!is_log && widest > Some(1000));
             if has_focus {
-                seek(Target::Focus, "");
+                seek(SeekTarget::Focus, "");
             }
         }
         length.get().is_some()
@@ -67,9 +67,9 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
         let row = current.get_untracked();
         seek(
             if back {
-                Target::PreviousMatch(row.unwrap_or(0))
+                SeekTarget::PreviousMatch(row.unwrap_or(0))
             } else {
-                Target::NextMatch(row.map_or(0, |row| row + 1))
+                SeekTarget::NextMatch(row.map_or(0, |row| row + 1))
             },
             "Nothing matches.",
         );
@@ -77,7 +77,7 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
     let on_input = move |event| {
         pattern.set(event_target_value(&event));
         current.set(None);
-        seek(Target::NextMatch(0), "");
+        seek(SeekTarget::NextMatch(0), "");
     };
     let times = (!moments.is_empty()).then(|| {
         let options = moments
@@ -85,7 +85,7 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
             .map(|(reason, when)| (when.at.to_string(), format!("{reason}, {}", untrack(|| parts::time_text(*when)))));
         let options = [(String::new(), "Go to an event…".to_owned())].into_iter().chain(options).collect();
         let jump = move |at: String| {
-            at.parse().into_iter().for_each(|at| seek(Target::Time(at), "No line of this log is that late."))
+            at.parse().into_iter().for_each(|at| seek(SeekTarget::Time(at), "No line of this log is that late."))
         };
         parts::select("Go to an event's time", options, Signal::stored(String::new()), jump)
     });
@@ -131,7 +131,7 @@ pub fn TextView(place: Place, #[prop(optional)] moments: Vec<(String, When)>) ->
                 {is_log
                     .then(|| parts::button(
                         "First error",
-                        move || seek(Target::FirstError, "No line looks like an error."),
+                        move || seek(SeekTarget::FirstError, "No line looks like an error."),
                     ))}
                 {parts::button(
                     "End",

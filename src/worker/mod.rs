@@ -12,7 +12,8 @@ use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::protocol::{Answer, Notice, Session, kind};
+use crate::api::protocol::{Notice, kind};
+use crate::engine::session::{Answer, Session};
 use crate::source::bytes::Bytes;
 
 /// The least time between two notices of progress within one file, in milliseconds.

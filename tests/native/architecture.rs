@@ -7,8 +7,12 @@ use regex::Regex;
 
 use crate::harness::root;
 
-const LAYERS: [&str; 11] =
-    ["model", "source", "read", "bundle", "link", "diagnose", "query", "engine", "protocol", "worker", "ui"];
+/// The core, which runs anywhere, and then its hosts.
+const LAYERS: [&str; 17] = [
+    "model", "kinds", "source", "logs", "read", "bundle", "link", "privacy", "diagnose", "api", "query", "report",
+    "screens", "engine", "worker", "cli", "ui",
+];
+const HOSTS: usize = 3;
 
 fn sources(folder: &Path) -> BTreeMap<String, String> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -53,12 +57,18 @@ fn imports_run_one_way() {
 
 #[test]
 fn layers_do_not_know_what_they_must_not() {
-    for (layer, forbidden) in
-        [("link", "read"), ("diagnose", "read"), ("query", "read"), ("ui", "read"), ("ui", "link"), ("ui", "source")]
-    {
-        assert!(!imports(layer).contains(forbidden), "{layer} imports {forbidden}");
+    assert_eq!(imports("ui"), ["api", "model", "ui"].map(String::from).into());
+    // Once a file has been read, only its records matter, and not its syntax.
+    let reader = Regex::new(r"\bread::(\w+|\{)").unwrap();
+    for layer in ["link", "privacy", "diagnose", "api", "query", "report", "screens"] {
+        for (path, text) in sources(&root().join("src").join(layer)) {
+            for import in reader.captures_iter(&text) {
+                assert!(["file", "record"].contains(&&import[1]), "{path} uses {}", &import[0]);
+            }
+        }
     }
-    for (path, text) in LAYERS[..9].iter().flat_map(|layer| sources(&root().join("src").join(layer))) {
+    for (path, text) in LAYERS[..LAYERS.len() - HOSTS].iter().flat_map(|layer| sources(&root().join("src").join(layer)))
+    {
         ["web_sys", "js_sys", "leptos", "SystemTime", "Instant::"]
             .iter()
             .for_each(|word| assert!(!text.contains(word), "{path} uses {word}"));

@@ -1,6 +1,6 @@
 //! Two dumps compared.
 
-use dumpscope::query::view::Format;
+use dumpscope::api::view::Format;
 
 use crate::harness::*;
 

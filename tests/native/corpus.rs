@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use dumpscope::query::view::Format;
+use dumpscope::api::view::Format;
 
 use crate::compare::assert_no_change;
 use crate::harness::*;

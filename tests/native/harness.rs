@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::rc::Rc;
 
+use dumpscope::api::view::Format;
 use dumpscope::engine::Engine;
-use dumpscope::query::export;
-use dumpscope::query::view::Format;
+use dumpscope::report::export;
 use dumpscope::source::bytes::{Input, Memory};
 use dumpscope::source::disk::{self, Found};
 pub use serde_json::{Value as Json, json};

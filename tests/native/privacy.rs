@@ -1,9 +1,9 @@
 //! Secret values stay hidden, redaction leaves no planted value, and a dump's text stays text.
 
+use dumpscope::api::view::{Format, List, ListQuery, Place, Scope, TextQuery};
 use dumpscope::engine::Engine;
-use dumpscope::model::record::Origin;
-use dumpscope::query::view::{Format, List, ListQuery, Place, Scope, TextQuery};
-use dumpscope::query::{detail, jump};
+use dumpscope::model::origin::Origin;
+use dumpscope::screens::{detail, jump};
 
 use crate::harness::*;
 
@@ -180,7 +180,7 @@ fn a_redacted_comparison_leaves_no_planted_value_in_any_field() {
 
 #[test]
 fn credentials_are_found_by_the_words_before_them() {
-    let mut redactor = dumpscope::query::redact::Redactor::new(&[]);
+    let mut redactor = dumpscope::privacy::redact::Redactor::new(&[]);
     let lines = [
         "run --token marked1",
         "password: 'two marked words'",

@@ -103,7 +103,7 @@ proptest! {
     #[test]
     fn exported_yaml_reads_back_the_same(value in value()) {
         let object = json!({ "apiVersion": "example.com/v1", "kind": "Widget", "metadata": { "name": "w" }, "spec": value });
-        let yaml = exported_text(&open(&[("x", object.to_string())]), dumpscope::query::view::Format::Yaml, true);
+        let yaml = exported_text(&open(&[("x", object.to_string())]), dumpscope::api::view::Format::Yaml, true);
         prop_assert_eq!(&parse_yaml(&yaml).unwrap()["items"][0], &object);
     }
 
@@ -119,7 +119,7 @@ proptest! {
         for (index, record) in records.iter().enumerate().filter(|(_, record)| record.origin.end + 20 < cut as u64) {
             prop_assert_eq!(kept.get(index).map(|kept| kept.root().to_json()), Some(record.root().to_json()), "{} cut at {}", FORMS[form], cut);
         }
-        let name = |record: &dumpscope::model::record::Record| record.root().text_at("metadata.name").to_owned();
+        let name = |record: &dumpscope::read::record::Record| record.root().text_at("metadata.name").to_owned();
         prop_assert!(kept.iter().all(|kept| records.iter().any(|record| name(record) == name(kept))), "a false object in {} cut at {}", FORMS[form], cut);
         if form < 3 && (100..whole.rfind("List").unwrap()).contains(&cut) {
             prop_assert!(notes(&report(&part)).contains("cut short"), "{} cut at {}: {}", FORMS[form], cut, notes(&report(&part)));

@@ -1,11 +1,11 @@
 //! Lists, filters, the timeline, the map and the text viewer, on the demo.
 
+use dumpscope::api::axis::Axis;
+use dumpscope::api::view::{ChartQuery, Level, List, ListQuery, Place, Scope, SeekTarget, Table, TextQuery};
 use dumpscope::engine::Engine;
 use dumpscope::model::health::Health;
-use dumpscope::model::record::Origin;
-use dumpscope::query::axis::Axis;
-use dumpscope::query::view::{ChartQuery, Level, List, ListQuery, Place, Scope, Table, Target, TextQuery};
-use dumpscope::query::{detail, jump, map};
+use dumpscope::model::origin::Origin;
+use dumpscope::screens::{detail, jump, map};
 
 use crate::harness::*;
 
@@ -197,10 +197,10 @@ fn a_log_can_be_paged_filtered_and_sought() {
     assert_eq!(spans, [("stamp", "2026-01-01T10:11:40Z"), ("", " ERROR "), ("green", "step"), ("", " 700\u{fffd}")]);
     let at = dumpscope::model::time::parse("2026-01-01T10:05:00Z").unwrap();
     assert_eq!(
-        [Target::FirstError, Target::Time(at)].map(|target| view("", false).seek(target)),
+        [SeekTarget::FirstError, SeekTarget::Time(at)].map(|target| view("", false).seek(target)),
         [Some(700), Some(300)]
     );
-    let targets = [Target::NextMatch(101), Target::PreviousMatch(100), Target::NextMatch(901)];
+    let targets = [SeekTarget::NextMatch(101), SeekTarget::PreviousMatch(100), SeekTarget::NextMatch(901)];
     assert_eq!(targets.map(|target| view(r"/ \d00/", false).seek(target)), [Some(200), Some(900), Some(100)]);
     assert_eq!(view(r"/ \d00/", true).page(7, 10).rows.iter().map(|row| row.number).collect::<Vec<_>>(), [801, 901]);
 }

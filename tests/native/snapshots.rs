@@ -1,8 +1,8 @@
 //! Whole findings, reports and exports of the fixtures, so that any change of result is reviewed as a diff.
 //! `INSTA_UPDATE=always cargo test --test native snapshots` writes them anew.
 
+use dumpscope::api::view::Format;
 use dumpscope::diagnose::RULES;
-use dumpscope::query::view::Format;
 
 use crate::harness::*;
 

@@ -3,8 +3,9 @@
 
 use std::rc::Rc;
 
-use dumpscope::protocol::{Answer, Request, Session, Side};
-use dumpscope::query::view::Summary;
+use dumpscope::api::protocol::{Request, Side};
+use dumpscope::api::view::Summary;
+use dumpscope::engine::session::{Answer, Session};
 use dumpscope::source::bytes::{Bytes, Slice, Store};
 use dumpscope::ui::route::{Route, SCREENS, Screen};
 use dumpscope::worker::blobs::{BlobBytes, BlobStore};

@@ -74,7 +74,7 @@ fn check(case: &mut Case) {
         let said_missing =
             trouble.signs.iter().any(|sign| blamed(sign.message).is_some_and(|blamed| blamed.kind == "StorageClass"));
         let provisions = class
-            .and_then(|class| class.at("provisioner").some())
+            .and_then(|class| class.at("provisioner").non_empty())
             .is_some_and(|name| !name.ends_with("no-provisioner"));
         let nearest = (pending && (!provisions || claim.at("spec.volumeName").exists()))
             .then(|| nearest_volume(dump, claim, &mut comparisons))
@@ -137,7 +137,7 @@ type Differences = Vec<(&'static str, String)>;
 
 /// The volume that comes nearest to fitting, and in what it differs.
 fn nearest_volume<'a>(dump: &'a Dump, claim: &Object, comparisons: &mut usize) -> Option<(&'a Object, Differences)> {
-    let named = claim.at("spec.volumeName").some();
+    let named = claim.at("spec.volumeName").non_empty();
     let volumes: Vec<&Object> = match named {
         Some(name) => {
             dump.find_named("PersistentVolume", "", name).filter(|volume| !volume.is_inferred()).into_iter().collect()

@@ -1,6 +1,6 @@
 use super::operator_degraded::KINDS;
 use super::prelude::*;
-use crate::model::health::is_failing;
+use crate::kinds::health::is_failing;
 
 pub const RULE: Rule = Rule {
     name: "condition-failing",
@@ -28,7 +28,7 @@ fn check(case: &mut Case) {
         let mut trouble = Trouble::seen(object);
         case.absorb(&mut trouble, |_| true);
         let state = format!("{}={}", condition.text_at("type"), condition.text_at("status"));
-        let reason = condition.get("reason").some().map_or(String::new(), |reason| format!(" ({reason})"));
+        let reason = condition.get("reason").non_empty().map_or(String::new(), |reason| format!(" ({reason})"));
         let summary = format!("{} reports {state}{reason}.{}", object.title(), quoted(condition.text_at("message")));
         let evidence =
             Evidence::of_object(dump, object, condition.get("reason").or(condition.get("type")).text(), &state);

@@ -48,7 +48,7 @@ fn check(case: &mut Case) {
             .get("command")
             .first()
             .or(container.spec.get("args").first())
-            .some()
+            .non_empty()
             .filter(|word| !word.contains([' ', '=']) && !word.starts_with('-') && !word.ends_with("sh"));
         let summary =
             format!("{}{} {how}", trouble.who(dump), program.map_or(String::new(), |program| format!(" ({program})")));

@@ -120,7 +120,7 @@ fn check(case: &mut Case) {
         let cause = match () {
             () if container.init && !container.is_sidecar() => Some("init-container"),
             () if start_error.is_some()
-                || (in_log.is_none() && matches!(end.get("exitCode").int(), Some(126 | 127))) =>
+                || (in_log.is_none() && matches!(end.get("exitCode").integer(), Some(126 | 127))) =>
             {
                 Some("start-error")
             }
@@ -147,7 +147,7 @@ fn check(case: &mut Case) {
             None => {
                 let likely = in_log.map_or(String::new(), |(.., why)| format!(" Likely {why}."));
                 (
-                    if end.get("exitCode").int() == Some(0) {
+                    if end.get("exitCode").integer() == Some(0) {
                         trouble.tense("keeps exiting", "exited")
                     } else {
                         trouble.tense("keeps crashing", "crashed")
@@ -179,7 +179,7 @@ fn check(case: &mut Case) {
 fn restarts_on_failure(dump: &Dump, pod: &Object) -> bool {
     let has_restarted = pod.summary.as_ref().is_some_and(|summary| summary.restarts > 0);
     let long_lived = pod.owner().is_some_and(|owner| dump[owner].kind.is_workload() && !dump[owner].is("Job"));
-    pod.at("spec.restartPolicy").some().map_or(has_restarted || long_lived, |policy| policy != "Never")
+    pod.at("spec.restartPolicy").non_empty().map_or(has_restarted || long_lived, |policy| policy != "Never")
 }
 
 /// Where healthy replicas run another image, the image is the first suspect.

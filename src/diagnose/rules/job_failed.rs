@@ -15,9 +15,9 @@ fn check(case: &mut Case) {
     for job in dump.all("Job") {
         let own = case.take_from(job, |sign| sign.is(&["BackoffLimitExceeded", "DeadlineExceeded"]));
         // `describe` prints no conditions for a Job, but its counts may show that it has used up its attempts.
-        let failures = job.at("status.failed").int().unwrap_or(0);
+        let failures = job.at("status.failed").integer().unwrap_or(0);
         let exhausted =
-            job.at("spec.backoffLimit").int().is_some_and(|limit| failures > limit) && job.health != Health::Done;
+            job.at("spec.backoffLimit").integer().is_some_and(|limit| failures > limit) && job.health != Health::Done;
         let failed = (job.health == Health::Broken || exhausted) && !job.former;
         if own.is_none() && !failed {
             continue;
@@ -30,14 +30,14 @@ fn check(case: &mut Case) {
                 .map_or(Outcome::Active, Outcome::Recovered);
         }
         let reason =
-            job.root().condition("Failed").get("reason").some().or(trouble.signs.last().map(|sign| sign.reason));
+            job.root().condition("Failed").get("reason").non_empty().or(trouble.signs.last().map(|sign| sign.reason));
         let (cause, why) = match reason {
             Some("DeadlineExceeded") => (
                 Some("deadline"),
                 format!(
                     ": it ran past its deadline{}",
                     job.at("spec.activeDeadlineSeconds")
-                        .int()
+                        .integer()
                         .map_or(String::new(), |seconds| format!(" of {seconds} s"))
                 ),
             ),

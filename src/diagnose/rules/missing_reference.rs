@@ -1,6 +1,6 @@
 use super::prelude::*;
+use crate::kinds::reference::needs;
 use crate::link::{Blamed, blamed};
-use crate::model::reference::needs;
 
 pub const RULE: Rule = Rule {
     name: "missing-reference",
@@ -35,9 +35,9 @@ fn stated<'a>(sign: &Sign<'a>) -> Option<Blamed<'a>> {
         let volume = sign.object.at("spec.volumes").find("name", volume);
         let named = volume
             .at("configMap.name")
-            .some()
+            .non_empty()
             .map(|name| ("ConfigMap", name))
-            .or(volume.at("secret.secretName").some().map(|name| ("Secret", name)));
+            .or(volume.at("secret.secretName").non_empty().map(|name| ("Secret", name)));
         let (kind, name) = named.unwrap_or(("ConfigMap", ""));
         Some(Blamed { kind, name, key: Some(key) })
     };

@@ -98,11 +98,11 @@ mod prelude {
     pub(super) use crate::diagnose::trouble::Trouble;
     pub(super) use crate::diagnose::wording::{near_miss, quoted};
     pub(super) use crate::diagnose::{command, excerpt};
+    pub(super) use crate::kinds::pod::{self, Container};
     pub(super) use crate::link::{Basis, Dump, Object, Relation};
+    pub(super) use crate::model::form::Form;
     pub(super) use crate::model::health::Health;
     pub(super) use crate::model::pattern::{between, contains_any, groups, pattern};
-    pub(super) use crate::model::pod::{self, Container};
-    pub(super) use crate::model::record::Form;
     pub(super) use crate::model::time::{self, MINUTE, Moment, Time};
     pub(super) use crate::model::tree::Value;
     pub(super) use crate::model::words;

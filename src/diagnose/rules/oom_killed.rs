@@ -35,7 +35,7 @@ fn report<'a>(case: &mut Case<'a>, pod: &'a Object, container: Container) {
         .map(|id| &dump[id])
         .filter(|owner| owner.is("Job"))
         .and_then(|job| case.take_from(job, |sign| sign.reason == "BackoffLimitExceeded"));
-    let limit = match [container.spec, pod.at("spec")].map(|spec| spec.at("resources.limits.memory").some()) {
+    let limit = match [container.spec, pod.at("spec")].map(|spec| spec.at("resources.limits.memory").non_empty()) {
         [Some(limit), _] => format!(" at its limit of {limit}"),
         [_, Some(limit)] => format!(" at its pod's limit of {limit}"),
         _ if container.spec.exists() => "; it has no limit, so likely the node itself ran short".into(),

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::model::health::is_failing;
+use crate::kinds::health::is_failing;
 
 pub const RULE: Rule = Rule {
     name: "operator-degraded",

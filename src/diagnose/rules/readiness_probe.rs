@@ -16,7 +16,7 @@ fn check(case: &mut Case) {
         let (pod, container) = (trouble.object, trouble.container());
         let started =
             container.status.at("state.running.startedAt").time().map(|at| dump.ago(Moment::exact(at), pod.file));
-        let delay = container.spec.at("readinessProbe.initialDelaySeconds").int().unwrap_or(0) * time::SECOND;
+        let delay = container.spec.at("readinessProbe.initialDelaySeconds").integer().unwrap_or(0) * time::SECOND;
         // A lone object's capture time is only its own latest date, which says nothing about how long it has waited.
         let timed = dump.clocks[pod.file].basis != Basis::LatestDate || dump.covers("Pod", pod);
         let young = timed && started.or(dump.age(pod)).is_some_and(|age| age < delay + MINUTE);

@@ -32,7 +32,7 @@ fn onset(case: &Case, pod: &Object) -> Option<(Moment, Option<Evidence>)> {
             let (started, ended) = (end.get("startedAt").time()?, end.get("finishedAt").time()?);
             let counts = ended - started >= SETTLED
                 && end.text_at("reason") != "OOMKilled"
-                && end.get("exitCode").int() != Some(0);
+                && end.get("exitCode").integer() != Some(0);
             let text =
                 || format!("container {} ended with {} at {}", container.name, sign::ending(end), time::format(ended));
             counts.then(|| (Moment::exact(ended), Evidence::of_object(dump, pod, "inished", &text())))

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::diagnose::templates::LASTING;
-use crate::model::health;
+use crate::kinds::health;
 
 pub const RULE: Rule = Rule {
     name: "rollout-stuck",

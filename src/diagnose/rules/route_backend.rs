@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::model::reference::{Backend, backends};
+use crate::kinds::reference::{Backend, backends};
 
 pub const RULE: Rule = Rule {
     name: "route-backend",
@@ -33,16 +33,18 @@ fn fault(dump: &Dump, route: &Object, backend: &Backend) -> Option<String> {
         ));
     }
     // A Route names the endpoint's port, so its number is the service's target port.
-    let field = match (backend.port.int(), route.is("Route")) {
+    let field = match (backend.port.integer(), route.is("Route")) {
         (None, _) => "name",
         (_, true) => "targetPort",
         _ => "port",
     };
     let mut ports = service.root().each("spec.ports");
-    let by_name = field == "targetPort" && ports.clone().any(|port| port.get(field).int().is_none());
-    let comparable =
-        backend.port.some().is_some() && service.form > Form::Cut && !service.at("spec.ports").is_empty() && !by_name;
-    let offered = words::list(ports.clone().map(|port| port.get(field).some().unwrap_or("one without a name")));
+    let by_name = field == "targetPort" && ports.clone().any(|port| port.get(field).integer().is_none());
+    let comparable = backend.port.non_empty().is_some()
+        && service.form > Form::Cut
+        && !service.at("spec.ports").is_empty()
+        && !by_name;
+    let offered = words::list(ports.clone().map(|port| port.get(field).non_empty().unwrap_or("one without a name")));
     (comparable && !ports.any(|port| port.text_at(field) == backend.port.text()))
         .then(|| format!("port {} of Service {}, which has {offered}.", backend.port.text(), service.name))
 }

@@ -25,7 +25,7 @@ fn served(pod: &Object) -> Vec<i64> {
             .each("ports")
             .map(|port| port.get("containerPort"))
             .chain(probes.map(|action| action.get("port")))
-            .filter_map(Value::int)
+            .filter_map(Value::integer)
     });
     let mut numbers: Vec<i64> = numbers.collect();
     numbers.sort();
@@ -71,7 +71,7 @@ fn check(case: &mut Case) {
             let (target, ports) = (port.text_at("targetPort"), served(pod));
             let names = Container::all(pod.root())
                 .flat_map(|container| container.spec.each("ports"))
-                .filter_map(|port| port.get("name").some())
+                .filter_map(|port| port.get("name").non_empty())
                 .collect::<Vec<_>>();
             let only_port = service.root().each("spec.ports").count() == 1;
             let (cause, severity, why) = match port_fit(port, pod) {
@@ -82,7 +82,7 @@ fn check(case: &mut Case) {
                     ("name", Severity::Warning, format!("but its pods name their ports {}", words::list(names)))
                 }
                 PortFit::Unknown
-                    if unlisted && only_port && !target.is_empty() && port.get("targetPort").int().is_none() =>
+                    if unlisted && only_port && !target.is_empty() && port.get("targetPort").integer().is_none() =>
                 {
                     (
                         "name",

@@ -22,7 +22,7 @@ fn nearly(service: &Object, pod: &Object) -> Option<String> {
         .children()
         .find(|label| label.text() == wanted.text() && selector.get(label.key()).text() != label.text());
     let alike = own
-        .some()
+        .non_empty()
         .is_some_and(|value| near_miss(wanted.text(), [value].into_iter()).is_some() || value == &*service.name);
     // Pods that another service already reaches are rarely the ones meant, unless the labels are nearly the same.
     let orphaned = pod.linked_from(Relation::Selects).next().is_none()

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::link::Step;
+use crate::link::StartupStep;
 
 pub const RULE: Rule = Rule {
     name: "slow-start",
@@ -48,13 +48,13 @@ fn check(case: &mut Case) {
     // Without events, only the status can time a start, and it cannot tell a slow pull from a slow network.
     for pod in dump.all("Pod").filter(|pod| !pod.events.is_empty() && !pod.health.is_bad()) {
         let warned = dump.events_of(pod).any(|event| event.warning);
-        let cause = |step: Step| match step {
-            Step::Pull => Some(("image-pull", "to pull its image")),
-            Step::Scheduling if !warned => Some(("scheduling", "to be scheduled")),
-            Step::Network if !warned && dump.events_of(pod).any(|event| event.reason() == "Scheduled") => {
+        let cause = |step: StartupStep| match step {
+            StartupStep::Pull => Some(("image-pull", "to pull its image")),
+            StartupStep::Scheduling if !warned => Some(("scheduling", "to be scheduled")),
+            StartupStep::Network if !warned && dump.events_of(pod).any(|event| event.reason() == "Scheduled") => {
                 Some(("network", "to get its sandbox and network"))
             }
-            Step::Mounts if !warned => Some(("mount", "to get its volumes")),
+            StartupStep::Mounts if !warned => Some(("mount", "to get its volumes")),
             _ => None,
         };
         let slow = dump

@@ -37,7 +37,7 @@ fn fault(dump: &Dump, pod: &Object, host: &str, port: &str) -> Option<(String, b
     };
     if let Some(service) = dump.find_named("Service", namespace, name).filter(|service| !service.is_inferred()) {
         let ports = service.root().each("spec.ports").map(|port| port.text_at("port"));
-        let proxied = service.at("spec.clusterIP").some().is_some_and(|address| address != "None");
+        let proxied = service.at("spec.clusterIP").non_empty().is_some_and(|address| address != "None");
         let missing = proxied && !port.is_empty() && !ports.clone().any(|own| own == port);
         return missing.then(|| (format!("Service {name} has no port {port}, only {}", words::list(ports)), true));
     }

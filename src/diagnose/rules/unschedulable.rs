@@ -85,7 +85,7 @@ fn check(case: &mut Case) {
     for pod in
         case.having(|sign| sign.reason == STARTING && sign.object.status == "Pending" && sign.object.node().is_none())
     {
-        let scheduler = pod.at("spec.schedulerName").some().filter(|name| *name != "default-scheduler");
+        let scheduler = pod.at("spec.schedulerName").non_empty().filter(|name| *name != "default-scheduler");
         let young = dump.age(pod).is_some_and(|age| age < MINUTE / 2) && scheduler.is_none();
         if young
             || case.is_explained(pod)
@@ -208,7 +208,7 @@ fn compare<'a>(
     }
     if selected.is_empty() {
         let values = |key: &'_ str| {
-            nodes.iter().filter_map(|node| node.at("metadata.labels").get(key).some()).collect::<Vec<_>>()
+            nodes.iter().filter_map(|node| node.at("metadata.labels").get(key).non_empty()).collect::<Vec<_>>()
         };
         let meant = pod.root().each("spec.nodeSelector").find_map(|label| {
             Some(format!(" ({}={} exists)", label.key(), near_miss(label.text(), values(label.key()).into_iter())?))

@@ -187,12 +187,12 @@ impl<'a> Value<'a> {
     }
 
     /// The text, unless it is empty.
-    pub fn some(self) -> Option<&'a str> {
+    pub fn non_empty(self) -> Option<&'a str> {
         Some(self.text()).filter(|text| !text.is_empty())
     }
 
     /// A whole number, kept small enough that sums and products of a few cannot overflow.
-    pub fn int(self) -> Option<i64> {
+    pub fn integer(self) -> Option<i64> {
         self.text().trim_end_matches(".0").parse::<i32>().ok().map(i64::from)
     }
 

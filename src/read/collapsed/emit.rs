@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::token::{Class, token};
-use crate::model::record::Form;
+use crate::model::form::Form;
 use crate::model::tree::{Builder, Tag};
 use crate::model::words;
 use crate::read::Reading;

@@ -1,7 +1,7 @@
 //! Looks ahead for an item's kind, which decides its schema but is printed after some of its fields.
 
 use super::token::{Class, skip_space, token};
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 use crate::model::schema::{self, Struct};
 
 #[derive(Clone, Copy)]

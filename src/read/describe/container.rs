@@ -72,7 +72,7 @@ fn ports(entry: Entry) -> Json {
         set(&mut port, "name", Some(name).filter(|name| !name.is_empty()));
         Some(port)
     };
-    entry.some().map(|text| text.split(", ").filter_map(port).collect::<Json>()).into()
+    entry.non_empty().map(|text| text.split(", ").filter_map(port).collect::<Json>()).into()
 }
 
 /// One argument a line. A more indented line can only be a part of the argument above it.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::layout::Section;
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 
 /// Keys that together belong to one kind alone. The first entry that fits wins.
 const SIGNATURES: &str = "\

@@ -4,7 +4,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::layout::{Entry, Section};
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 use crate::model::schema::{self, Layout, Shape};
 use crate::model::{field, limits};
 use crate::read::fields::{number_or_name, set};

@@ -21,7 +21,7 @@ const WORKLOAD: Mapping = &[
     ("Replicas", "^.noReadyCount", |entry| (!entry.value.contains("available")).then_some(true).into()),
     ("StrategyType", "spec.strategy.type", TEXT),
     ("MinReadySeconds", "spec.minReadySeconds", NUMBER),
-    ("NewReplicaSet", "^.newReplicaSet", |entry| entry.some().and_then(|text| text.split(' ').next()).into()),
+    ("NewReplicaSet", "^.newReplicaSet", |entry| entry.non_empty().and_then(|text| text.split(' ').next()).into()),
     ("Update Strategy", "spec.updateStrategy.type", TEXT),
     ("Desired Number of Nodes Scheduled", "status.desiredNumberScheduled", NUMBER),
     ("Current Number of Nodes Scheduled", "status.currentNumberScheduled", NUMBER),
@@ -92,7 +92,7 @@ const CLAIM: Mapping = &[
     ("Status", "status.phase", |entry| entry.value.split(' ').next().into()),
     ("Volume", "spec.volumeName", TEXT),
     ("Capacity", "status.capacity.storage", TEXT),
-    ("Access Modes", "status.accessModes", |entry| entry.some().map(access_modes).into()),
+    ("Access Modes", "status.accessModes", |entry| entry.non_empty().map(access_modes).into()),
     ("VolumeMode", "spec.volumeMode", TEXT),
 ];
 
@@ -214,7 +214,7 @@ fn subsets(entry: Entry) -> Json {
     let mut subsets: Vec<Json> = Vec::new();
     for part in entry.body.entries() {
         let addresses: Json =
-            part.some().into_iter().flat_map(|text| text.split(',')).map(|ip| json!({ "ip": ip })).collect();
+            part.non_empty().into_iter().flat_map(|text| text.split(',')).map(|ip| json!({ "ip": ip })).collect();
         match (part.key, subsets.last_mut()) {
             ("Addresses", _) => subsets.push(json!({ "addresses": addresses })),
             ("NotReadyAddresses", Some(subset)) => subset["notReadyAddresses"] = addresses,

@@ -92,7 +92,7 @@ impl<'a> Section<'a> {
 
     /// An entry's value, unless it stands for nothing.
     pub fn value(self, key: &str) -> Option<&'a str> {
-        self.get(key)?.some()
+        self.get(key)?.non_empty()
     }
 
     pub fn section(self, key: &str) -> Self {
@@ -110,13 +110,13 @@ impl<'a> Section<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn some(self) -> Option<&'a str> {
+    pub fn non_empty(self) -> Option<&'a str> {
         Some(self.value).filter(|value| !is_nothing(value))
     }
 
     /// The value and the lines under it, one item a line.
     pub fn lines(self) -> impl Iterator<Item = &'a str> {
-        self.some().into_iter().chain(self.body.lines())
+        self.non_empty().into_iter().chain(self.body.lines())
     }
 
     /// The value and the lines under it as one text, with their own indentation.

@@ -11,10 +11,10 @@ pub type Convert = fn(Entry) -> Json;
 /// An entry's key, the path of its field, and the conversion.
 pub type Mapping = &'static [(&'static str, &'static str, Convert)];
 
-pub const TEXT: Convert = |entry| entry.some().into();
+pub const TEXT: Convert = |entry| entry.non_empty().into();
 pub const LONG_TEXT: Convert = |entry| Some(entry.text()).filter(|text| !text.is_empty()).into();
 pub const NUMBER: Convert = |entry| fields::number(entry.value.trim_end_matches('s'));
-pub const FLAG: Convert = |entry| entry.some().map(|value| matches!(value, "true" | "True" | "Yes")).into();
+pub const FLAG: Convert = |entry| entry.non_empty().map(|value| matches!(value, "true" | "True" | "Yes")).into();
 pub const DATE: Convert = |entry| date(entry.value);
 pub const PAIRS: Convert = |entry| fields::pairs(&entry.lines().collect::<Vec<_>>().join("\n"));
 pub const SELECTOR: Convert = |entry| fields::label_selector(entry.value);
@@ -64,7 +64,7 @@ pub fn annotations(entry: Entry) -> Json {
     let level = indented.min().unwrap_or(0).saturating_sub(if all_in_first { 2 } else { 0 });
     let (mut annotations, mut last) = (Map::new(), "");
     for (indent, text) in
-        entry.some().map(|first| (level, first)).into_iter().chain(rows.map(|row| (row.indent, row.text)))
+        entry.non_empty().map(|first| (level, first)).into_iter().chain(rows.map(|row| (row.indent, row.text)))
     {
         match (groups(key_line, text).filter(|_| indent <= level), annotations.get_mut(last)) {
             (Some([key, value]), _) => {

@@ -14,8 +14,8 @@ use layout::{Row, Section};
 use super::table::{Header, Subject};
 use super::text::{Line, is_prompt};
 use super::{Reading, fields};
+use crate::model::form::Form;
 use crate::model::pattern::pattern;
-use crate::model::record::Form;
 use crate::model::tree::Tree;
 
 pub struct Block {

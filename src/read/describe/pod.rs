@@ -33,7 +33,7 @@ const POD: Mapping = &[
     ("Node", "spec.nodeName", |entry| address_part(entry, 0)),
     ("Node", "status.hostIP", |entry| address_part(entry, 1)),
     ("Start Time", "status.startTime", DATE),
-    ("Status", "status.phase", |entry| entry.some().filter(|phase| !phase.starts_with("Terminating")).into()),
+    ("Status", "status.phase", |entry| entry.non_empty().filter(|phase| !phase.starts_with("Terminating")).into()),
     ("Status", "^.terminating", |entry| {
         entry.value.starts_with("Terminating").then(|| between(entry.value, "(lasts ", ")").unwrap_or("")).into()
     }),
@@ -89,7 +89,7 @@ fn mark_sidecars(pod: &mut Json) {
 
 /// One side of `node/address`.
 fn address_part(entry: Entry, index: usize) -> Json {
-    entry.some().and_then(|text| text.split('/').nth(index)).filter(|part| !part.is_empty()).into()
+    entry.non_empty().and_then(|text| text.split('/').nth(index)).filter(|part| !part.is_empty()).into()
 }
 
 /// `key=value:Effect op=Exists for 300s`, which is also the form of a node's taint.

@@ -6,9 +6,9 @@ use parser::{Parser, Stop};
 
 use super::items::Item;
 use super::{Reading, causes, scan};
+use crate::model::form::Form;
 use crate::model::limits;
 use crate::model::pattern::pattern;
-use crate::model::record::Form;
 use crate::model::tree::{Builder, Tree};
 use crate::source::window::Window;
 

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::cells::Cells;
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 use crate::model::pattern::{groups, pattern};
 use crate::model::time;
 use crate::read::Hint;

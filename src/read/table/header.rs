@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::cells::words;
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 
 /// Column names of two words, which must be known because a collapsed header has one space between all words.
 const TWO_WORDS: [&str; 9] = [

@@ -16,8 +16,8 @@ use serde_json::Value as Json;
 
 use super::Reading;
 use super::text::{Line, is_prompt};
-use crate::model::kind::Kind;
-use crate::model::record::Form;
+use crate::kinds::Kind;
+use crate::model::form::Form;
 use crate::model::time::Age;
 use crate::model::tree::Tree;
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::{Value as Json, json};
 
 use super::cells::Cells;
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 use crate::model::pattern::{between, groups, pattern};
 use crate::read::Hint;
 use crate::read::fields::{

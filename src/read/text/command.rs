@@ -1,8 +1,8 @@
 //! Command lines in a transcript, which tell the kind and the namespace of the output below them.
 
-use crate::model::file::LogName;
-use crate::model::kind::Kind;
+use crate::kinds::Kind;
 use crate::model::pattern::{groups, pattern};
+use crate::read::file::LogName;
 use crate::read::{Hint, shape};
 
 #[derive(Clone, PartialEq, Debug)]

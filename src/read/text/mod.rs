@@ -14,9 +14,9 @@ pub use command::is_prompt;
 use command::{Command, Verb};
 pub use tidy::needs_tidying;
 
+use super::file::LOG_TAIL_BYTES;
 use super::table::{self, Header, Table};
 use super::{Hint, Reading, describe};
-use crate::model::file::LOG_TAIL_BYTES;
 use crate::model::pattern::pattern;
 use crate::model::{limits, words};
 use crate::source::window::Window;

@@ -10,9 +10,9 @@ pub use general::parse as parse_general;
 
 use super::items::Item;
 use super::{Reading, causes, collapsed, scan};
+use crate::model::form::Form;
 use crate::model::limits;
 use crate::model::pattern::pattern;
-use crate::model::record::Form;
 use crate::model::tree::{Builder, Tag, Tree};
 use crate::source::window::Window;
 

@@ -11,8 +11,8 @@ use wasm_bindgen::prelude::*;
 use super::dump::Phase;
 use super::route::{Route, SCREENS, Screen};
 use super::{Dialog, Shared, app, browser, files, panel, parts, screens};
+use crate::api::view::List;
 use crate::model::words;
-use crate::query::view::List;
 
 fn listen<E: JsCast>(name: &'static str, handle: impl Fn(&E) + 'static) {
     let options = EventListenerOptions::enable_prevent_default();

@@ -10,8 +10,8 @@ use super::finding::{Look, finding};
 use super::route::Screen;
 use super::text::TextView;
 use super::{app, browser, parts};
-use crate::protocol::Request;
-use crate::query::view::{Detail, Place, When};
+use crate::api::protocol::Request;
+use crate::api::view::{Detail, Place, When};
 
 pub fn close() {
     let route = app().route;

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
+use crate::api::view::{Cell, PhaseView};
 use crate::model::time;
-use crate::query::view::{Cell, PhaseView};
 use crate::ui::parts;
 
 pub fn waterfalls(pods: Vec<(Cell, Vec<PhaseView>)>) -> AnyView {

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
+use crate::api::protocol::Request;
+use crate::api::view::{Span, Yaml};
 use crate::model::words;
-use crate::protocol::Request;
-use crate::query::view::{Span, Yaml};
 use crate::ui::dump::query;
 use crate::ui::{browser, parts};
 

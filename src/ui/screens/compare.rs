@@ -2,10 +2,10 @@
 
 use leptos::prelude::*;
 
+use crate::api::protocol::Request;
+use crate::api::view::{Change, ChangeGroup, Comparison, FindingView, UNCONFIRMED};
 use crate::model::health::Health;
 use crate::model::words;
-use crate::protocol::Request;
-use crate::query::view::{Change, ChangeGroup, Comparison, FindingView, UNCONFIRMED};
 use crate::ui::dump::query;
 use crate::ui::finding::{Look, finding};
 use crate::ui::{Dialog, Shared, app, files, parts};

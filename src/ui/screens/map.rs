@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 
-use crate::protocol::Request;
-use crate::query::view::{Map, MapBox, MapEdge};
+use crate::api::protocol::Request;
+use crate::api::view::{Map, MapBox, MapEdge};
 use crate::ui::dump::query;
 use crate::ui::{app, parts};
 

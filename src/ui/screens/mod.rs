@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use super::list::ListView;
 use super::route::Screen;
 use super::timeline::Timeline;
-use crate::query::view::List;
+use crate::api::view::List;
 
 /// The list that a screen is, if it is no more than one.
 pub fn list_of(screen: Screen) -> Option<List> {

@@ -6,9 +6,9 @@ use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+use crate::api::protocol::{MOST_HITS, Notice, Request};
+use crate::api::view::{List, LogHit};
 use crate::model::words;
-use crate::protocol::{MOST_HITS, Notice, Request};
-use crate::query::view::{List, LogHit};
 use crate::ui::client::{Client, Reply};
 use crate::ui::dump::Work;
 use crate::ui::list::ListView;

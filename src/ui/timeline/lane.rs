@@ -3,8 +3,8 @@
 use leptos::prelude::*;
 
 use super::viewport::Viewport;
+use crate::api::view::{Bar, Lane, Mark, When};
 use crate::model::health::Health;
-use crate::query::view::{Bar, Lane, Mark, When};
 use crate::ui::{app, browser, parts};
 
 /// The share of a lane that the count of a repeated event takes.

@@ -13,8 +13,8 @@ use super::dump::query;
 use super::list::ListView;
 use super::scroller::Scroller;
 use super::{app, parts};
-use crate::protocol::Request;
-use crate::query::view::{Chart, ChartQuery, List};
+use crate::api::protocol::Request;
+use crate::api::view::{Chart, ChartQuery, List};
 
 const LANE_HEIGHT: f64 = 26.0;
 

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 
 use super::viewport::{Viewport, fit_all, set_range};
+use crate::api::axis::Axis;
+use crate::api::view::{Bin, When};
 use crate::model::time::{self, DAY, HOUR, MINUTE, SECOND, Time};
-use crate::query::axis::Axis;
-use crate::query::view::{Bin, When};
 use crate::ui::parts;
 
 pub fn histogram(bins: &[Bin]) -> AnyView {

@@ -6,10 +6,10 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{MouseEvent, PointerEvent, WheelEvent};
 
+use crate::api::axis::Axis;
+use crate::api::protocol::Request;
+use crate::api::view::Detail;
 use crate::model::time::{DAY, SECOND, Time};
-use crate::protocol::Request;
-use crate::query::axis::Axis;
-use crate::query::view::Detail;
 use crate::ui::scroller::Scroller;
 use crate::ui::{app, toast};
 

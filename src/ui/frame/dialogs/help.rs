@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::query::view::{Cell, Section};
+use crate::api::view::{Cell, Section};
 use crate::ui::parts;
 use crate::ui::route::SCREENS;
 

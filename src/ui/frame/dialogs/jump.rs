@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::close;
-use crate::protocol::Request;
-use crate::query::view::{Cell, Suggestion};
+use crate::api::protocol::Request;
+use crate::api::view::{Cell, Suggestion};
 use crate::ui::dump::query;
 use crate::ui::{app, browser, parts};
 

@@ -6,8 +6,8 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 
-use crate::protocol::Request;
-use crate::query::view::Format;
+use crate::api::protocol::Request;
+use crate::api::view::Format;
 use crate::ui::client::Reply;
 use crate::ui::dump::follow;
 use crate::ui::{Shared, app, browser, parts};

@@ -1,0 +1,5 @@
+//! The questions of the page, and their answers.
+
+pub mod axis;
+pub mod protocol;
+pub mod view;

@@ -1,0 +1,3 @@
+//! What the lines of a log mean.
+
+pub mod line;

@@ -1,0 +1,4 @@
+//! Hiding and redaction, for every way out.
+
+pub mod redact;
+pub mod secrets;

@@ -1,0 +1,93 @@
+//! What became of one file.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::record::Record;
+use crate::model::origin::Origin;
+use crate::model::time::Time;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Read,
+    Rebuilt,
+    Partial,
+    #[default]
+    Skipped,
+    Failed,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Rebuilt => "rebuilt",
+            Self::Partial => "partial",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub text: String,
+    /// The byte that it is about.
+    pub at: Option<u64>,
+}
+
+/// Whose log some text is. A part that the dump does not tell is empty.
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+pub struct LogName {
+    pub namespace: String,
+    pub pod: String,
+    pub container: String,
+    pub previous: bool,
+}
+
+/// How much of each log's end is kept for the rules.
+pub const LOG_TAIL_BYTES: usize = 4096;
+
+#[derive(Clone, Debug)]
+pub struct Log {
+    pub name: LogName,
+    pub origin: Origin,
+    pub tail: Vec<u8>,
+}
+
+/// The bundle that a file belongs to.
+#[derive(Clone, Debug, Default)]
+pub struct Collected {
+    /// The path that the bundle's files share.
+    pub root: String,
+    pub collector: Option<&'static str>,
+    pub captured: Option<Time>,
+    /// Whether the collector left the capture time's zone unsaid.
+    pub zone_unknown: bool,
+    pub cluster_version: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct File {
+    pub path: String,
+    pub formats: Vec<&'static str>,
+    pub status: Status,
+    /// The length of its decoded text, where it is text.
+    pub length: Option<u64>,
+    pub notes: Vec<Note>,
+    pub records: Vec<Record>,
+    pub logs: Vec<Log>,
+    /// Lines that were not understood.
+    pub unread: Vec<Range<u64>>,
+    /// Text that could not be read and may hold Secret values.
+    pub sensitive: Vec<Range<u64>>,
+    pub collected: Option<Box<Collected>>,
+}
+
+impl File {
+    pub fn format(&self) -> String {
+        if self.formats.is_empty() { "unknown".into() } else { self.formats.join(", ") }
+    }
+}

@@ -1,0 +1,10 @@
+//! What leaves the product as a file: reports, comparisons and exports.
+
+pub mod compare;
+pub mod export;
+pub mod facts;
+pub mod json;
+pub mod prose;
+pub mod sources;
+pub mod verdict;
+mod yaml;

@@ -1,0 +1,12 @@
+//! The data of each screen: no more than it shows.
+
+pub mod compare;
+pub mod detail;
+pub mod finding;
+pub mod jump;
+pub mod list;
+pub mod log_line;
+pub mod map;
+pub mod overview;
+pub mod text;
+pub mod timeline;
