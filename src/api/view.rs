@@ -6,6 +6,8 @@ use super::axis::Axis;
 pub use crate::logs::line::Level;
 use crate::model::health::Health;
 use crate::model::origin::Origin;
+use crate::model::path::FieldPath;
+use crate::model::sentence::Sentence;
 use crate::model::time::Time;
 
 /// Gives each type what it needs to cross between page and worker.
@@ -83,7 +85,7 @@ plain_data! {
     }
 
     /// A stretch of a file to show, and the part of it to bring into view.
-    pub struct Place { pub text: Origin, pub focus: Option<(u64, u64)>, pub needle: String, pub title: String, pub is_log: bool }
+    pub struct Place { pub text: Origin, pub focus: Option<(u64, u64)>, pub field: Option<FieldPath>, pub needle: String, pub title: String, pub is_log: bool }
 
     pub struct FindingView {
         pub index: usize,
@@ -91,7 +93,8 @@ plain_data! {
         pub label: String,
         pub health: Health,
         pub active: bool,
-        pub summary: String,
+        pub headline: Sentence,
+        pub details: Vec<Sentence>,
         pub explanation: String,
         pub subject: Cell,
         pub chain: Vec<String>,

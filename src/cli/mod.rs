@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::api::choices::{ManagedFields, Noise, Redaction, Secrets};
 use crate::api::view::Format;
 use crate::engine::Engine;
 use crate::read::file::Status;
@@ -120,19 +121,27 @@ fn run(command: Command, out: &mut dyn Write) -> io::Result<bool> {
             let (engine, anything_read) = open(&paths);
             // A script still gets each file's status where nothing was read.
             if anything_read || matches!(format, ReportFormat::Json) {
-                out.write_all(engine.report(format.into(), redact)?.as_bytes())?;
+                out.write_all(engine.report(format.into(), Redaction::on_if(redact))?.as_bytes())?;
             }
             anything_read
         }
         Command::Export { format, show_secrets, paths } => {
             let (engine, true) = open(&paths) else { return Ok(false) };
             let format = if format == ExportFormat::Json { Format::Json } else { Format::Yaml };
-            engine.export(&export::everything(&engine.analysis), format, true, show_secrets, out)?;
+            engine.export(
+                &export::everything(&engine.analysis),
+                format,
+                ManagedFields::Kept,
+                Secrets::shown_if(show_secrets),
+                out,
+            )?;
             true
         }
         Command::Diff { format, redact, noise, before, after } => {
             let ((before, true), (after, true)) = (open(&[before]), open(&[after])) else { return Ok(false) };
-            out.write_all(before.diff(&after, format.into(), noise, redact)?.as_bytes())?;
+            out.write_all(
+                before.diff(&after, format.into(), Noise::shown_if(noise), Redaction::on_if(redact))?.as_bytes(),
+            )?;
             true
         }
     };

@@ -11,6 +11,7 @@ use super::outcome::{self, Outcome};
 use super::rules::{RULES, Rule};
 use super::sign::{self, STARTING, Sign};
 use super::trouble::Trouble;
+use crate::kinds;
 use crate::kinds::pod;
 use crate::link::{Dump, Object, ObjectId, Relation};
 use crate::model::health::Health;
@@ -96,12 +97,12 @@ impl<'a> Case<'a> {
     fn is_alive(&mut self, object: &Object) -> bool {
         let dump = self.dump;
         *self.alive.entry(object.id).or_insert_with(|| {
-            let pods = if object.is("Service") {
+            let pods = if object.is(kinds::SERVICE) {
                 object.linked(Relation::Selects).map(|id| &dump[id]).collect()
             } else {
                 dump.pods_of(object)
             };
-            matches!(object.health, Health::Healthy | Health::Degraded) && !object.is("Pod")
+            matches!(object.health, Health::Healthy | Health::Degraded) && !object.is(kinds::POD)
                 || object.health == Health::Healthy
                 || pods.iter().any(|pod| pod.health == Health::Healthy)
         })
@@ -117,12 +118,12 @@ impl<'a> Case<'a> {
             .collect();
         let workload = dump.workload(object);
         let mut down = (workload.health.is_bad() || object.health.is_bad())
-            && (object.is("Pod") || workload.kind.is_workload())
+            && (object.is(kinds::POD) || workload.kind.is_workload())
             && !self.is_alive(workload);
         let services =
             object.linked_from(Relation::Selects).map(|id| &dump[id]).filter(|service| !self.is_alive(service));
-        for service in services.collect::<Vec<_>>().into_iter().chain(object.is("Service").then_some(object)) {
-            down |= object.is("Pod");
+        for service in services.collect::<Vec<_>>().into_iter().chain(object.is(kinds::SERVICE).then_some(object)) {
+            down |= object.is(kinds::POD);
             ids.extend([service.id].into_iter().chain(service.linked_from(Relation::RoutesTo)));
         }
         (ids, down)
@@ -193,7 +194,7 @@ impl<'a> Case<'a> {
 
 /// Pods whose owner the form does not show are still one finding where they are named and fail alike.
 fn family(object: &Object) -> &str {
-    if object.is("Pod") { pod::name_stem(&object.name) } else { &object.name }
+    if object.is(kinds::POD) { pod::name_stem(&object.name) } else { &object.name }
 }
 
 /// The signs worth showing: the latest of each reason and wording.

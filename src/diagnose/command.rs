@@ -22,7 +22,7 @@ pub fn kubectl(namespace: &str, template: &str, words: &[&str]) -> Option<String
 }
 
 fn on(object: &Object, template: &str) -> Option<String> {
-    let custom = object.kind.well_known().is_empty() && !object.kind.group().is_empty();
+    let custom = !object.kind.is_known() && !object.kind.group().is_empty();
     let kind =
         if custom { format!("{}.{}", object.kind.name, object.kind.group()) } else { object.kind.name.to_string() };
     kubectl(&object.namespace, template, &[&kind.to_ascii_lowercase(), &object.name])

@@ -103,6 +103,19 @@ impl Finding {
         }
     }
 
+    pub fn rule_name(&self) -> &'static str {
+        self.rule
+    }
+
+    pub fn cause_name(&self) -> Option<&'static str> {
+        self.cause
+    }
+
+    /// The whole text.
+    pub fn summary(&self) -> String {
+        self.summary.clone()
+    }
+
     pub fn name(&self) -> String {
         self.cause.map_or(self.rule.into(), |cause| format!("{} ({cause})", self.rule))
     }

@@ -8,6 +8,8 @@ use super::finding::{Evidence, Finding, Severity, State};
 use super::outcome::{self, Outcome, Proof};
 use super::rules::names;
 use super::trouble::Trouble;
+use crate::kinds;
+use crate::kinds::KindId;
 use crate::link::{Dump, Object};
 use crate::model::health::Health;
 use crate::model::{time, words};
@@ -65,7 +67,7 @@ pub fn ending(dump: &Dump, outcome: Outcome, troubles: &[Trouble]) -> String {
         Outcome::Harmless | Outcome::Past => seen,
         Outcome::Recovered(_)
             if troubles.len() > 1
-                && troubles.iter().all(|trouble| !trouble.signs.is_empty() && trouble.object.is("Pod")) =>
+                && troubles.iter().all(|trouble| !trouble.signs.is_empty() && trouble.object.is(kinds::POD)) =>
         {
             format!(" All have recovered.{seen}")
         }
@@ -118,11 +120,11 @@ pub fn finish(dump: &Dump, mut findings: Vec<Finding>) -> Vec<Finding> {
 
 fn chain(dump: &Dump, finding: &Finding) -> Vec<String> {
     let subject = &dump[finding.subject];
-    let layer = |object: &Object| match object.kind.well_known() {
-        "PersistentVolumeClaim" => Some(0),
-        "Pod" => Some(1),
+    let layer = |object: &Object| match object.kind.id() {
+        kinds::PERSISTENT_VOLUME_CLAIM => Some(0),
+        kinds::POD => Some(1),
         _ if object.kind.is_workload() => (dump.workload(object).id == object.id).then_some(2),
-        "Service" => Some(3),
+        kinds::SERVICE => Some(3),
         _ => Some(4),
     };
     let step = |wanted: usize| {
@@ -144,7 +146,7 @@ fn chain(dump: &Dump, finding: &Finding) -> Vec<String> {
 
 /// What the failing pods share, and what their failure takes down.
 fn reach(dump: &Dump, finding: &Finding) -> String {
-    let of_kind = |kind: &'static str| {
+    let of_kind = |kind: KindId| {
         finding
             .affected
             .iter()
@@ -152,7 +154,7 @@ fn reach(dump: &Dump, finding: &Finding) -> String {
             .filter(move |object| object.is(kind) && object.id != finding.subject)
     };
     let pods: Vec<&Object> =
-        of_kind("Pod").chain(Some(&dump[finding.subject]).filter(|subject| subject.is("Pod"))).collect();
+        of_kind(kinds::POD).chain(Some(&dump[finding.subject]).filter(|subject| subject.is(kinds::POD))).collect();
     let mut text = String::new();
     if pods.len() > 1 && finding.rule != names::RESTART_BURST {
         text += &format!(
@@ -175,7 +177,7 @@ fn reach(dump: &Dump, finding: &Finding) -> String {
     }
     let subject = &dump[finding.subject];
     if subject.root().condition("Progressing").get("status").is_false()
-        && subject.is("Deployment")
+        && subject.is(kinds::DEPLOYMENT)
         && finding.rule != names::ROLLOUT_STUCK
         && !working.is_empty()
     {
@@ -185,7 +187,7 @@ fn reach(dump: &Dump, finding: &Finding) -> String {
             if working.len() == 1 { "serves" } else { "serve" }
         );
     }
-    let services: Vec<&str> = of_kind("Service").map(|service| &*service.name).collect();
+    let services: Vec<&str> = of_kind(kinds::SERVICE).map(|service| &*service.name).collect();
     if !services.is_empty() {
         text += &format!(
             " That leaves {} {} without a ready pod.",

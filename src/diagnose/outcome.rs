@@ -2,6 +2,7 @@
 
 use super::finding::{Evidence, State};
 use super::sign::{RECENT, RESTARTED, Sign};
+use crate::kinds;
 use crate::kinds::pod::{self, Container};
 use crate::link::{Dump, Event, Object, Relation};
 use crate::model::health::Health;
@@ -168,19 +169,19 @@ pub fn successor<'a>(dump: &'a Dump, object: &'a Object) -> Option<Proof<'a>> {
     let owner = || {
         dump.owners(object)
             .filter(|owner| owner.kind.is_workload())
-            .filter(|owner| !owner.is("ReplicaSet") || owner.owner().is_none())
-            .find(|owner| owner.health.is_good() && !owner.is("CronJob"))
+            .filter(|owner| !owner.is(kinds::REPLICA_SET) || owner.owner().is_none())
+            .find(|owner| owner.health.is_good() && !owner.is(kinds::CRON_JOB))
     };
     let workload = dump.workload(object);
     let sibling = || {
-        let peers = if workload.is("CronJob") {
+        let peers = if workload.is(kinds::CRON_JOB) {
             workload.linked_from(Relation::OwnedBy).map(|id| &dump[id]).collect()
         } else {
             dump.pods_of(workload)
         };
         let peers: Vec<&Object> = if workload.id == object.id { dump.lookalikes(object).collect() } else { peers };
         // A job that failed is not redeemed by a pod of its own.
-        peers.into_iter().find(succeeded).filter(|_| !(workload.is("Job") && workload.health.is_bad()))
+        peers.into_iter().find(succeeded).filter(|_| !(workload.is(kinds::JOB) && workload.health.is_bad()))
     };
     let completed = || {
         dump.owners(object)

@@ -1,6 +1,7 @@
 //! Signs of trouble in one shape, whether an event, a status field or a table cell showed them.
 
 use super::finding::Evidence;
+use crate::kinds;
 use crate::kinds::pod::{self, Container};
 use crate::link::{Dump, Event, Object};
 use crate::model::health::Health;
@@ -38,7 +39,7 @@ impl Sign<'_> {
     }
 
     pub fn on_pod(&self) -> bool {
-        self.object.is("Pod")
+        self.object.is(kinds::POD)
     }
 
     pub fn is_crash(&self) -> bool {
@@ -109,7 +110,7 @@ const TELLING: [&str; 7] = [
 pub fn signs<'a>(dump: &'a Dump, object: &'a Object) -> Vec<Sign<'a>> {
     let mut signs = Vec::new();
     let mut add = |reason, message, container| signs.push(Sign { object, reason, message, container, event: None });
-    if object.is("Pod") && !object.former {
+    if object.is(kinds::POD) && !object.former {
         pod_signs(dump, object, &mut add);
     } else if object.kind.is_workload()
         && !object.former

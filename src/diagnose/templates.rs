@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::kinds::{self, KindId};
 use crate::link::{Dump, Object};
 use crate::model::selector::Selector;
 
 /// The workloads that keep pods running.
-pub const LASTING: [&str; 4] = ["Deployment", "StatefulSet", "DaemonSet", "DeploymentConfig"];
+pub const LASTING: [KindId; 4] = [kinds::DEPLOYMENT, kinds::STATEFUL_SET, kinds::DAEMON_SET, kinds::DEPLOYMENT_CONFIG];
 
 /// The workloads of each namespace, whose templates tell which pods a service would select.
 pub struct Templates<'a>(FxHashMap<&'a str, Vec<&'a Object>>);

@@ -1,6 +1,7 @@
 //! The pipeline that the worker and the command line share: read, link, diagnose, and answer questions.
 
 mod load;
+mod output;
 pub mod rehearsal;
 pub mod scan;
 pub mod session;
@@ -8,26 +9,19 @@ mod status;
 mod texts;
 
 use std::cell::RefCell;
-use std::io;
 use std::rc::Rc;
 
 use crate::api::protocol::{LogTarget, Packed, Progress};
-use crate::api::view::{Format, TextQuery, Yaml};
+use crate::api::view::TextQuery;
+use crate::link;
 use crate::model::origin::Origin;
-use crate::model::tree::Tree;
-use crate::privacy::redact::Redactor;
 use crate::privacy::secrets;
-use crate::query::{Analysis, Item};
+use crate::query::Analysis;
 use crate::read::file::{File, Note, Status};
-use crate::read::record::Record;
-use crate::report::export::{self, Options};
-use crate::report::json::{Finding, Report};
-use crate::report::{compare, prose};
 use crate::screens::list::Lists;
 use crate::screens::text::OpenText;
 use crate::screens::timeline::Timeline;
 use crate::source::bytes::{Input, Slice, Store};
-use crate::{link, read};
 
 pub struct Engine {
     store: Rc<dyn Store>,
@@ -78,54 +72,6 @@ impl Engine {
         files.append(&mut self.pending);
         (self.lists, self.timeline, self.open) = Default::default();
         self.analysis = Analysis::new(link::link(files));
-    }
-
-    pub fn report(&self, format: Format, redact: bool) -> serde_json::Result<String> {
-        let report = Report::new(&self.analysis, format == Format::Json);
-        Ok(prose::report(&if redact { Redactor::new(&[&self.analysis.dump]).apply(&report)? } else { report }, format))
-    }
-
-    pub fn finding_as_markdown(&self, index: usize, redact: bool) -> serde_json::Result<String> {
-        let Some(finding) = self.analysis.findings.get(index).map(|finding| Finding::new(&self.analysis.dump, finding))
-        else {
-            return Ok(String::new());
-        };
-        Ok(prose::finding(&if redact { Redactor::new(&[&self.analysis.dump]).apply(&finding)? } else { finding }))
-    }
-
-    pub fn diff(&self, after: &Self, format: Format, noise: bool, redact: bool) -> serde_json::Result<String> {
-        let diff = compare::diff(&self.analysis, &after.analysis, noise);
-        Ok(prose::diff(
-            &if redact { Redactor::new(&[&self.analysis.dump, &after.analysis.dump]).apply(&diff)? } else { diff },
-            format,
-        ))
-    }
-
-    fn reread(&self, record: &Record) -> Option<Tree> {
-        let whole = read::reread(&self.bytes(record.origin).ok()?.to_vec().ok()?)?;
-        // The origin may be a wrapper around the record, such as a watch event.
-        (whole.root().text_at("metadata.name") == record.root().text_at("metadata.name")).then_some(whole)
-    }
-
-    pub fn export(
-        &self,
-        items: &[Item],
-        format: Format,
-        managed_fields: bool,
-        reveal: bool,
-        out: &mut dyn io::Write,
-    ) -> io::Result<()> {
-        let reread = |record: &Record| self.reread(record);
-        export::write(&self.analysis, items, format, Options { reread: managed_fields.then_some(&reread), reveal }, out)
-    }
-
-    pub fn yaml(&self, key: &str, managed_fields: bool, reveal: bool) -> Option<Yaml> {
-        let reread = |record: &Record| self.reread(record);
-        export::view(
-            &self.analysis,
-            self.analysis.find(key)?,
-            Options { reread: managed_fields.then_some(&reread), reveal },
-        )
     }
 
     /// The bytes of an origin, or the archive member that must first be unpacked again.

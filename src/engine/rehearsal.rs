@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use super::Engine;
+use crate::api::choices::{ManagedFields, Secrets};
 use crate::api::view::{Format, ListQuery, Scope};
 use crate::report::export;
 use crate::screens::overview;
@@ -64,7 +65,10 @@ impl Rehearsal {
         drop(std::hint::black_box(answers));
         if self.texts.len() == 1 {
             let mut json = Vec::new();
-            if engine.export(&export::everything(analysis), Format::Json, false, false, &mut json).is_ok() {
+            if engine
+                .export(&export::everything(analysis), Format::Json, ManagedFields::Omitted, Secrets::Hidden, &mut json)
+                .is_ok()
+            {
                 self.texts.push(Input::from_memory("", json));
             }
         }

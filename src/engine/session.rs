@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::{Engine, scan};
+use crate::api::choices::{ManagedFields, Noise, Redaction, Secrets};
 use crate::api::protocol::{LogTarget, MOST_HITS, Notice, Packed, Progress, Request, Side};
 use crate::api::view::Format;
 use crate::query::filter::text_pattern;
@@ -79,9 +80,11 @@ impl Session {
             }
             Request::Seek { query, target } => or_unpack(engine.open_text(&query).map(|text| data(&text.seek(target)))),
             Request::Detail(key) => data(&detail::detail(analysis, &key)),
-            Request::Yaml { key, managed_fields, reveal } => {
-                data(&engine.yaml(&key, managed_fields, reveal).unwrap_or_default())
-            }
+            Request::Yaml { key, managed_fields, reveal } => data(
+                &engine
+                    .yaml(&key, ManagedFields::kept_if(managed_fields), Secrets::shown_if(reveal))
+                    .unwrap_or_default(),
+            ),
             Request::Map { scope, centre } => data(&map::map(analysis, &scope, &centre)),
             Request::Suggest(text) => data(&jump::suggestions(analysis, &text)),
             Request::Compare { noise, swapped } => {
@@ -97,16 +100,25 @@ impl Session {
                 let mut text = Vec::new();
                 file(
                     engine
-                        .export(&engine.lists.items(analysis, &query), Format::Yaml, false, false, &mut text)
+                        .export(
+                            &engine.lists.items(analysis, &query),
+                            Format::Yaml,
+                            ManagedFields::Omitted,
+                            Secrets::Hidden,
+                            &mut text,
+                        )
                         .map(|()| text),
                 )
             }
             Request::Log(origin) => or_unpack(engine.bytes(origin).map(Answer::File)),
-            Request::Report { format, redact } => file(engine.report(format, redact)),
-            Request::Finding { index, redact } => file(engine.finding_as_markdown(index, redact)),
-            Request::Diff { format, noise, swapped, redact } => {
-                file(self.sides(swapped).0.diff(self.sides(swapped).1, format, noise, redact))
-            }
+            Request::Report { format, redact } => file(engine.report(format, Redaction::on_if(redact))),
+            Request::Finding { index, redact } => file(engine.finding_as_markdown(index, Redaction::on_if(redact))),
+            Request::Diff { format, noise, swapped, redact } => file(self.sides(swapped).0.diff(
+                self.sides(swapped).1,
+                format,
+                Noise::shown_if(noise),
+                Redaction::on_if(redact),
+            )),
             Request::Unpack { ordinal } => {
                 let text = inputs.into_iter().find_map(|input| scan::unpack(&input, ordinal, &self.store, &scanned));
                 text.map_or(

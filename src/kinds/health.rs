@@ -1,6 +1,8 @@
 //! How an object is doing by its own status, before any rule has spoken.
 
 use super::pod::PodSummary;
+use crate::kinds;
+use crate::kinds::{Kind, KindId};
 use crate::model::form::PRINTED;
 use crate::model::health::Health;
 use crate::model::tree::Value;
@@ -18,19 +20,19 @@ pub fn of_pod(pod: Value, summary: &PodSummary) -> Health {
 }
 
 /// Ready and wanted replicas of a workload.
-pub fn replicas(kind: &str, workload: Value) -> Option<(i64, i64)> {
+pub fn replicas(kind: KindId, workload: Value) -> Option<(i64, i64)> {
     let status = Some(workload.get("status")).filter(|status| status.exists())?;
     let (ready, wanted) = match kind {
-        "DaemonSet" => {
+        kinds::DAEMON_SET => {
             (status.get("numberReady").or(status.get("numberAvailable")), status.get("desiredNumberScheduled"))
         }
-        "Job" => {
+        kinds::JOB => {
             return Some((
                 status.get("succeeded").integer().unwrap_or(0),
                 workload.at("spec.completions").integer().unwrap_or(1),
             ));
         }
-        "CronJob" => return None,
+        kinds::CRON_JOB => return None,
         _ => (status.get("readyReplicas").or(status.get("availableReplicas")), workload.at("spec.replicas")),
     };
     // The API leaves a zero out. `describe` of some kinds leaves the figure out, whatever it is.
@@ -59,13 +61,18 @@ pub fn is_failing(condition: Value) -> bool {
         || (status.is_true() && !negated && BAD.iter().any(|word| name.ends_with(word)))
 }
 
+/// The conditions of an object that report trouble.
+pub fn failing_conditions<'a>(_kind: &Kind, object: Value<'a>) -> Vec<Value<'a>> {
+    object.each("status.conditions").filter(|condition| is_failing(*condition)).collect()
+}
+
 /// The health of anything but a pod, and the word for it.
-pub fn of_object(kind: &str, object: Value) -> (Health, String) {
+pub fn of_object(kind: KindId, object: Value) -> (Health, String) {
     let holds = |condition: &str| object.condition(condition).get("status").is_true();
     let failing = object.each("status.conditions").find(|condition| is_failing(*condition));
     let phase = object.text_at("status.phase");
     match (kind, replicas(kind, object)) {
-        ("Node", _) if object.condition("Ready").exists() => {
+        (kinds::NODE, _) if object.condition("Ready").exists() => {
             let cordon = if object.at("spec.unschedulable").is_true() { ",SchedulingDisabled" } else { "" };
             let health = if failing.is_some() { Health::Degraded } else { Health::Healthy };
             if holds("Ready") {
@@ -74,11 +81,11 @@ pub fn of_object(kind: &str, object: Value) -> (Health, String) {
                 (Health::Broken, format!("NotReady{cordon}"))
             }
         }
-        ("Job", _) if holds("Failed") => (Health::Broken, "Failed".into()),
-        ("Job", Some((done, wanted))) if holds("Complete") || done >= wanted => (Health::Done, "Complete".into()),
-        ("Job", _) if object.at("status.active").integer() > Some(0) => (Health::Unknown, "Running".into()),
-        ("Job", _) => (Health::Unknown, object.get(PRINTED).text_at("status").into()),
-        ("CronJob", _) if object.at("spec.suspend").is_true() => (Health::Done, "Suspended".into()),
+        (kinds::JOB, _) if holds("Failed") => (Health::Broken, "Failed".into()),
+        (kinds::JOB, Some((done, wanted))) if holds("Complete") || done >= wanted => (Health::Done, "Complete".into()),
+        (kinds::JOB, _) if object.at("status.active").integer() > Some(0) => (Health::Unknown, "Running".into()),
+        (kinds::JOB, _) => (Health::Unknown, object.get(PRINTED).text_at("status").into()),
+        (kinds::CRON_JOB, _) if object.at("spec.suspend").is_true() => (Health::Done, "Suspended".into()),
         (_, Some((_, 0))) => (Health::Done, "Scaled to 0".into()),
         (_, Some((0, _))) => (Health::Broken, "Unavailable".into()),
         (_, Some((ready, wanted))) if ready < wanted => (Health::Degraded, "Short of pods".into()),

@@ -1,8 +1,13 @@
-//! What we know of each kind.
+//! What we know of a kind, in one place. Any other kind has an id too, and is judged by what all kinds share.
 
+mod catalog;
+mod description;
+mod families;
 pub mod health;
+mod id;
 mod kind;
 pub mod pod;
 pub mod reference;
 
+pub use id::*;
 pub use kind::Kind;

@@ -1,12 +1,64 @@
 //! The objects that an object's fields name.
 
 use super::pod::{self, Container};
+use super::{CONFIG_MAP, KindId, PERSISTENT_VOLUME_CLAIM, SECRET, SERVICE_ACCOUNT};
 use crate::model::tree::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Relation {
+    OwnedBy,
+    RunsOn,
+    /// A config map, secret, claim or service account.
+    Uses,
+    BoundTo,
+    OfClass,
+    Selects,
+    HasEndpoints,
+    RoutesTo,
+    Scales,
+    HeldBy,
+    Installs,
+}
+
+impl Relation {
+    /// The words for it from each of its ends.
+    pub fn phrases(self) -> (&'static str, &'static str) {
+        match self {
+            Self::OwnedBy => ("Owned by", "Owns"),
+            Self::RunsOn => ("Runs on", "Runs"),
+            Self::Uses => ("Uses", "Used by"),
+            Self::BoundTo => ("Bound to", "Bound to"),
+            Self::OfClass => ("Storage class", "Class of"),
+            Self::Selects => ("Selects", "Selected by"),
+            Self::HasEndpoints => ("Endpoints", "Endpoints of"),
+            Self::RoutesTo => ("Routes to", "Reached through"),
+            Self::Scales => ("Scales", "Scaled by"),
+            Self::HeldBy => ("Held by", "Holds"),
+            Self::Installs => ("Installs", "Installed by"),
+        }
+    }
+}
+
+/// An object that a field of another one names.
+#[derive(Clone, Copy)]
+pub struct Reference<'a> {
+    pub relation: Relation,
+    pub kind: KindId,
+    /// Empty for that of the object which names it.
+    pub namespace: &'a str,
+    pub name: &'a str,
+}
+
+impl<'a> Reference<'a> {
+    pub fn new(relation: Relation, kind: KindId, name: &'a str) -> Self {
+        Self { relation, kind, namespace: "", name }
+    }
+}
 
 /// A config map, secret, claim or service account that a pod needs.
 #[derive(Clone, Copy)]
 pub struct Need<'a> {
-    pub kind: &'static str,
+    pub kind: KindId,
     pub name: &'a str,
     /// The one key that it reads, if any.
     pub key: &'a str,
@@ -21,18 +73,18 @@ pub fn needs(object: Value) -> Vec<Need> {
         found.extend(Value::non_empty(name).map(|name| (kind, name, holder.get("optional").is_true())));
     };
     for source in spec.each("volumes").flat_map(|volume| volume.each("projected.sources").chain([volume])) {
-        add("ConfigMap", source.get("configMap"), source.at("configMap.name"));
-        add("Secret", source.get("secret"), source.at("secret.secretName").or(source.at("secret.name")));
-        add("PersistentVolumeClaim", source, source.at("persistentVolumeClaim.claimName"));
+        add(CONFIG_MAP, source.get("configMap"), source.at("configMap.name"));
+        add(SECRET, source.get("secret"), source.at("secret.secretName").or(source.at("secret.name")));
+        add(PERSISTENT_VOLUME_CLAIM, source, source.at("persistentVolumeClaim.claimName"));
     }
-    add("ServiceAccount", spec, spec.get("serviceAccountName"));
+    add(SERVICE_ACCOUNT, spec, spec.get("serviceAccountName"));
     for source in Container::all(object).flat_map(|container| container.spec.each("envFrom")) {
-        add("ConfigMap", source.get("configMapRef"), source.at("configMapRef.name"));
-        add("Secret", source.get("secretRef"), source.at("secretRef.name"));
+        add(CONFIG_MAP, source.get("configMapRef"), source.at("configMapRef.name"));
+        add(SECRET, source.get("secretRef"), source.at("secretRef.name"));
     }
     // The kubelet pulls without a pull secret that it cannot find.
     found.extend(
-        spec.each("imagePullSecrets").filter_map(|secret| Some(("Secret", secret.get("name").non_empty()?, true))),
+        spec.each("imagePullSecrets").filter_map(|secret| Some((SECRET, secret.get("name").non_empty()?, true))),
     );
     let mut needs: Vec<Need> =
         found.into_iter().map(|(kind, name, optional)| Need { kind, name, key: "", optional }).collect();
@@ -41,8 +93,8 @@ pub fn needs(object: Value) -> Vec<Need> {
         .flat_map(|variable| variable.each("valueFrom"))
     {
         let kind = match source.key() {
-            "configMapKeyRef" => "ConfigMap",
-            "secretKeyRef" => "Secret",
+            "configMapKeyRef" => CONFIG_MAP,
+            "secretKeyRef" => SECRET,
             _ => continue,
         };
         needs.extend(source.get("name").non_empty().map(|name| Need {
@@ -64,32 +116,9 @@ pub struct Backend<'a> {
     pub port: Value<'a>,
 }
 
-pub fn backends<'a>(kind: &str, route: Value<'a>) -> Vec<Backend<'a>> {
-    let spec = route.get("spec");
-    let is_service = |target: &Value| matches!(target.text_at("kind"), "" | "Service");
-    let backend =
-        |service: Value<'a>, namespace, port| Some(Backend { namespace, service: service.non_empty()?, port });
-    match kind {
-        "Ingress" => {
-            let paths = spec.each("rules").flat_map(|rule| rule.each("http.paths")).map(|path| path.get("backend"));
-            let port = |target: Value<'a>| target.at("service.port").first().or(target.get("servicePort"));
-            let targets = paths.chain([spec.get("defaultBackend"), spec.get("backend")]);
-            // The AWS load balancer controller takes this port for a pointer to an annotation, and no service is meant.
-            let targets = targets.filter(|target| port(*target).text() != "use-annotation");
-            targets
-                .filter_map(|target| backend(target.at("service.name").or(target.get("serviceName")), "", port(target)))
-                .collect()
-        }
-        "Route" => {
-            let targets = [spec.get("to")].into_iter().chain(spec.each("alternateBackends")).filter(is_service);
-            targets.filter_map(|target| backend(target.get("name"), "", spec.at("port.targetPort"))).collect()
-        }
-        "HTTPRoute" => {
-            let targets = spec.each("rules").flat_map(|rule| rule.each("backendRefs")).filter(is_service);
-            targets
-                .filter_map(|target| backend(target.get("name"), target.text_at("namespace"), target.get("port")))
-                .collect()
-        }
-        _ => Vec::new(),
+impl<'a> Backend<'a> {
+    /// `None` where no service is named.
+    pub fn new(namespace: &'a str, service: Value<'a>, port: Value<'a>) -> Option<Self> {
+        Some(Self { namespace, service: service.non_empty()?, port })
     }
 }

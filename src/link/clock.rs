@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::pairing::Anchor;
 use super::sighting::Sighting;
 use super::{Dump, Object, event};
+use crate::kinds;
 use crate::kinds::pod::Container;
 use crate::model::form::PRINTED;
 use crate::model::time::{Age, MINUTE, Moment, SECOND, Time};
@@ -85,8 +86,9 @@ impl Sources {
             object.records.iter().for_each(|record| sources.join(object.file, record.file as usize));
             object.backlinks.iter().for_each(|link| sources.join(object.file, dump[link.other].file));
         }
-        for sighting in
-            sightings.iter().filter(|sighting| !dump[sighting.about].is_inferred() || dump[sighting.about].is("Pod"))
+        for sighting in sightings
+            .iter()
+            .filter(|sighting| !dump[sighting.about].is_inferred() || dump[sighting.about].is(kinds::POD))
         {
             sources.join(sighting.record.file as usize, dump[sighting.about].file);
         }
@@ -185,10 +187,10 @@ fn own_anchors(dump: &Dump, files: &[File], sightings: &[Sighting]) -> Vec<Ancho
 }
 
 fn date_of(object: &Object, row: Value) -> Option<Time> {
-    match (object.kind.well_known(), row.text_at("reason")) {
-        ("Pod", "Scheduled") => object.at("status.startTime").time(),
-        ("Job", "Completed") => object.at("status.completionTime").time(),
-        ("Pod", "Started") => {
+    match (object.kind.id(), row.text_at("reason")) {
+        (kinds::POD, "Scheduled") => object.at("status.startTime").time(),
+        (kinds::JOB, "Completed") => object.at("status.completionTime").time(),
+        (kinds::POD, "Started") => {
             let name = event::message(row).rsplit(' ').next()?;
             // The kubelet drops events of a container that restarts often, so the last one may be of an earlier start.
             let is_latest = |container: &Container| {

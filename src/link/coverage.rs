@@ -4,14 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Dump;
 use super::sighting::Sighting;
+use crate::kinds::KindId;
 use crate::read::file::File;
 
 #[derive(Default)]
 pub struct Coverage {
     /// For each kind, the namespaces that its lists name.
-    namespaces: FxHashMap<&'static str, FxHashSet<String>>,
+    namespaces: FxHashMap<KindId, FxHashSet<String>>,
     /// For each kind that was listed across namespaces, the files that show the same cluster.
-    everywhere: FxHashSet<(&'static str, usize)>,
+    everywhere: FxHashSet<(KindId, usize)>,
 }
 
 impl Coverage {
@@ -23,7 +24,7 @@ impl Coverage {
             let mut own = FxHashSet::default();
             let mut listings = FxHashMap::default();
             for record in file.records.iter().filter(|record| !record.is_event()) {
-                let (kind, namespace) = (record.kind.well_known(), record.root().text_at("metadata.namespace"));
+                let (kind, namespace) = (record.kind.id(), record.root().text_at("metadata.namespace"));
                 own.insert(namespace);
                 if !record.listed {
                     continue;
@@ -52,9 +53,9 @@ impl Coverage {
         coverage
     }
 
-    pub fn covers(&self, kind: &str, namespace: &str, file: usize) -> bool {
+    pub fn covers(&self, kind: KindId, namespace: &str, file: usize) -> bool {
         self.namespaces
-            .get_key_value(kind)
-            .is_some_and(|(kind, known)| known.contains(namespace) || self.everywhere.contains(&(*kind, file)))
+            .get(&kind)
+            .is_some_and(|known| known.contains(namespace) || self.everywhere.contains(&(kind, file)))
     }
 }

@@ -8,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::coverage::Coverage;
 use super::identity::Names;
 use super::{AttachedLog, Clock, Event, EventId, Link, Object, ObjectId, RecordId, Relation};
+use crate::kinds;
+use crate::kinds::KindId;
 use crate::kinds::health;
 use crate::kinds::pod::{self, PodSummary};
 use crate::model::origin::Origin;
@@ -29,7 +31,7 @@ pub struct Dump {
     pub clocks: Vec<Clock>,
     pub(super) names: Names,
     pub(super) coverage: Coverage,
-    pub(super) by_kind: FxHashMap<&'static str, Vec<ObjectId>>,
+    pub(super) by_kind: FxHashMap<KindId, Vec<ObjectId>>,
     /// Namespaces with pods whose labels are unknown.
     pub(super) unlabelled: FxHashSet<std::rc::Rc<str>>,
     /// Kinds that two API groups of the dump share.
@@ -95,11 +97,11 @@ impl Dump {
             let former =
                 self.find(&object.kind, &object.namespace, &object.name, "").is_some_and(|latest| latest != id)
                     && !object.uid.is_empty();
-            let summary = object.is("Pod").then(|| PodSummary::of(object.root(), object.form)).flatten();
+            let summary = object.is(kinds::POD).then(|| PodSummary::of(object.root(), object.form)).flatten();
             let (health, status) = match &summary {
                 Some(summary) => (health::of_pod(object.root(), summary), summary.status.clone()),
-                None if object.is("Pod") => Default::default(),
-                None => health::of_object(object.kind.well_known(), object.root()),
+                None if object.is(kinds::POD) => Default::default(),
+                None => health::of_object(object.kind.id(), object.root()),
             };
             let object = self.object_mut(id);
             (object.former, object.summary, object.health, object.status) = (former, summary, health, status);
@@ -110,13 +112,13 @@ impl Dump {
         id.of(&self.files)
     }
 
-    /// The objects of a well-known kind, inferred ones included.
-    pub fn all(&self, kind: &str) -> impl Iterator<Item = &Object> + Clone {
-        self.by_kind.get(kind).into_iter().flatten().map(|id| &self[*id])
+    /// The objects of a kind, inferred ones included.
+    pub fn all(&self, kind: KindId) -> impl Iterator<Item = &Object> + Clone {
+        self.by_kind.get(&kind).into_iter().flatten().map(|id| &self[*id])
     }
 
-    /// The objects of a well-known kind that the dump holds a record of, and that nothing has replaced.
-    pub fn stated(&self, kind: &str) -> impl Iterator<Item = &Object> + Clone {
+    /// The objects of a kind that the dump holds a record of, and that nothing has replaced.
+    pub fn stated(&self, kind: KindId) -> impl Iterator<Item = &Object> + Clone {
         self.all(kind).filter(|object| !object.is_inferred() && !object.former)
     }
 
@@ -132,12 +134,15 @@ impl Dump {
 
     /// The topmost workload above an object, which is what one edits to change it; else the object itself.
     pub fn workload<'a>(&'a self, object: &'a Object) -> &'a Object {
-        self.owners(object).take_while(|owner| owner.kind.is_workload() || owner.is("Pod")).last().unwrap_or(object)
+        self.owners(object)
+            .take_while(|owner| owner.kind.is_workload() || owner.is(kinds::POD))
+            .last()
+            .unwrap_or(object)
     }
 
     /// The name of a node, or of the one that a pod runs on.
     pub fn node_name<'a>(&'a self, object: &'a Object) -> &'a str {
-        if object.is("Node") { &object.name } else { object.node().map_or("", |node| &self[node].name) }
+        if object.is(kinds::NODE) { &object.name } else { object.node().map_or("", |node| &self[node].name) }
     }
 
     /// The pods that an object owns, at any depth.
@@ -145,7 +150,7 @@ impl Dump {
         let (mut pods, mut level) = (Vec::new(), vec![owner]);
         for _ in 0..4 {
             let children = level.iter().flat_map(|object| object.linked_from(Relation::OwnedBy)).map(|id| &self[id]);
-            let (found, others): (Vec<_>, Vec<_>) = children.partition(|child| child.is("Pod"));
+            let (found, others): (Vec<_>, Vec<_>) = children.partition(|child| child.is(kinds::POD));
             pods.extend(found);
             level = others;
         }
@@ -156,12 +161,18 @@ impl Dump {
     pub fn lookalikes<'a>(&'a self, pod: &'a Object) -> impl Iterator<Item = &'a Object> {
         let family = self.families.get_or_init(|| {
             let mut families = FxHashMap::<_, Vec<ObjectId>>::default();
-            for pod in self.stated("Pod").filter(|pod| self.workload(pod).id == pod.id) {
+            for pod in self.stated(kinds::POD).filter(|pod| self.workload(pod).id == pod.id) {
                 families.entry(family_name(pod)).or_default().push(pod.id);
             }
             families
         });
-        family.get(&family_name(pod)).filter(|_| pod.is("Pod")).into_iter().flatten().take(1000).map(|id| &self[*id])
+        family
+            .get(&family_name(pod))
+            .filter(|_| pod.is(kinds::POD))
+            .into_iter()
+            .flatten()
+            .take(1000)
+            .map(|id| &self[*id])
     }
 
     /// `Kind/namespace/name`.
@@ -181,13 +192,13 @@ impl Dump {
     }
 
     /// Whether the dump has a complete list of this kind for the namespace of `near`.
-    pub fn covers(&self, kind: &str, near: &Object) -> bool {
+    pub fn covers(&self, kind: KindId, near: &Object) -> bool {
         self.coverage.covers(kind, &near.namespace, near.file)
     }
 
     /// Whether an object that something names is missing from a list that would hold it.
     pub fn is_absent(&self, object: &Object) -> bool {
-        object.is_inferred() && !object.name.is_empty() && self.covers(object.kind.well_known(), object)
+        object.is_inferred() && !object.name.is_empty() && self.covers(object.kind.id(), object)
     }
 
     /// How long before its file's capture something happened, at the least.

@@ -1,6 +1,7 @@
 //! The environment of a pod's containers, as far as the dump tells it.
 
 use super::{Dump, Object};
+use crate::kinds;
 use crate::kinds::pod::Container;
 use crate::model::tree::Value;
 
@@ -11,7 +12,7 @@ impl Dump {
             let map = reference
                 .get("name")
                 .non_empty()
-                .and_then(|name| self.find_named("ConfigMap", &object.namespace, name));
+                .and_then(|name| self.find_named(kinds::CONFIG_MAP, &object.namespace, name));
             map.map(|map| map.at("data")).unwrap_or_default()
         };
         let mut variables = Vec::new();

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::{Dump, Object, ObjectId, RecordId};
 use crate::kinds::Kind;
+use crate::kinds::KindId;
 use crate::model::form::Form;
 use crate::model::tree::Tree;
 use crate::read::file::File;
@@ -103,8 +104,8 @@ impl Dump {
         found.map(|object| object.id)
     }
 
-    pub fn find_named(&self, kind: &str, namespace: &str, name: &str) -> Option<&Object> {
-        self.find(&Kind::named(kind), namespace, name, "").map(|id| &self[id])
+    pub fn find_named(&self, kind: KindId, namespace: &str, name: &str) -> Option<&Object> {
+        self.find(&Kind::of(kind), namespace, name, "").map(|id| &self[id])
     }
 
     /// As [`Self::find`], but an object that is not there is added as inferred, and one that is learns what it lacked.
@@ -120,9 +121,18 @@ impl Dump {
             object.uid = uid.into();
         }
         if kind.is_exact() && !object.kind.is_exact() {
-            object.kind = kind.clone();
+            let vague = std::mem::replace(&mut object.kind, kind.clone());
+            self.refile(id, vague.id(), kind.id());
         }
         id
+    }
+
+    /// Moves an object from one kind's index to another's.
+    fn refile(&mut self, id: ObjectId, from: KindId, to: KindId) {
+        if from != to {
+            self.by_kind.entry(from).or_default().retain(|other| *other != id);
+            self.by_kind.entry(to).or_default().push(id);
+        }
     }
 
     pub(super) fn add(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, uid: &str, file: usize) -> ObjectId {
@@ -131,7 +141,7 @@ impl Dump {
             self.names.exact.entry(key(kind, namespace, name)).or_default().push(id);
             self.names.loose.entry(key(kind, "", name)).or_default().push(id);
         }
-        self.by_kind.entry(kind.well_known()).or_default().push(id);
+        self.by_kind.entry(kind.id()).or_default().push(id);
         self.objects.push(Object {
             id,
             kind: kind.clone(),

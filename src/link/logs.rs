@@ -1,6 +1,7 @@
 //! Attaches logs to their pods.
 
 use super::{Dump, Object, ObjectId};
+use crate::kinds;
 use crate::kinds::Kind;
 use crate::kinds::pod::Container;
 use crate::read::file::{File, Log, LogName};
@@ -30,7 +31,7 @@ impl Dump {
 }
 
 pub fn attach(dump: &mut Dump, files: &[File]) {
-    let kind = Kind::named("Pod");
+    let kind = Kind::of(kinds::POD);
     for (file, content) in files.iter().enumerate() {
         for (index, log) in content.logs.iter().enumerate() {
             let name = if log.name.pod.is_empty() {
@@ -62,7 +63,7 @@ fn from_file_name(dump: &Dump, file: &File) -> Option<LogName> {
     let parts = starts().flat_map(|start| {
         cuts.iter().copied().chain([name.len()]).filter(move |end| *end > start).map(move |end| (start, end))
     });
-    let kind = Kind::named("Pod");
+    let kind = Kind::of(kinds::POD);
     let pod_in = |(start, end): (usize, usize)| -> Option<(&Object, usize)> {
         let before = name[..start].trim_end_matches(['-', '_', '.']);
         // After a hyphen the name may be a longer one, of a pod that the dump does not hold.

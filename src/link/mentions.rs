@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 use super::{Dump, EventId, ObjectId, Relation, event, references};
+use crate::kinds;
 use crate::kinds::Kind;
+use crate::kinds::KindId;
 use crate::model::form::{Form, PRINTED};
 use crate::model::pattern::{between, groups, pattern};
 use crate::model::tree::{Tree, Value};
@@ -86,10 +88,10 @@ pub fn link(dump: &mut Dump) {
                 dump.connect(child, Relation::OwnedBy, about, true);
             }
         }
-        if dump[about].form < Form::Described && dump[about].is("Pod") && dump[about].node().is_none() {
+        if dump[about].form < Form::Described && dump[about].is(kinds::POD) && dump[about].node().is_none() {
             let assigned = message.rsplit_once(" to ").filter(|_| reason == "Scheduled").map(|(_, node)| node);
             if let Some(name) = assigned.or(dump[id].node()).filter(|name| !name.contains(' ')).map(str::to_owned) {
-                let node = dump.resolve(&Kind::named("Node"), "", &name, "", file);
+                let node = dump.resolve(&Kind::of(kinds::NODE), "", &name, "", file);
                 dump.connect(about, Relation::RunsOn, node, true);
             }
         }
@@ -116,7 +118,7 @@ pub fn link(dump: &mut Dump) {
         references::link_holder(dump, lease, &holder, true);
     }
     let inferred: Vec<ObjectId> =
-        dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.events.is_empty()).map(|pod| pod.id).collect();
+        dump.all(kinds::POD).filter(|pod| pod.is_inferred() && !pod.events.is_empty()).map(|pod| pod.id).collect();
     for pod in inferred {
         dump.object_mut(pod).tree = containers(dump, pod);
     }
@@ -146,14 +148,14 @@ fn child<'a>(reason: &str, message: &'a str) -> Option<(&'static str, &'a str)> 
 fn link_blamed(dump: &mut Dump, from: ObjectId, message: &str) {
     let Some(Blamed { kind, name, .. }) = blamed(message).filter(|_| dump[from].kind.is_built_in()) else { return };
     let (namespace, file) = (dump[from].namespace.clone(), dump[from].file);
-    let other = dump.resolve(&Kind::named(kind), &namespace, name, "", file);
-    dump.connect(from, if kind == "StorageClass" { Relation::OfClass } else { Relation::Uses }, other, true);
+    let other = dump.resolve(&Kind::of(kind), &namespace, name, "", file);
+    dump.connect(from, if kind == kinds::STORAGE_CLASS { Relation::OfClass } else { Relation::Uses }, other, true);
 }
 
 /// An object that a message blames: one that is missing, one that lacks a key, or a quota.
 #[derive(Clone, Copy)]
 pub struct Blamed<'a> {
-    pub kind: &'static str,
+    pub kind: KindId,
     pub name: &'a str,
     pub key: Option<&'a str>,
 }
@@ -172,7 +174,7 @@ pub fn blamed(message: &str) -> Option<Blamed<'_>> {
     } else {
         return None;
     };
-    Some(Blamed { kind: Kind::from_word(kind)?.well_known(), name, key })
+    Some(Blamed { kind: Kind::from_word(kind)?.id(), name, key })
 }
 
 /// A tree with the containers and images that a pod's events name.

@@ -23,7 +23,9 @@ pub use dump::Dump;
 pub use event::{Event, EventId};
 pub use logs::{AttachedLog, LogId};
 pub use mentions::{Blamed, blamed};
-pub use object::{Link, Object, ObjectId, RecordId, Relation};
+pub use object::{Link, Object, ObjectId, RecordId};
+
+pub use crate::kinds::reference::Relation;
 pub use phrase::Phrase;
 pub use services::{Backends, PortFit, port_fit};
 pub use startup::{StartupSpan, StartupStep};

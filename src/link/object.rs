@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{EventId, LogId};
+use super::{EventId, LogId, Relation};
 use crate::kinds::Kind;
+use crate::kinds::KindId;
 use crate::kinds::pod::PodSummary;
 use crate::model::form::{Form, PRINTED};
 use crate::model::health::Health;
@@ -16,41 +17,6 @@ pub struct ObjectId(pub u32);
 pub struct RecordId {
     pub file: u32,
     pub index: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub enum Relation {
-    OwnedBy,
-    RunsOn,
-    /// A config map, secret, claim or service account.
-    Uses,
-    BoundTo,
-    OfClass,
-    Selects,
-    HasEndpoints,
-    RoutesTo,
-    Scales,
-    HeldBy,
-    Installs,
-}
-
-impl Relation {
-    /// The words for it from each of its ends.
-    pub fn phrases(self) -> (&'static str, &'static str) {
-        match self {
-            Self::OwnedBy => ("Owned by", "Owns"),
-            Self::RunsOn => ("Runs on", "Runs"),
-            Self::Uses => ("Uses", "Used by"),
-            Self::BoundTo => ("Bound to", "Bound to"),
-            Self::OfClass => ("Storage class", "Class of"),
-            Self::Selects => ("Selects", "Selected by"),
-            Self::HasEndpoints => ("Endpoints", "Endpoints of"),
-            Self::RoutesTo => ("Routes to", "Reached through"),
-            Self::Scales => ("Scales", "Scaled by"),
-            Self::HeldBy => ("Held by", "Holds"),
-            Self::Installs => ("Installs", "Installed by"),
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,8 +68,8 @@ impl Object {
         self.root().get(PRINTED).get(key)
     }
 
-    pub fn is(&self, kind: &str) -> bool {
-        self.kind.well_known() == kind
+    pub fn is(&self, kind: KindId) -> bool {
+        self.kind.is(kind)
     }
 
     pub fn is_inferred(&self) -> bool {

@@ -1,11 +1,12 @@
 //! Owner chains from `ownerReferences`, and from the label that a Deployment puts on its pods.
 
 use super::{Dump, ObjectId, Relation};
+use crate::kinds;
 use crate::kinds::Kind;
 use crate::model::form::Form;
 
 pub fn link(dump: &mut Dump) {
-    let mut kind = Kind::named("ReplicaSet");
+    let mut kind = Kind::of(kinds::REPLICA_SET);
     for id in (0..dump.objects.len() as u32).map(ObjectId) {
         let (tree, namespace, file) = (dump[id].tree.clone(), dump[id].namespace.clone(), dump[id].file);
         let references = tree.root().at("metadata.ownerReferences");
@@ -15,12 +16,12 @@ pub fn link(dump: &mut Dump) {
             if (&*kind.api_version, &*kind.name) != (owner.text_at("apiVersion"), kind_name) {
                 kind = Kind::new(owner.text_at("apiVersion"), kind_name);
             }
-            let uid = if kind.well_known() == "Node" { "" } else { owner.text_at("uid") };
+            let uid = if kind.is(kinds::NODE) { "" } else { owner.text_at("uid") };
             let owner = dump.resolve(&kind, &namespace, name, uid, file);
             dump.connect(id, Relation::OwnedBy, owner, false);
         }
     }
-    let pods: Vec<ObjectId> = dump.all("Pod").map(|pod| pod.id).collect();
+    let pods: Vec<ObjectId> = dump.all(kinds::POD).map(|pod| pod.id).collect();
     for pod in pods {
         infer_from_labels(dump, pod);
     }
@@ -48,11 +49,12 @@ fn infer_from_labels(dump: &mut Dump, pod: ObjectId) {
     } else if owners_unknown && labels.get("statefulset.kubernetes.io/pod-name").text() == &*name {
         adopt(pod, "StatefulSet", stem);
     }
-    let replica_set = dump[pod].owner().filter(|owner| dump[*owner].is("ReplicaSet") && dump[*owner].owner().is_none());
+    let replica_set =
+        dump[pod].owner().filter(|owner| dump[*owner].is(kinds::REPLICA_SET) && dump[*owner].owner().is_none());
     if let Some((replica_set, hash)) = replica_set.zip(hash)
         && let Some(deployment) = dump[replica_set].name.clone().strip_suffix(&hash)
     {
-        let owner = dump.resolve(&Kind::named("Deployment"), &namespace, deployment, "", file);
+        let owner = dump.resolve(&Kind::of(kinds::DEPLOYMENT), &namespace, deployment, "", file);
         dump.connect(replica_set, Relation::OwnedBy, owner, true);
     }
 }

@@ -3,19 +3,20 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Dump, Object, ObjectId, Relation};
+use crate::kinds;
 use crate::kinds::pod::{Container, protocol};
 use crate::model::form::Form;
 use crate::model::tree::Value;
 
 pub fn link(dump: &mut Dump) {
     let selectors: Vec<(&Object, Value)> =
-        dump.stated("Service").map(|service| (service, service.at("spec.selector"))).collect();
+        dump.stated(kinds::SERVICE).map(|service| (service, service.at("spec.selector"))).collect();
     let keys: FxHashSet<&str> =
         selectors.iter().flat_map(|(_, selector)| selector.children()).map(Value::key).collect();
     // An index by label, so that the work is not services times pods.
     let mut labelled = FxHashMap::<(&str, &str, &str), Vec<&Object>>::default();
     let mut unlabelled = FxHashSet::default();
-    for pod in dump.stated("Pod").filter(|_| !keys.is_empty()) {
+    for pod in dump.stated(kinds::POD).filter(|_| !keys.is_empty()) {
         unlabelled.extend(pod.labels().is_none().then(|| pod.namespace.clone()));
         for label in pod.at("metadata.labels").children().filter(|label| keys.contains(label.key())) {
             labelled.entry((&pod.namespace, label.key(), label.text())).or_default().push(pod);
@@ -35,14 +36,14 @@ pub fn link(dump: &mut Dump) {
         let selected = |pod: &&&Object| selector.children().all(|label| has_label(pod, label));
         links.extend(candidates.iter().filter(selected).map(|pod| (service.id, Relation::Selects, pod.id)));
     }
-    for endpoints in dump.stated("Endpoints").chain(dump.stated("EndpointSlice")) {
-        let name = if endpoints.is("Endpoints") {
+    for endpoints in dump.stated(kinds::ENDPOINTS).chain(dump.stated(kinds::ENDPOINT_SLICE)) {
+        let name = if endpoints.is(kinds::ENDPOINTS) {
             &endpoints.name
         } else {
             endpoints.at("metadata.labels").get("kubernetes.io/service-name").text()
         };
         links.extend(
-            dump.find_named("Service", &endpoints.namespace, name)
+            dump.find_named(kinds::SERVICE, &endpoints.namespace, name)
                 .map(|service| (service.id, Relation::HasEndpoints, endpoints.id)),
         );
     }
@@ -70,7 +71,10 @@ impl Dump {
         let contradicted = || self.backends(service).is_some_and(|backends| backends.ready + backends.unready > 0);
         let masked = selector.children().any(|label| label.text().contains("***"));
         let sure_of_none = || {
-            self.covers("Pod", service) && !self.unlabelled.contains(&service.namespace) && !contradicted() && !masked
+            self.covers(kinds::POD, service)
+                && !self.unlabelled.contains(&service.namespace)
+                && !contradicted()
+                && !masked
         };
         (selector.is_empty() || !pods.is_empty() || sure_of_none()).then_some(pods)
     }
@@ -81,11 +85,12 @@ impl Dump {
             let listed = object.printed("endpoints").text().split(',').filter(|address| !address.is_empty()).count();
             (object.form < Form::Rebuilt && !object.is_inferred()).then_some(Backends { ready: listed, unready: 0 })
         };
-        if let Some(endpoints) = all.clone().find(|object| object.is("Endpoints") && object.form > Form::Cut) {
+        if let Some(endpoints) = all.clone().find(|object| object.is(kinds::ENDPOINTS) && object.form > Form::Cut) {
             let count = |list: &str| endpoints.root().each("subsets").flat_map(|subset| subset.each(list)).count();
             return Some(Backends { ready: count("addresses"), unready: count("notReadyAddresses") });
         }
-        let mut slices = all.clone().filter(|object| object.is("EndpointSlice") && object.form > Form::Cut).peekable();
+        let mut slices =
+            all.clone().filter(|object| object.is(kinds::ENDPOINT_SLICE) && object.form > Form::Cut).peekable();
         if let Some(family) = slices.peek().map(|slice| slice.at("addressType").text()) {
             // A dual-stack service lists each pod once for each address family.
             let (unready, ready): (Vec<_>, Vec<_>) = slices
@@ -95,7 +100,7 @@ impl Dump {
             return Some(Backends { ready: ready.len(), unready: unready.len() });
         }
         let described = (service.form == Form::Described).then_some(service);
-        described.or_else(|| all.find(|object| object.is("Endpoints"))).and_then(printed)
+        described.or_else(|| all.find(|object| object.is(kinds::ENDPOINTS))).and_then(printed)
     }
 }
 

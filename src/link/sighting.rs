@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::mentions::{self, Revealed};
 use super::{Dump, ObjectId, RecordId, event};
+use crate::kinds;
 use crate::kinds::Kind;
 use crate::read::file::File;
 
@@ -44,7 +45,7 @@ impl<'a> Subjects<'a> {
             .or_insert_with_key(|(api_version, kind)| Kind::new(api_version, kind));
         let namespace = about.get("namespace").non_empty().or(told.namespace).unwrap_or("");
         // Nothing tells a node's uid from its name here.
-        let uid = if kind.well_known() == "Node" { "" } else { about.get("uid").text() };
+        let uid = if kind.is(kinds::NODE) { "" } else { about.get("uid").text() };
         let in_message = || mentions::named_pod(record.root()).map(|(_, name)| name);
         let about = match about.get("name").non_empty().or(told.name).or_else(in_message) {
             Some(name) => dump.resolve(kind, namespace, name, uid, record.origin.file),

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use crate::api::view::{Cell, Place, When};
 use crate::diagnose::{self, Finding, Severity, State};
+use crate::kinds;
 use crate::kinds::Kind;
 use crate::kinds::pod::Container;
 use crate::link::{Dump, Event, EventId, LogId, Object, ObjectId};
@@ -69,7 +70,8 @@ impl Analysis {
     /// An object's own health, corrected by its finding: a pod on a dead node is broken, and a superseded one is not.
     pub fn health(&self, object: &Object) -> Health {
         let Some(finding) = self.finding_of(Item::Object(object.id)) else { return object.health };
-        let has_ended = object.at("status.phase").text() == "Failed" || object.is("Job") || object.status == "Evicted";
+        let has_ended =
+            object.at("status.phase").text() == "Failed" || object.is(kinds::JOB) || object.status == "Evicted";
         match finding.state {
             State::Active if finding.severity == Severity::Info => object.health,
             State::Active if object.kind.is_workload() && object.health.is_bad() => object.health,

@@ -4,6 +4,7 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use super::{Analysis, Item};
 use crate::api::view::Scope;
+use crate::kinds;
 use crate::kinds::Kind;
 use crate::link::{Object, Phrase};
 use crate::model::pattern::{groups, pattern};
@@ -145,7 +146,7 @@ impl Filter {
     fn is_in_namespace(&self, object: &Object) -> bool {
         self.namespace.is_empty()
             || *object.namespace == self.namespace
-            || (object.is("Namespace") && *object.name == self.namespace)
+            || (object.is(kinds::NAMESPACE) && *object.name == self.namespace)
     }
 
     /// Whether each event of the dump matches. Events share their objects and their texts, and each is tested once.
@@ -213,7 +214,7 @@ fn has_field(analysis: &Analysis, item: Item, field: Field, fits: &dyn Fn(&str) 
         (Field::Reason, Item::Event(id)) => fits(dump[id].reason()),
         (Field::Reason, _) => {
             fits(&object.status)
-                || finding.is_some_and(|finding| fits(finding.rule))
+                || finding.is_some_and(|finding| fits(finding.rule_name()))
                 || dump.events_of(object).any(|event| fits(event.reason()))
         }
         (Field::Type, Item::Event(id)) => fits(dump[id].event_type()),
@@ -231,6 +232,6 @@ fn shows(analysis: &Analysis, object: &Object, pattern: &Regex) -> bool {
     is_named(object, pattern)
         || fits(&object.status)
         || fits(analysis.dump.node_name(object))
-        || analysis.finding_of(Item::Object(object.id)).is_some_and(|finding| fits(finding.rule))
+        || analysis.finding_of(Item::Object(object.id)).is_some_and(|finding| fits(finding.rule_name()))
         || analysis.shown_fields(object).lines().any(fits)
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use serde_json::json;
 
 use super::{Reading, shape};
+use crate::kinds;
 use crate::kinds::Kind;
 use crate::model::form::Form;
 use crate::model::tree::{Tag, Tree, Value};
@@ -102,7 +103,7 @@ impl Reading {
         } else if ["reason", "message", "lastTimestamp"].iter().all(|key| root.get(key).exists()) {
             let mut event = root.to_json();
             event["metadata"] = json!({ "namespace": root.text_at("namespace") });
-            self.record(Kind::named("Event"), Tree::from_json(&event), item.form, item.range);
+            self.record(Kind::of(kinds::EVENT), Tree::from_json(&event), item.form, item.range);
         } else if typed.is_some() || Kind::new(root.text_at("apiVersion"), root.text_at("kind")).is_built_in() {
             self.damage(at, "An object has no `metadata.name`. The text may be cut short.");
             self.guard(item.range.clone(), format!("{} {}", root.all_text(), root.to_json()).as_bytes());

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::kinds;
 use crate::kinds::Kind;
 use crate::model::form::{Form, PRINTED};
 use crate::model::origin::Origin;
@@ -39,6 +40,6 @@ impl Record {
     }
 
     pub fn is_event(&self) -> bool {
-        self.kind.well_known() == "Event"
+        self.kind.is(kinds::EVENT)
     }
 }

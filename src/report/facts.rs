@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
+use crate::kinds;
 use crate::link::{Basis, Clock, Dump};
 use crate::model::time::{self, plain};
 use crate::model::words;
@@ -33,7 +34,8 @@ fn collected(dump: &Dump) -> impl Iterator<Item = &Collected> {
 pub fn captured(dump: &Dump) -> String {
     let mut sources = BTreeMap::<usize, &Clock>::new();
     // A file of storage classes or roles may share nothing with the others, and its dates say little.
-    let is_lively = |file: &File| file.records.iter().any(|record| matches!(record.kind.well_known(), "Pod" | "Event"));
+    let is_lively =
+        |file: &File| file.records.iter().any(|record| matches!(record.kind.id(), kinds::POD | kinds::EVENT));
     let lively: FxHashSet<usize> = dump
         .files
         .iter()
@@ -68,22 +70,22 @@ pub fn facts(dump: &Dump) -> Vec<(String, String)> {
             .map(Into::into),
     );
     let openshift = dump
-        .stated("ClusterVersion")
+        .stated(kinds::CLUSTER_VERSION)
         .filter_map(|version| Some(format!("OpenShift {}", version.at("status.desired.version").non_empty()?)));
     let kubelets = dump
-        .stated("Node")
+        .stated(kinds::NODE)
         .filter_map(|node| Some(format!("{} (kubelet)", node.at("status.nodeInfo.kubeletVersion").non_empty()?)));
     let version = Some(distinct(openshift.chain(collected(dump).filter_map(|it| it.cluster_version.clone()))))
         .filter(|stated| !stated.is_empty());
     let stated = |kind| dump.all(kind).filter(|object| !object.is_inferred()).count();
-    let inferred = dump.all("Pod").filter(|pod| pod.is_inferred() && !pod.name.is_empty()).count();
+    let inferred = dump.all(kinds::POD).filter(|pod| pod.is_inferred() && !pod.name.is_empty()).count();
     let counts = [
-        (stated("Pod"), "pod"),
+        (stated(kinds::POD), "pod"),
         (inferred, "inferred pod"),
-        (stated("Service"), "service"),
+        (stated(kinds::SERVICE), "service"),
         (dump.events.len(), "event"),
-        (stated("Node"), "node"),
-        (stated("Deployment"), "deployment"),
+        (stated(kinds::NODE), "node"),
+        (stated(kinds::DEPLOYMENT), "deployment"),
     ];
     let logs = (dump.logs.iter().filter(|log| log.pod.is_some()).count(), "container log");
     let holds = counts

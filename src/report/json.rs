@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::facts;
-use crate::diagnose::{self, Severity, State};
-use crate::link::{Dump, ObjectId};
+pub use super::finding::Finding;
+use crate::kinds;
+use crate::link::Dump;
 use crate::model::time::{self, Moment, SECOND};
 use crate::query::Analysis;
 use crate::read::file::Status;
@@ -81,64 +82,8 @@ pub struct Log {
     pub bytes: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Finding {
-    pub rule: String,
-    pub cause: Option<String>,
-    pub severity: Severity,
-    pub state: State,
-    pub subject: String,
-    pub affected: Vec<String>,
-    pub summary: String,
-    pub chain: Vec<String>,
-    pub evidence: Vec<Evidence>,
-    pub next: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Evidence {
-    pub file: String,
-    pub start: u64,
-    pub end: u64,
-    pub text: String,
-}
-
 fn known(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.into())
-}
-
-impl Finding {
-    pub fn new(dump: &Dump, finding: &diagnose::Finding) -> Self {
-        // Where not even the kind of an event's object is known, its namespace is the nearest thing that has a name.
-        let reference = |id: &ObjectId| {
-            if dump[*id].kind.name.is_empty() {
-                format!("Namespace//{}", dump[*id].namespace)
-            } else {
-                dump.reference(&dump[*id])
-            }
-        };
-        let evidence = |it: &diagnose::Evidence| Evidence {
-            file: dump.files[it.origin.file].path.clone(),
-            start: it.origin.start,
-            end: it.origin.end,
-            text: it.text.clone(),
-        };
-        let mut affected: Vec<String> = finding.affected.iter().map(reference).collect();
-        affected.sort();
-        affected.dedup();
-        Self {
-            rule: finding.rule.into(),
-            cause: finding.cause.map(Into::into),
-            severity: finding.severity,
-            state: finding.state,
-            subject: reference(&finding.subject),
-            affected,
-            summary: finding.summary.clone(),
-            chain: finding.chain.clone(),
-            evidence: finding.evidence.iter().map(evidence).collect(),
-            next: finding.next.clone(),
-        }
-    }
 }
 
 impl Report {
@@ -176,7 +121,7 @@ impl Report {
     }
 
     fn add_lists(&mut self, dump: &Dump) {
-        self.pods.extend(dump.all("Pod").filter(|pod| !pod.name.is_empty()).map(|pod| Pod {
+        self.pods.extend(dump.all(kinds::POD).filter(|pod| !pod.name.is_empty()).map(|pod| Pod {
             reference: dump.reference(pod),
             uid: known(&pod.uid).or_else(|| known(pod.at("metadata.uid").text())),
             inferred: pod.is_inferred(),
@@ -187,7 +132,7 @@ impl Report {
             owners: dump.owners(pod).map(|owner| dump.reference(owner)).collect(),
         }));
         self.pods.sort_by(|one, other| (&one.reference, !one.inferred).cmp(&(&other.reference, !other.inferred)));
-        self.services.extend(dump.all("Service").filter(|service| !service.is_inferred()).map(|service| {
+        self.services.extend(dump.all(kinds::SERVICE).filter(|service| !service.is_inferred()).map(|service| {
             let mut pods: Option<Vec<String>> =
                 dump.selected(service).map(|pods| pods.into_iter().map(|pod| dump.reference(pod)).collect());
             pods.iter_mut().for_each(|pods| pods.sort());

@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod export;
 pub mod facts;
+pub mod finding;
 pub mod json;
 pub mod prose;
 pub mod sources;

@@ -3,6 +3,7 @@
 use regex::bytes::Regex;
 
 use crate::api::view::Suggestion;
+use crate::kinds;
 use crate::kinds::pod::Container;
 use crate::link::Object;
 use crate::model::tree::Value;
@@ -46,7 +47,8 @@ pub fn suggestions(analysis: &Analysis, text: &str) -> Vec<Suggestion> {
         .filter(|object| !object.name.is_empty())
         .filter_map(|object| Some((rate(object)?, object)));
     let mut found: Vec<_> = rated.collect();
-    let is_derived = |object: &Object| matches!(object.kind.well_known(), "Endpoints" | "EndpointSlice" | "ReplicaSet");
+    let is_derived =
+        |object: &Object| matches!(object.kind.id(), kinds::ENDPOINTS | kinds::ENDPOINT_SLICE | kinds::REPLICA_SET);
     found.sort_by_cached_key(|((rank, _), object)| {
         (is_derived(object), *rank, object.former, object.name.len(), object.id)
     });

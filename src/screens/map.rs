@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::api::view::{Map, MapBox, MapEdge, Scope};
+use crate::kinds;
 use crate::link::{Dump, Object, ObjectId, Relation};
 use crate::model::health::Health;
 use crate::model::words;
@@ -79,7 +80,7 @@ impl<'a> Drawing<'a> {
     fn band(&mut self, workload: &'a Object, pods: &[&'a Object]) {
         let dump = &self.analysis.dump;
         self.next_band();
-        let owner = (!workload.is("Pod")).then(|| self.add(workload, WORKLOADS));
+        let owner = (!workload.is(kinds::POD)).then(|| self.add(workload, WORKLOADS));
         let mut folds = BTreeMap::<(Health, &str), Vec<&Object>>::new();
         pods.iter().for_each(|pod| folds.entry((self.analysis.health(pod), &pod.status)).or_default().push(pod));
         for ((_, status), pods) in folds.into_iter().rev() {
@@ -110,11 +111,13 @@ impl<'a> Drawing<'a> {
         for link in user.links.iter().filter(|link| matches!(link.relation, Relation::Uses | Relation::RunsOn)) {
             let other = &dump[link.other];
             // Every pod has these, so they would only add lines.
-            let is_usual =
-                other.is("ServiceAccount") || other.name.ends_with("-ca.crt") || other.name.contains("-dockercfg-");
+            let is_usual = other.is(kinds::SERVICE_ACCOUNT)
+                || other.name.ends_with("-ca.crt")
+                || other.name.contains("-dockercfg-");
             if self.is_at_fault(other) || !is_usual {
-                let to = self.add(other, if other.is("Node") { NODES } else { CONFIGURATION });
-                let broken = self.is_at_fault(other) || (self.analysis.health(other).is_bad() && !other.is("Node"));
+                let to = self.add(other, if other.is(kinds::NODE) { NODES } else { CONFIGURATION });
+                let broken =
+                    self.is_at_fault(other) || (self.analysis.health(other).is_bad() && !other.is(kinds::NODE));
                 self.edge(
                     from,
                     to,
@@ -131,22 +134,27 @@ impl<'a> Drawing<'a> {
 fn around<'a>(dump: &'a Dump, object: &'a Object) -> Vec<&'a Object> {
     let mut found = vec![object];
     for _ in 0..3 {
-        let onward = found.iter().filter(|object| !object.is("Pod") && !object.kind.is_workload()).flat_map(|object| {
-            let forward = object.links.iter().filter(|link| {
-                matches!(
-                    link.relation,
-                    Relation::Selects | Relation::RoutesTo | Relation::Scales | Relation::Installs | Relation::HeldBy
-                )
+        let onward =
+            found.iter().filter(|object| !object.is(kinds::POD) && !object.kind.is_workload()).flat_map(|object| {
+                let forward = object.links.iter().filter(|link| {
+                    matches!(
+                        link.relation,
+                        Relation::Selects
+                            | Relation::RoutesTo
+                            | Relation::Scales
+                            | Relation::Installs
+                            | Relation::HeldBy
+                    )
+                });
+                forward
+                    .chain(
+                        object
+                            .backlinks
+                            .iter()
+                            .filter(|link| !matches!(link.relation, Relation::RoutesTo | Relation::Selects)),
+                    )
+                    .map(|link| &dump[link.other])
             });
-            forward
-                .chain(
-                    object
-                        .backlinks
-                        .iter()
-                        .filter(|link| !matches!(link.relation, Relation::RoutesTo | Relation::Selects)),
-                )
-                .map(|link| &dump[link.other])
-        });
         found.extend(onward.take(2000).collect::<Vec<_>>());
         found.sort_by_cached_key(|object| object.id);
         found.dedup_by_key(|object| object.id);
@@ -159,8 +167,8 @@ pub fn map(analysis: &Analysis, scope: &Scope, centre: &str) -> Map {
     let centre = analysis.find(centre).map(|item| analysis.object(item));
     let troubled = analysis.findings.iter().flat_map(|finding| &finding.affected).map(|id| &dump[*id]);
     let first = troubled
-        .chain(dump.all("Pod"))
-        .chain(dump.all("Service"))
+        .chain(dump.all(kinds::POD))
+        .chain(dump.all(kinds::SERVICE))
         .map(|object| &*object.namespace)
         .find(|name| !name.is_empty())
         .unwrap_or("");
@@ -175,7 +183,8 @@ pub fn map(analysis: &Analysis, scope: &Scope, centre: &str) -> Map {
             .collect(),
     };
     let is_present = |object: &Object| !object.former && !dump.is_absent(object);
-    let runners = members.iter().filter(|object| (object.is("Pod") || object.kind.is_workload()) && is_present(object));
+    let runners =
+        members.iter().filter(|object| (object.is(kinds::POD) || object.kind.is_workload()) && is_present(object));
     let bands: BTreeMap<(&str, ObjectId), &Object> = runners
         .map(|object| dump.workload(object))
         .map(|workload| ((&*workload.name, workload.id), workload))
@@ -191,15 +200,15 @@ pub fn map(analysis: &Analysis, scope: &Scope, centre: &str) -> Map {
         free: [0; 6],
     };
     for workload in bands.values().take(MOST_BANDS) {
-        let mut pods = if workload.is("Pod") { vec![*workload] } else { dump.pods_of(workload) };
+        let mut pods = if workload.is(kinds::POD) { vec![*workload] } else { dump.pods_of(workload) };
         pods.retain(|pod| {
-            is_present(pod) && centre.is_none_or(|centre| !centre.is("Node") || pod.node() == Some(centre.id))
+            is_present(pod) && centre.is_none_or(|centre| !centre.is(kinds::NODE) || pod.node() == Some(centre.id))
         });
         drawing.band(workload, &pods);
     }
     let unplaced: Vec<&&Object> = members
         .iter()
-        .filter(|object| object.is("Service") && !drawing.placed.contains_key(&object.id))
+        .filter(|object| object.is(kinds::SERVICE) && !drawing.placed.contains_key(&object.id))
         .take(MOST_BANDS)
         .collect();
     for service in unplaced {

@@ -6,6 +6,7 @@ use super::list::Lists;
 use super::timeline::Timeline;
 use crate::api::view::{List, Overview, Scope, Summary};
 use crate::diagnose::State;
+use crate::kinds;
 use crate::model::health::Health;
 use crate::query::filter::Filter;
 use crate::query::{Analysis, Item};
@@ -29,7 +30,7 @@ pub fn summary(analysis: &Analysis, lists: &Lists) -> Summary {
         objects.filter(|object| !object.name.is_empty()).count()
     };
     let counted = [
-        (List::Pods, named(&mut dump.all("Pod"))),
+        (List::Pods, named(&mut dump.all(kinds::POD))),
         (List::Resources, named(&mut dump.objects.iter())),
         (List::Events, dump.events.len()),
         (List::Files, dump.files.len()),
@@ -50,9 +51,10 @@ pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: 
     let (dump, filter) = (&analysis.dump, Filter::parse(scope, true));
     let mut groups: [(Vec<_>, usize); 3] = Default::default();
     for (index, finding) in analysis.findings.iter().enumerate() {
+        let summary = finding.summary();
         let fits = |id: &crate::link::ObjectId| {
             let object = &dump[*id];
-            let texts = [finding.summary.as_str(), finding.rule, finding.cause.unwrap_or(""), &object.name];
+            let texts = [summary.as_str(), finding.rule_name(), finding.cause_name().unwrap_or(""), &object.name];
             filter.matches_with(analysis, Item::Object(*id), &|pattern| {
                 texts.iter().any(|text| pattern.is_match(text.as_bytes()))
             })
@@ -68,7 +70,7 @@ pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: 
     let lesser = if groups[0].1 > limit { limit / 6 } else { limit };
     groups[1..].iter_mut().for_each(|(views, _)| views.truncate(lesser));
     let mut namespaces = BTreeMap::<&str, BTreeMap<Health, usize>>::new();
-    for pod in dump.all("Pod").filter(|pod| {
+    for pod in dump.all(kinds::POD).filter(|pod| {
         !pod.former && !dump.is_absent(pod) && (scope.namespace.is_empty() || *pod.namespace == scope.namespace)
     }) {
         *namespaces.entry(&pod.namespace).or_default().entry(analysis.health(pod)).or_default() += 1;

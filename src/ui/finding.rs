@@ -28,7 +28,8 @@ pub fn finding(finding: FindingView, look: Look) -> AnyView {
         label,
         health,
         active,
-        summary,
+        headline,
+        details,
         explanation,
         subject,
         chain,
@@ -70,7 +71,7 @@ pub fn finding(finding: FindingView, look: Look) -> AnyView {
                         ))}
                 </span>
             </header>
-            <p>{summary}</p>
+            <p>{[headline].iter().chain(&details).map(|sentence| format!("{sentence}. ")).collect::<String>()}</p>
             {(active && chain.len() > 1).then(|| view! { <p class="chain">{chain.join("  →  ")}</p> })}
             {details}
         </article>

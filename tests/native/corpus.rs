@@ -4,11 +4,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use dumpscope::api::choices::{Noise, Redaction};
 use dumpscope::api::view::Format;
 
-use crate::compare::assert_no_change;
 use crate::harness::*;
-use crate::properties::assert_parsers_agree;
+use crate::output::compare::assert_no_change;
+use crate::reading::properties::assert_parsers_agree;
 
 fn corpus(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("DUMPSCOPE_CORPUS").expect("DUMPSCOPE_CORPUS names the corpus")).join(path)
@@ -210,7 +211,7 @@ fn the_lab_cluster_is_the_same_in_every_form() {
 fn the_four_changes_come_first() {
     let diff = |after: &str| {
         open_paths(&[corpus("lab/shop/yaml")])
-            .diff(&open_paths(&[corpus(after)]), Format::Json, false, false)
+            .diff(&open_paths(&[corpus(after)]), Format::Json, Noise::Hidden, Redaction::Off)
             .unwrap()
             .parse::<Json>()
             .unwrap()

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::rc::Rc;
 
+use dumpscope::api::choices::{ManagedFields, Redaction, Secrets};
 use dumpscope::api::view::Format;
 use dumpscope::engine::Engine;
 use dumpscope::report::export;
@@ -61,7 +62,7 @@ pub fn run(arguments: &str, input: &[u8]) -> (i32, String, String) {
 }
 
 pub fn report(engine: &Engine) -> Json {
-    engine.report(Format::Json, false).unwrap().parse().unwrap()
+    engine.report(Format::Json, Redaction::Off).unwrap().parse().unwrap()
 }
 
 /// The report of one file with a name that tells nothing.
@@ -71,7 +72,9 @@ pub fn read(bytes: impl AsRef<[u8]>) -> Json {
 
 pub fn exported_text(engine: &Engine, format: Format, reveal: bool) -> String {
     let mut out = Vec::new();
-    engine.export(&export::everything(&engine.analysis), format, true, reveal, &mut out).unwrap();
+    engine
+        .export(&export::everything(&engine.analysis), format, ManagedFields::Kept, Secrets::shown_if(reveal), &mut out)
+        .unwrap();
     String::from_utf8(out).unwrap()
 }
 

@@ -2,20 +2,15 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod architecture;
-mod archives;
-mod bundles;
-mod cli;
-mod collapsed;
-mod compare;
 mod compatibility;
 mod corpus;
+mod diagnosis;
 mod harness;
-mod limits;
 mod linking;
-mod pastes;
-mod privacy;
-mod properties;
-mod queries;
-mod rules;
-mod saved;
+mod logs;
+mod output;
+mod printed;
+mod reading;
+mod screens;
 mod snapshots;
+mod sources;

@@ -1,6 +1,7 @@
 //! Whole findings, reports and exports of the fixtures, so that any change of result is reviewed as a diff.
 //! `INSTA_UPDATE=always cargo test --test native snapshots` writes them anew.
 
+use dumpscope::api::choices::Redaction;
 use dumpscope::api::view::Format;
 use dumpscope::diagnose::RULES;
 
@@ -40,7 +41,7 @@ fn the_findings_of_each_rule_case() {
 fn the_report_and_the_export_of_each_form() {
     for name in FORMS {
         let engine = open(&[(name, fixture(&format!("forms/{name}")))]);
-        assert_snapshot("reports", name, &engine.report(Format::Json, false).unwrap());
+        assert_snapshot("reports", name, &engine.report(Format::Json, Redaction::Off).unwrap());
         assert_snapshot("exports", name, &exported_text(&engine, Format::Yaml, false));
     }
 }
@@ -48,7 +49,7 @@ fn the_report_and_the_export_of_each_form() {
 #[test]
 fn the_report_of_the_demo_as_prose() {
     let engine = open(&demo());
-    assert_snapshot("reports", "demo.txt", &engine.report(Format::Text, false).unwrap());
-    assert_snapshot("reports", "demo.md", &engine.report(Format::Markdown, false).unwrap());
-    assert_snapshot("reports", "demo-redacted.txt", &engine.report(Format::Text, true).unwrap());
+    assert_snapshot("reports", "demo.txt", &engine.report(Format::Text, Redaction::Off).unwrap());
+    assert_snapshot("reports", "demo.md", &engine.report(Format::Markdown, Redaction::Off).unwrap());
+    assert_snapshot("reports", "demo-redacted.txt", &engine.report(Format::Text, Redaction::On).unwrap());
 }

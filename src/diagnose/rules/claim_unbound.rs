@@ -32,14 +32,14 @@ fn waits_for_claim(sign: &Sign) -> bool {
 }
 
 fn is_refusal(sign: &Sign) -> bool {
-    sign.object.is("PersistentVolumeClaim")
+    sign.object.is(kinds::PERSISTENT_VOLUME_CLAIM)
         && sign.is(&["ProvisioningFailed", "FailedBinding", "VolumeMismatch", "ClaimLost"])
 }
 
 fn check(case: &mut Case) {
     let dump = case.dump;
     let mut comparisons = MOST_COMPARISONS;
-    for claim in dump.all("PersistentVolumeClaim") {
+    for claim in dump.all(kinds::PERSISTENT_VOLUME_CLAIM) {
         let own = case.take_from(claim, is_refusal);
         let pending = matches!(claim.status.as_str(), "Pending" | "Lost") && !claim.former;
         let class = claim.linked(Relation::OfClass).next().map(|id| &dump[id]);
@@ -47,8 +47,9 @@ fn check(case: &mut Case) {
             || dump
                 .events_of(claim)
                 .any(|event| matches!(event.reason(), "WaitForFirstConsumer" | "WaitForPodScheduled"));
-        let is_only_claim =
-            |pod: &Object| pod.linked(Relation::Uses).filter(|id| dump[*id].is("PersistentVolumeClaim")).count() == 1;
+        let is_only_claim = |pod: &Object| {
+            pod.linked(Relation::Uses).filter(|id| dump[*id].is(kinds::PERSISTENT_VOLUME_CLAIM)).count() == 1
+        };
         let pods = claim
             .linked_from(Relation::Uses)
             .map(|id| &dump[id])
@@ -71,8 +72,10 @@ fn check(case: &mut Case) {
             ..Trouble::seen(claim)
         });
         trouble.outcome = if pending { Outcome::Active } else { trouble.outcome };
-        let said_missing =
-            trouble.signs.iter().any(|sign| blamed(sign.message).is_some_and(|blamed| blamed.kind == "StorageClass"));
+        let said_missing = trouble
+            .signs
+            .iter()
+            .any(|sign| blamed(sign.message).is_some_and(|blamed| blamed.kind == kinds::STORAGE_CLASS));
         let provisions = class
             .and_then(|class| class.at("provisioner").non_empty())
             .is_some_and(|name| !name.ends_with("no-provisioner"));
@@ -139,10 +142,12 @@ type Differences = Vec<(&'static str, String)>;
 fn nearest_volume<'a>(dump: &'a Dump, claim: &Object, comparisons: &mut usize) -> Option<(&'a Object, Differences)> {
     let named = claim.at("spec.volumeName").non_empty();
     let volumes: Vec<&Object> = match named {
-        Some(name) => {
-            dump.find_named("PersistentVolume", "", name).filter(|volume| !volume.is_inferred()).into_iter().collect()
-        }
-        None => dump.stated("PersistentVolume").take(*comparisons + 1).collect(),
+        Some(name) => dump
+            .find_named(kinds::PERSISTENT_VOLUME, "", name)
+            .filter(|volume| !volume.is_inferred())
+            .into_iter()
+            .collect(),
+        None => dump.stated(kinds::PERSISTENT_VOLUME).take(*comparisons + 1).collect(),
     };
 
     *comparisons = comparisons.saturating_sub(volumes.len());

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 fn check(case: &mut Case) {
     let dump = case.dump;
     let has_own_rule =
-        |object: &Object| object.is("Pod") || object.kind.is_workload() || KINDS.contains(&object.kind.well_known());
+        |object: &Object| object.is(kinds::POD) || object.kind.is_workload() || KINDS.contains(&object.kind.id());
     for object in dump.objects.iter().filter(|object| object.health.is_bad() && !object.former && !has_own_rule(object))
     {
         let Some(condition) = object.root().each("status.conditions").find(|condition| is_failing(*condition)) else {

@@ -178,7 +178,7 @@ fn check(case: &mut Case) {
 
 fn restarts_on_failure(dump: &Dump, pod: &Object) -> bool {
     let has_restarted = pod.summary.as_ref().is_some_and(|summary| summary.restarts > 0);
-    let long_lived = pod.owner().is_some_and(|owner| dump[owner].kind.is_workload() && !dump[owner].is("Job"));
+    let long_lived = pod.owner().is_some_and(|owner| dump[owner].kind.is_workload() && !dump[owner].is(kinds::JOB));
     pod.at("spec.restartPolicy").non_empty().map_or(has_restarted || long_lived, |policy| policy != "Never")
 }
 

@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
-    for job in dump.all("Job") {
+    for job in dump.all(kinds::JOB) {
         let own = case.take_from(job, |sign| sign.is(&["BackoffLimitExceeded", "DeadlineExceeded"]));
         // `describe` prints no conditions for a Job, but its counts may show that it has used up its attempts.
         let failures = job.at("status.failed").integer().unwrap_or(0);

@@ -18,13 +18,13 @@ pub const RULE: Rule = Rule {
 };
 
 fn cause(missing: &Blamed) -> Option<&'static str> {
-    let kinds = [
-        ("Secret", "secret"),
-        ("ConfigMap", "config-map"),
-        ("ServiceAccount", "service-account"),
-        ("PersistentVolumeClaim", "claim"),
+    let causes = [
+        (kinds::SECRET, "secret"),
+        (kinds::CONFIG_MAP, "config-map"),
+        (kinds::SERVICE_ACCOUNT, "service-account"),
+        (kinds::PERSISTENT_VOLUME_CLAIM, "claim"),
     ];
-    missing.key.map(|_| "key").or(kinds.into_iter().find(|(kind, _)| *kind == missing.kind).map(|(_, cause)| cause))
+    missing.key.map(|_| "key").or(causes.into_iter().find(|(kind, _)| *kind == missing.kind).map(|(_, cause)| cause))
 }
 
 /// What a sign says is missing.
@@ -36,9 +36,9 @@ fn stated<'a>(sign: &Sign<'a>) -> Option<Blamed<'a>> {
         let named = volume
             .at("configMap.name")
             .non_empty()
-            .map(|name| ("ConfigMap", name))
-            .or(volume.at("secret.secretName").non_empty().map(|name| ("Secret", name)));
-        let (kind, name) = named.unwrap_or(("ConfigMap", ""));
+            .map(|name| (kinds::CONFIG_MAP, name))
+            .or(volume.at("secret.secretName").non_empty().map(|name| (kinds::SECRET, name)));
+        let (kind, name) = named.unwrap_or((kinds::CONFIG_MAP, ""));
         Some(Blamed { kind, name, key: Some(key) })
     };
     let found = blamed(sign.message).or_else(|| sign.says(&["non-existent"]).then(in_volume).flatten());
@@ -49,7 +49,7 @@ fn stated<'a>(sign: &Sign<'a>) -> Option<Blamed<'a>> {
 fn deduced<'a>(dump: &'a Dump, pod: &'a Object) -> Option<Blamed<'a>> {
     needs(pod.root())
         .into_iter()
-        .filter(|need| !need.optional && need.kind != "ServiceAccount" && need.name != "kube-root-ca.crt")
+        .filter(|need| !need.optional && need.kind != kinds::SERVICE_ACCOUNT && need.name != "kube-root-ca.crt")
         .find_map(|need| {
             let object = dump.find_named(need.kind, &pod.namespace, need.name)?;
             let lacks_key = !need.key.is_empty()
@@ -127,14 +127,14 @@ fn report<'a>(case: &mut Case<'a>, trouble: Trouble<'a>, missing: Blamed<'a>, he
         }
     };
     let meant = meant.map_or(String::new(), |name| format!(" There is {name}, which was likely meant."));
-    let effect = if object.is("Pod") { "start" } else { "create pods" };
+    let effect = if object.is(kinds::POD) { "start" } else { "create pods" };
     let summary = format!(
         "{title} {hedge}{problem}, so {} {} {effect}.{meant}",
         dump.workload(object).title(),
         trouble.tense("cannot", "could not")
     );
     let next = [
-        command::kubectl(&object.namespace, "get {}", &[&missing.kind.to_ascii_lowercase()]),
+        command::kubectl(&object.namespace, "get {}", &[&missing.kind.name().to_ascii_lowercase()]),
         command::describe(object),
     ];
     let keys = target

@@ -99,6 +99,7 @@ mod prelude {
     pub(super) use crate::diagnose::wording::{near_miss, quoted};
     pub(super) use crate::diagnose::{command, excerpt};
     pub(super) use crate::kinds::pod::{self, Container};
+    pub(super) use crate::kinds::{self, KindId};
     pub(super) use crate::link::{Basis, Dump, Object, Relation};
     pub(super) use crate::model::form::Form;
     pub(super) use crate::model::health::Health;

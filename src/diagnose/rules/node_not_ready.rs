@@ -16,9 +16,9 @@ pub const RULE: Rule = Rule {
 fn check(case: &mut Case) {
     let dump = case.dump;
     let is_lost = |sign: &Sign| sign.is(&["NodeNotReady", "NodeLost"]);
-    for node in dump.all("Node").filter(|node| !node.former) {
+    for node in dump.all(kinds::NODE).filter(|node| !node.former) {
         let pods: Vec<&Object> =
-            node.linked_from(Relation::RunsOn).map(|id| &dump[id]).filter(|pod| pod.is("Pod")).collect();
+            node.linked_from(Relation::RunsOn).map(|id| &dump[id]).filter(|pod| pod.is(kinds::POD)).collect();
         let own = case.take_from(node, is_lost);
         let mut lost: Vec<Trouble> = pods.iter().filter_map(|pod| case.take_from(pod, is_lost)).collect();
         let back = node.health != Health::Unknown

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn is_pressure(sign: &Sign) -> bool {
-    sign.object.is("Node")
+    sign.object.is(kinds::NODE)
         && sign.is(&[
             "EvictionThresholdMet",
             "NodeHasInsufficientMemory",
@@ -20,7 +20,7 @@ pub fn is_pressure(sign: &Sign) -> bool {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
-    for node in dump.all("Node").filter(|node| !node.former) {
+    for node in dump.all(kinds::NODE).filter(|node| !node.former) {
         let pressures: Vec<&str> = ["MemoryPressure", "DiskPressure", "PIDPressure"]
             .into_iter()
             .filter(|name| node.root().condition(name).get("status").is_true())

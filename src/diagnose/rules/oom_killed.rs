@@ -33,7 +33,7 @@ fn report<'a>(case: &mut Case<'a>, pod: &'a Object, container: Container) {
     let job = pod
         .owner()
         .map(|id| &dump[id])
-        .filter(|owner| owner.is("Job"))
+        .filter(|owner| owner.is(kinds::JOB))
         .and_then(|job| case.take_from(job, |sign| sign.reason == "BackoffLimitExceeded"));
     let limit = match [container.spec, pod.at("spec")].map(|spec| spec.at("resources.limits.memory").non_empty()) {
         [Some(limit), _] => format!(" at its limit of {limit}"),

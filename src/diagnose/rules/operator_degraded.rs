@@ -10,12 +10,13 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-pub const KINDS: [&str; 4] = ["ClusterOperator", "MachineConfigPool", "ClusterServiceVersion", "ClusterVersion"];
+pub const KINDS: [KindId; 4] =
+    [kinds::CLUSTER_OPERATOR, kinds::MACHINE_CONFIG_POOL, kinds::CLUSTER_SERVICE_VERSION, kinds::CLUSTER_VERSION];
 
 fn check(case: &mut Case) {
     let dump = case.dump;
     for operator in KINDS.into_iter().flat_map(|kind| dump.stated(kind)) {
-        let (state, report) = if operator.is("ClusterServiceVersion") {
+        let (state, report) = if operator.is(kinds::CLUSTER_SERVICE_VERSION) {
             let stuck = matches!(operator.at("status.phase").text(), "Failed" | "Pending")
                 && operator.at("status.reason").text() != "Copied";
             (stuck.then(|| operator.at("status.phase").text().to_owned()), operator.at("status"))
@@ -33,8 +34,8 @@ fn check(case: &mut Case) {
         };
         let Some(state) = state else { continue };
         let message = report.text_at("message");
-        let blamed = dump.stated("ClusterOperator").filter(|other| {
-            operator.is("ClusterVersion") && message.split([' ', ',']).any(|word| word == &*other.name)
+        let blamed = dump.stated(kinds::CLUSTER_OPERATOR).filter(|other| {
+            operator.is(kinds::CLUSTER_VERSION) && message.split([' ', ',']).any(|word| word == &*other.name)
         });
         if operator
             .linked(Relation::Installs)

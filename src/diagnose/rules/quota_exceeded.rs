@@ -60,7 +60,7 @@ fn check(case: &mut Case) {
                 .next([command::describe(quota)]),
         );
     }
-    for quota in dump.stated("ResourceQuota").filter(|quota| !reported.contains(&quota.id)) {
+    for quota in dump.stated(kinds::RESOURCE_QUOTA).filter(|quota| !reported.contains(&quota.id)) {
         let used = |hard: Value| quantity::parse(quota.at("status.used").get(hard.key()).text());
         let is_full = |hard: &Value| {
             used(*hard).zip(quantity::parse(hard.text())).is_some_and(|(used, hard)| used > 0.0 && used >= hard)

@@ -18,7 +18,7 @@ fn check(case: &mut Case) {
             container.status.at("state.running.startedAt").time().map(|at| dump.ago(Moment::exact(at), pod.file));
         let delay = container.spec.at("readinessProbe.initialDelaySeconds").integer().unwrap_or(0) * time::SECOND;
         // A lone object's capture time is only its own latest date, which says nothing about how long it has waited.
-        let timed = dump.clocks[pod.file].basis != Basis::LatestDate || dump.covers("Pod", pod);
+        let timed = dump.clocks[pod.file].basis != Basis::LatestDate || dump.covers(kinds::POD, pod);
         let young = timed && started.or(dump.age(pod)).is_some_and(|age| age < delay + MINUTE);
         if trouble.signs.iter().all(|sign| sign.event.is_none()) && (young || case.is_explained(pod)) {
             continue;

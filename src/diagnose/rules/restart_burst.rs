@@ -45,7 +45,7 @@ fn check(case: &mut Case) {
     let restarted =
         |pod: &&Object| pod.summary.as_ref().is_none_or(|summary| summary.restarts > 0) && !case.is_explained(pod);
     let mut failures: Vec<_> = dump
-        .all("Pod")
+        .all(kinds::POD)
         .filter(restarted)
         .filter_map(|pod| Some((dump.clocks[pod.file].source, onset(case, pod)?, pod)))
         .collect();

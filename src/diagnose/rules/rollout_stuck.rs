@@ -19,7 +19,7 @@ fn check(case: &mut Case) {
         let pods = dump.pods_of(workload);
         // A table names no owners, so pods that look like this workload's may be what is explained.
         let lookalike = || {
-            dump.stated("Pod").any(|pod| {
+            dump.stated(kinds::POD).any(|pod| {
                 pod.namespace == workload.namespace
                     && pod.owner().is_none()
                     && pod::name_stem(&pod.name).trim_end_matches(|it: char| it.is_ascii_digit() || it == '-')
@@ -30,7 +30,7 @@ fn check(case: &mut Case) {
         if case.is_explained(workload) || (pods.is_empty() && dump.objects.len() < 50_000 && lookalike()) {
             continue;
         }
-        let (ready, wanted) = health::replicas(workload.kind.well_known(), workload.root()).unwrap_or_default();
+        let (ready, wanted) = health::replicas(workload.kind.id(), workload.root()).unwrap_or_default();
         let mut trouble = Trouble::seen(workload);
         case.absorb(&mut trouble, |sign| sign.reason == "FailedCreate");
         let moving = progress.text_at("reason") == "ReplicaSetUpdated"

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::kinds::reference::{Backend, backends};
+use crate::kinds::reference::Backend;
 
 pub const RULE: Rule = Rule {
     name: "route-backend",
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
 
 fn fault(dump: &Dump, route: &Object, backend: &Backend) -> Option<String> {
     let namespace = if backend.namespace.is_empty() { &route.namespace } else { backend.namespace };
-    let service = dump.find_named("Service", namespace, backend.service)?;
+    let service = dump.find_named(kinds::SERVICE, namespace, backend.service)?;
     let not_found = format!("\"{}\" not found", service.name);
     let unresolved = route
         .root()
@@ -23,7 +23,7 @@ fn fault(dump: &Dump, route: &Object, backend: &Backend) -> Option<String> {
         && (unresolved || route.printed("backendErrors").children().any(|error| error.text().contains(&not_found)));
     if confirmed || dump.is_absent(service) {
         let others =
-            dump.stated("Service").filter(|other| other.namespace == service.namespace).map(|other| &*other.name);
+            dump.stated(kinds::SERVICE).filter(|other| other.namespace == service.namespace).map(|other| &*other.name);
         let meant = near_miss(&service.name, others)
             .map_or(String::new(), |name| format!(" There is {name}, which was likely meant."));
         return Some(format!(
@@ -33,7 +33,7 @@ fn fault(dump: &Dump, route: &Object, backend: &Backend) -> Option<String> {
         ));
     }
     // A Route names the endpoint's port, so its number is the service's target port.
-    let field = match (backend.port.integer(), route.is("Route")) {
+    let field = match (backend.port.integer(), route.is(kinds::ROUTE)) {
         (None, _) => "name",
         (_, true) => "targetPort",
         _ => "port",
@@ -51,8 +51,10 @@ fn fault(dump: &Dump, route: &Object, backend: &Backend) -> Option<String> {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
-    for route in ["Ingress", "Route", "HTTPRoute"].into_iter().flat_map(|kind| dump.stated(kind)) {
-        let found = backends(route.kind.well_known(), route.root())
+    for route in [kinds::INGRESS, kinds::ROUTE, kinds::HTTP_ROUTE].into_iter().flat_map(|kind| dump.stated(kind)) {
+        let found = route
+            .kind
+            .backends(route.root())
             .into_iter()
             .find_map(|backend| Some((backend.service, fault(dump, route, &backend)?)));
         if let Some((service, fault)) = found {

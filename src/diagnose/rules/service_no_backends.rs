@@ -17,7 +17,7 @@ fn check(case: &mut Case) {
     let dump = case.dump;
     let templates = Templates::new(dump);
     for service in dump
-        .stated("Service")
+        .stated(kinds::SERVICE)
         .filter(|service| !service.at("spec.selector").is_empty() && service.at("spec.type").text() != "ExternalName")
     {
         let (pods, backends) = (dump.selected(service), dump.backends(service));
@@ -37,7 +37,7 @@ fn check(case: &mut Case) {
             .count()
             .max(backends.map_or(0, |backends| backends.unready));
         let (cause, severity, why) = match workload {
-            Some(workload) if workload.status == "Scaled to 0" && workload.is("DaemonSet") => {
+            Some(workload) if workload.status == "Scaled to 0" && workload.is(kinds::DAEMON_SET) => {
                 (None, Severity::Info, format!("{} runs on no node", workload.title()))
             }
             Some(workload) if workload.status == "Scaled to 0" => {

@@ -45,7 +45,7 @@ fn mentions(pod: &Object, number: i64) -> bool {
 
 fn check(case: &mut Case) {
     let dump = case.dump;
-    for service in dump.stated("Service") {
+    for service in dump.stated(kinds::SERVICE) {
         let pods: Vec<&Object> = service
             .linked(Relation::Selects)
             .map(|id| &dump[id])

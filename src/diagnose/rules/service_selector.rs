@@ -40,9 +40,9 @@ fn check(case: &mut Case) {
     let dump = case.dump;
     let templates = Templates::new(dump);
     let mut pods = FxHashMap::<&str, Vec<&Object>>::default();
-    dump.stated("Pod").for_each(|pod| pods.entry(&pod.namespace).or_default().push(pod));
+    dump.stated(kinds::POD).for_each(|pod| pods.entry(&pod.namespace).or_default().push(pod));
     for service in dump
-        .stated("Service")
+        .stated(kinds::SERVICE)
         .filter(|service| !service.at("spec.selector").is_empty() && service.at("spec.type").text() != "ExternalName")
     {
         if case.is_explained(service)

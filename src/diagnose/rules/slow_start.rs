@@ -46,7 +46,7 @@ fn check(case: &mut Case) {
         );
     }
     // Without events, only the status can time a start, and it cannot tell a slow pull from a slow network.
-    for pod in dump.all("Pod").filter(|pod| !pod.events.is_empty() && !pod.health.is_bad()) {
+    for pod in dump.all(kinds::POD).filter(|pod| !pod.events.is_empty() && !pod.health.is_bad()) {
         let warned = dump.events_of(pod).any(|event| event.warning);
         let cause = |step: StartupStep| match step {
             StartupStep::Pull => Some(("image-pull", "to pull its image")),

@@ -18,7 +18,7 @@ fn check(case: &mut Case) {
         let due = object.at("metadata.deletionTimestamp").time().map(|at| dump.ago(Moment::exact(at), object.file));
         let overdue = due.or(Age::parse(object.printed("terminating").text()).map(|age| age.least));
         let finalizers: Vec<&str> = object.root().each("metadata.finalizers").map(Value::text).collect();
-        let stopped = object.is("Pod")
+        let stopped = object.is(kinds::POD)
             && Container::all(object.root()).all(|container| container.status.at("state.terminated").exists());
         let held = stopped && finalizers.iter().any(|name| !name.contains("job-tracking"));
         if case.is_explained(object) || (overdue.is_some_and(|span| span < 2 * MINUTE) && !held) {
@@ -27,13 +27,13 @@ fn check(case: &mut Case) {
         let users: Vec<&str> = object
             .linked_from(Relation::Uses)
             .map(|id| &dump[id])
-            .filter(|user| user.is("Pod") && object.is("PersistentVolumeClaim"))
+            .filter(|user| user.is(kinds::POD) && object.is(kinds::PERSISTENT_VOLUME_CLAIM))
             .map(|user| &*user.name)
             .collect();
         let remaining = object
             .root()
             .each("status.conditions")
-            .find(|condition| object.is("Namespace") && condition.get("status").is_true());
+            .find(|condition| object.is(kinds::NAMESPACE) && condition.get("status").is_true());
         let why = match () {
             () if !users.is_empty() => format!(" It is still used by {}.", words::list(users)),
             () if !finalizers.is_empty() => format!(" Nothing has removed the finalizer {}.", words::list(&finalizers)),

@@ -35,7 +35,7 @@ fn fault(dump: &Dump, pod: &Object, host: &str, port: &str) -> Option<(String, b
         [name] => (name, &*pod.namespace, false),
         _ => return None,
     };
-    if let Some(service) = dump.find_named("Service", namespace, name).filter(|service| !service.is_inferred()) {
+    if let Some(service) = dump.find_named(kinds::SERVICE, namespace, name).filter(|service| !service.is_inferred()) {
         let ports = service.root().each("spec.ports").map(|port| port.text_at("port"));
         let proxied = service.at("spec.clusterIP").non_empty().is_some_and(|address| address != "None");
         let missing = proxied && !port.is_empty() && !ports.clone().any(|own| own == port);
@@ -44,12 +44,12 @@ fn fault(dump: &Dump, pod: &Object, host: &str, port: &str) -> Option<(String, b
     let own_names =
         pod.root().each("spec.hostAliases").flat_map(|alias| alias.each("hostnames")).any(|alias| alias.text() == host)
             || *pod.name == *name;
-    let services = dump.stated("Service").filter(|service| &*service.namespace == namespace);
+    let services = dump.stated(kinds::SERVICE).filter(|service| &*service.namespace == namespace);
     if own_names
         || !services
             .clone()
             .next()
-            .is_some_and(|service| dump.covers("Service", service) && dump.same_source(service.file, pod.file))
+            .is_some_and(|service| dump.covers(kinds::SERVICE, service) && dump.same_source(service.file, pod.file))
     {
         return None;
     }
@@ -64,7 +64,7 @@ fn fault(dump: &Dump, pod: &Object, host: &str, port: &str) -> Option<(String, b
 fn check(case: &mut Case) {
     let dump = case.dump;
     let mut owners = FxHashSet::default();
-    for pod in dump.stated("Pod").filter(|pod| {
+    for pod in dump.stated(kinds::POD).filter(|pod| {
         pod.health != Health::Done
             && owners.insert(pod.owner().filter(|owner| dump[*owner].kind.is_workload()).unwrap_or(pod.id))
     }) {

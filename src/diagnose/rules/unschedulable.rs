@@ -132,7 +132,7 @@ fn explain<'a>(
         .find(|(phrases, cause, _)| contains_any(&lower, phrases) && !(*cause == "cpu" && more_lack_memory));
     let (cause, text) = stated.map_or(("", ""), |(_, cause, text)| (*cause, *text));
     let nodes: Vec<&Object> = dump
-        .stated("Node")
+        .stated(kinds::NODE)
         .filter(|node| active && node.form >= Form::Described && dump.same_source(node.file, pod.file))
         .collect();
     if matches!(cause, "labels" | "cordon" | "taint" | "")

@@ -115,6 +115,16 @@ impl<'a> Value<'a> {
             .filter_map(move |(at, node)| Some(Value { nodes: self.nodes.get(at..at + node.span())?, text: self.text }))
     }
 
+    /// Whether the two are one place in one tree.
+    pub fn is_same(self, other: Self) -> bool {
+        !self.nodes.is_empty() && std::ptr::eq(self.nodes, other.nodes)
+    }
+
+    /// Whether the other is this value, or lies inside it.
+    pub fn encloses(self, other: Self) -> bool {
+        !other.nodes.is_empty() && self.nodes.as_ptr_range().contains(&other.nodes.as_ptr())
+    }
+
     pub fn is_empty(self) -> bool {
         self.nodes.len() <= 1
     }

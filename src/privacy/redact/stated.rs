@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rustc_hash::FxHashSet;
 
+use crate::kinds;
 use crate::kinds::pod::{self, Container};
 use crate::link::{Dump, Object};
 use crate::model::pattern::pattern;
@@ -73,11 +74,11 @@ fn kept_words(dump: &Dump) -> FxHashSet<&str> {
         let containers = Container::all(object.root()).map(|container| container.name);
         [&*object.name, &object.namespace, &object.kind.name].into_iter().chain(containers)
     });
-    names.chain(dump.all("ClusterVersion").map(|version| version.at("status.desired.version").text())).collect()
+    names.chain(dump.all(kinds::CLUSTER_VERSION).map(|version| version.at("status.desired.version").text())).collect()
 }
 
 fn nodes(dump: &Dump, found: &mut Found) {
-    for node in dump.all("Node") {
+    for node in dump.all(kinds::NODE) {
         let named = node.root().each("status.addresses").filter(|address| !address.text_at("type").ends_with("IP"));
         let short = node.name.split('.').next().filter(|short| short.parse::<u8>().is_err());
         let names = [&*node.name].into_iter().chain(named.map(|address| address.text_at("address"))).chain(short);

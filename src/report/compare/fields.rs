@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value as Json, json};
 
 use super::Field;
+use crate::kinds;
 use crate::link::{Dump, Object};
 use crate::model::form::{Form, PRINTED};
 use crate::model::pattern::pattern;
@@ -86,10 +87,10 @@ pub fn changed(before: (&Dump, &Object), after: (&Dump, &Object), noise: bool) -
     let both_complete = old.form.is_complete() && new.form.is_complete();
     let is_twin = old.name != new.name || (old.uid != new.uid && !old.uid.is_empty() && !new.uid.is_empty());
     // A table prints NotReady for both False and Unknown.
-    let is_node_row = new.is("Node") && old.form.min(new.form) == Form::Row;
+    let is_node_row = new.is(kinds::NODE) && old.form.min(new.form) == Form::Row;
     let is_dropped = |key: &str| {
         let is_noise =
-            NOISE.contains(&key) || (is_twin && (ASSIGNED.contains(&key) || (key == "message" && new.is("Pod"))));
+            NOISE.contains(&key) || (is_twin && (ASSIGNED.contains(&key) || (key == "message" && new.is(kinds::POD))));
         matches!(key, PRINTED | "managedFields")
             || (key == "conditions" && is_node_row)
             || (is_noise && !noise)

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairs::{kinds, lineage};
 use crate::diagnose::{Finding, State, names};
+use crate::kinds;
 use crate::kinds::pod;
 use crate::link::{Dump, Object};
 use crate::model::form::Form;
@@ -43,7 +44,11 @@ struct Side<'a> {
 type Family<'a> = (&'a str, &'a str, &'a str);
 
 fn family(object: &Object) -> Family<'_> {
-    (&object.kind.name, &object.namespace, if object.is("Pod") { pod::name_stem(&object.name) } else { &object.name })
+    (
+        &object.kind.name,
+        &object.namespace,
+        if object.is(kinds::POD) { pod::name_stem(&object.name) } else { &object.name },
+    )
 }
 
 fn key(dump: &Dump, finding: &Finding) -> String {

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::kinds;
 use crate::kinds::pod;
 use crate::link::{Dump, Object};
 
 /// The name that an object would have on another cluster too: its own without what was generated.
 pub fn lineage(dump: &Dump, object: &Object) -> String {
-    let scheduled = dump.owners(object).find(|owner| owner.is("CronJob")).map(|owner| &*owner.name);
-    let is_generated = object.is("Pod") && pod::name_stem(&object.name) != &*object.name || object.is("EndpointSlice");
+    let scheduled = dump.owners(object).find(|owner| owner.is(kinds::CRON_JOB)).map(|owner| &*owner.name);
+    let is_generated =
+        object.is(kinds::POD) && pod::name_stem(&object.name) != &*object.name || object.is(kinds::ENDPOINT_SLICE);
     let stem = object.name.rsplit_once('-').filter(|_| is_generated).map(|(stem, _)| stem);
     let prefix = object
         .at("metadata.generateName")

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::list::files;
 use crate::api::view::{Cell, Detail, PhaseView, Place, Section};
+use crate::kinds;
 use crate::link::{Event, Object, RecordId, Relation};
 use crate::model::form::Form;
 use crate::model::origin::Origin;
@@ -69,7 +70,7 @@ fn of_object(analysis: &Analysis, object: &Object) -> Detail {
     let concerns = |index: &usize| {
         analysis.findings[*index].subject == object.id || analysis.findings[*index].affected.contains(&object.id)
     };
-    let pods = if object.is("Pod") {
+    let pods = if object.is(kinds::POD) {
         vec![object]
     } else if object.kind.is_workload() {
         dump.pods_of(object)

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::MOST_ROWS;
 use crate::api::view::{Cell, Section};
+use crate::kinds;
 use crate::kinds::health;
 use crate::kinds::pod::{self, Container};
 use crate::link::{Object, PortFit, Relation, port_fit};
@@ -80,7 +81,7 @@ const FIELDS: [(&str, &str); 23] = [
 pub fn of(analysis: &Analysis, object: &Object) -> Vec<Section> {
     let (dump, root) = (&analysis.dump, object.root());
     let link = |other: Option<&Object>| other.map(|other| analysis.titled_link(other)).unwrap_or_default();
-    let replicas = health::replicas(object.kind.well_known(), root).map(|(ready, wanted)| format!("{ready}/{wanted}"));
+    let replicas = health::replicas(object.kind.id(), root).map(|(ready, wanted)| format!("{ready}/{wanted}"));
     let selector = root.at("spec.selector");
     let own = [
         (
@@ -254,7 +255,7 @@ fn service_paths(analysis: &Analysis, service: &Object) -> Section {
         Some(_) => "no pod matches",
         None => "pods not in this dump",
     };
-    let rows = service.root().each("spec.ports").filter(|_| service.is("Service")).flat_map(|port| {
+    let rows = service.root().each("spec.ports").filter(|_| service.is(kinds::SERVICE)).flat_map(|port| {
         let start = [
             format!("{}/{} {}", port.text_at("port"), pod::protocol(port), port.text_at("name")),
             port.text_at("targetPort").into(),

@@ -8,6 +8,7 @@ use super::values::{
     conditions, count, event, images, node, pull, ratio, requested, service_pods, service_ports, text,
 };
 use crate::api::view::{List, Style};
+use crate::kinds;
 use crate::kinds::health;
 use crate::link::{Event, Object, Relation};
 use crate::model::health::Health;
@@ -37,7 +38,9 @@ const AGE: Column = column("Age", Style::Number, 66, |analysis, item| {
     analysis.dump.age(analysis.object(item)).map_or(Datum::Unknown, |age| Datum::Number(age, time::age))
 });
 const FINDING: Column = column("Finding", Style::Status, 140, |analysis, item| {
-    analysis.finding_of(item).map_or(Datum::Unknown, |finding| Datum::Status(finding.rule.into(), finding.health()))
+    analysis
+        .finding_of(item)
+        .map_or(Datum::Unknown, |finding| Datum::Status(finding.rule_name().into(), finding.health()))
 });
 const OBJECT: Column = column("Object", Style::Name, -200, |analysis, item| {
     let object = analysis.object(item);
@@ -76,7 +79,7 @@ fn events(analysis: &Analysis) -> Vec<Item> {
 }
 
 const PODS: Definition = Definition {
-    items: |analysis| objects(analysis, |object| object.is("Pod")),
+    items: |analysis| objects(analysis, |object| object.is(kinds::POD)),
     columns: &[
         NAME,
         NAMESPACE,
@@ -100,7 +103,7 @@ const PODS: Definition = Definition {
 };
 
 const SERVICES: Definition = Definition {
-    items: |analysis| objects(analysis, |object| object.is("Service")),
+    items: |analysis| objects(analysis, |object| object.is(kinds::SERVICE)),
     columns: &[
         NAME,
         NAMESPACE,
@@ -122,7 +125,7 @@ const SERVICES: Definition = Definition {
 const WORKLOADS: Definition = Definition {
     items: |analysis| {
         objects(analysis, |object| {
-            object.kind.is_workload() && (object.is("Job") || analysis.dump.workload(object).id == object.id)
+            object.kind.is_workload() && (object.is(kinds::JOB) || analysis.dump.workload(object).id == object.id)
         })
     },
     columns: &[
@@ -130,7 +133,7 @@ const WORKLOADS: Definition = Definition {
         KIND,
         NAMESPACE,
         column("Ready", Style::Number, 62, |analysis, item| {
-            ratio(health::replicas(analysis.object(item).kind.well_known(), analysis.object(item).root()))
+            ratio(health::replicas(analysis.object(item).kind.id(), analysis.object(item).root()))
         }),
         STATUS,
         FINDING,
@@ -141,7 +144,7 @@ const WORKLOADS: Definition = Definition {
 };
 
 const NODES: Definition = Definition {
-    items: |analysis| objects(analysis, |object| object.is("Node")),
+    items: |analysis| objects(analysis, |object| object.is(kinds::NODE)),
     columns: &[
         Column { width: -160, ..NAME },
         Column { width: 140, ..STATUS },

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::column::Datum;
+use crate::kinds;
 use crate::kinds::health;
 use crate::kinds::pod::{self, Container};
 use crate::link::{Event, Object, Relation};
@@ -74,7 +75,7 @@ pub fn requested<'a>(analysis: &'a Analysis, item: Item, resource: &str) -> Datu
 
 pub fn conditions(object: &Object) -> String {
     let shown = object.root().each("status.conditions").filter(|condition| {
-        !object.is("Node") || health::is_failing(*condition) || condition.text_at("type") == "Ready"
+        !object.is(kinds::NODE) || health::is_failing(*condition) || condition.text_at("type") == "Ready"
     });
     shown
         .map(|condition| format!("{}={}", condition.text_at("type"), condition.text_at("status")))

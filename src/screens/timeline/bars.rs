@@ -2,6 +2,7 @@
 //! only the time that it has not been ready.
 
 use crate::api::view::Bar;
+use crate::kinds;
 use crate::kinds::pod::Container;
 use crate::link::{Event, Object};
 use crate::model::health::Health;
@@ -112,7 +113,7 @@ fn node_changes(node: &Object) -> Vec<(Moment, State)> {
 }
 
 pub fn of(analysis: &Analysis, pod: &Object, container: Option<&str>, place: &dyn Fn(Time) -> f64) -> Vec<Bar> {
-    let changes = if pod.is("Node") { node_changes(pod) } else { changes(analysis, pod, container) };
+    let changes = if pod.is(kinds::NODE) { node_changes(pod) } else { changes(analysis, pod, container) };
     let capture = analysis.dump.clocks[pod.file].capture.map_or(0, |capture| capture.at);
     // After ten minutes of running, the kubelet too takes a container's earlier crashes to be over.
     let is_long_run = |pair: &[(Moment, State)]| {

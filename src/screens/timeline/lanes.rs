@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::kinds;
 use crate::kinds::pod::Container;
 use crate::link::{Object, ObjectId};
 use crate::model::health::Health;
@@ -86,16 +87,17 @@ fn pod_branch(analysis: &Analysis, pod: &Object) -> Branch {
 pub fn tree(analysis: &Analysis, filter: &Filter, events: &[bool], by_node: bool) -> Vec<Branch> {
     let dump = &analysis.dump;
     let shown = |object: &&Object| {
-        let has_bars = (object.is("Pod") || (object.is("Node") && object.health == Health::Broken))
+        let has_bars = (object.is(kinds::POD) || (object.is(kinds::NODE) && object.health == Health::Broken))
             && !object.is_inferred()
             && filter.matches(analysis, object);
         (has_bars || object.events.iter().any(|id| events[id.0 as usize]))
-            && (!by_node || object.is("Pod") || object.is("Node"))
+            && (!by_node || object.is(kinds::POD) || object.is(kinds::NODE))
     };
     let mut root = Branch::default();
     let (mut groups, mut workloads) = (FxHashMap::<&str, usize>::default(), FxHashMap::<ObjectId, usize>::default());
     for object in dump.objects.iter().filter(shown) {
-        let node = if object.is("Node") { Some(object) } else { object.node().map(|id| &dump[id]) }.filter(|_| by_node);
+        let node =
+            if object.is(kinds::NODE) { Some(object) } else { object.node().map(|id| &dump[id]) }.filter(|_| by_node);
         let name = if by_node { node.map_or("", |node| &node.name) } else { &object.namespace };
         let index = *groups.entry(name).or_insert_with(|| {
             let (kind, nameless) = if by_node { ("Node", "(no node)") } else { ("Namespace", "(no namespace)") };
@@ -109,17 +111,21 @@ pub fn tree(analysis: &Analysis, filter: &Filter, events: &[bool], by_node: bool
             root.children.len() - 1
         });
         let (group, workload) = (&mut root.children[index], dump.workload(object));
-        if object.is("Pod") && (by_node || workload.is("Pod") || workload.namespace != object.namespace) {
+        if object.is(kinds::POD) && (by_node || workload.is(kinds::POD) || workload.namespace != object.namespace) {
             group.children.push(pod_branch(analysis, object));
         } else if !by_node {
             let workload =
-                if workload.namespace == object.namespace && !workload.is("Pod") { workload } else { object };
+                if workload.namespace == object.namespace && !workload.is(kinds::POD) { workload } else { object };
             let index = *workloads.entry(workload.id).or_insert_with(|| {
                 group.children.push(Branch::of(analysis, workload));
                 group.children.len() - 1
             });
             let lane = &mut group.children[index];
-            if object.is("Pod") { lane.children.push(pod_branch(analysis, object)) } else { lane.own.push(object.id) }
+            if object.is(kinds::POD) {
+                lane.children.push(pod_branch(analysis, object))
+            } else {
+                lane.own.push(object.id)
+            }
         }
     }
     root.sort();

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::api::axis::Axis;
 use crate::api::view::{Bin, Chart, ChartQuery, Lane, Mark, Scope};
+use crate::kinds;
 use crate::link::{Event, EventId};
 use crate::model::health::Health;
 use crate::model::time::{Moment, SECOND, Time};
@@ -106,7 +107,7 @@ impl Timeline {
                     widen(&mut spans, first, file);
                 }
             }
-            let eventless = dump.all("Pod").filter(|pod| {
+            let eventless = dump.all(kinds::POD).filter(|pod| {
                 [true, false].iter().all(|dated| !reach.contains_key(&(dump.clocks[pod.file].source, *dated)))
             });
             eventless
@@ -183,7 +184,7 @@ impl Timeline {
                 inferred: object.is_some_and(|object| object.is_inferred()),
                 finding: finding.map(|finding| format!("{}: {}", finding.label(), finding.name())).unwrap_or_default(),
                 bars: object
-                    .filter(|object| object.is("Pod") || object.is("Node"))
+                    .filter(|object| object.is(kinds::POD) || object.is(kinds::NODE))
                     .map(|pod| bars::of(analysis, pod, branch.container.as_deref(), &place))
                     .unwrap_or_default(),
                 marks: marks(analysis, &series, &axis, range, columns),

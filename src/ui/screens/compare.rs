@@ -71,7 +71,7 @@ fn page(comparison: Comparison) -> AnyView {
         comparison;
     for view in &mut resolved {
         (view.label, view.health) = ("resolved".into(), Health::Recovered);
-        view.summary.insert_str(0, "Before: ");
+        view.headline = format!("Before: {}", view.headline).into();
     }
     let cards = |findings: Vec<FindingView>| {
         let more = (findings.len() > CARDS).then(|| format!("The first {CARDS} are shown; the report has them all."));

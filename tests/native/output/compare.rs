@@ -1,11 +1,12 @@
 //! Two dumps compared.
 
+use dumpscope::api::choices::{Noise, Redaction};
 use dumpscope::api::view::Format;
 
 use crate::harness::*;
 
 fn diff(before: &Files, after: &Files, noise: bool) -> Json {
-    open(before).diff(&open(after), Format::Json, noise, false).unwrap().parse().unwrap()
+    open(before).diff(&open(after), Format::Json, Noise::shown_if(noise), Redaction::Off).unwrap().parse().unwrap()
 }
 
 fn edited(change: impl Fn(&str) -> String) -> Files {

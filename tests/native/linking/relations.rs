@@ -1,5 +1,6 @@
 //! Identity, merging, clocks and links.
 
+use dumpscope::kinds;
 use dumpscope::link::Relation;
 
 use crate::harness::*;
@@ -22,7 +23,7 @@ fn an_object_and_an_event_met_in_several_forms_count_once() {
     let on_pods =
         |report: &Json| column(&report["events"], "about").iter().filter(|about| about.starts_with("Pod/")).count();
     assert_eq!((on_pods(&all), &all["pods"]), (on_pods(&described), &of(&["pods.yaml"])["pods"]));
-    assert!(engine.analysis.dump.all("Pod").all(|pod| pod.records.len() == 4));
+    assert!(engine.analysis.dump.all(kinds::POD).all(|pod| pod.records.len() == 4));
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn events_alone_reveal_a_pod_with_its_owners_node_and_container() {
     );
     assert_eq!(by_ref(&report["pods"], "Pod/shop/web-index-y")["owners"], json!([]));
     let containers =
-        engine.analysis.dump.find_named("Pod", "shop", "web-5d-x").unwrap().at("spec.containers").to_json();
+        engine.analysis.dump.find_named(kinds::POD, "shop", "web-5d-x").unwrap().at("spec.containers").to_json();
     assert_eq!(containers, json!([{ "name": "app", "image": "web:1" }]));
 }
 
@@ -174,4 +175,18 @@ fn only_a_date_dates_the_capture_and_only_files_with_pods_or_events() {
         json!({ "kind": "StorageClass", "metadata": { "name": "b", "creationTimestamp": "2025-01-01T00:00:00Z" } });
     let report = report(&open(&[("a", pod.to_string()), ("b", class.to_string())]));
     assert_eq!(report["facts"]["captured"], "2026-03-01 10:00:00 UTC or later");
+}
+
+#[test]
+fn a_list_of_one_custom_kind_says_nothing_of_another() {
+    let owned = |kind: &str, name: &str, owner_kind: &str| {
+        let owner = json!({ "apiVersion": "example.com/v1", "kind": owner_kind, "name": "owner" });
+        json!({ "apiVersion": "example.com/v1", "kind": kind,
+            "metadata": { "name": name, "namespace": "a", "ownerReferences": [owner] } })
+    };
+    let list = json!({ "kind": "List", "items": [owned("Widget", "one", "Gadget"), owned("Widget", "two", "Widget")] });
+    let engine = open(&[("x", list.to_string())]);
+    let dump = &engine.analysis.dump;
+    let absent = dump.objects.iter().filter(|object| dump.is_absent(object)).map(|object| dump.reference(object));
+    assert_eq!(absent.collect::<Vec<_>>(), ["Widget/a/owner"]);
 }

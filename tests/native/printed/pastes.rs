@@ -1,5 +1,7 @@
 //! The shapes in which output is pasted, and the fields that `describe` gives.
 
+use dumpscope::kinds;
+
 use crate::harness::*;
 
 /// A case's heading ends with what it must give: references with a pod's status, or a number of events and their object.
@@ -17,7 +19,7 @@ fn every_shape_gives_its_objects_and_no_others() {
         let stated = dump.objects.iter().filter(|object| !object.is_inferred());
         let mut found: Vec<String> = stated
             .map(|object| {
-                format!("{} {}", dump.reference(object), if object.is("Pod") { &object.status } else { "" })
+                format!("{} {}", dump.reference(object), if object.is(kinds::POD) { &object.status } else { "" })
                     .trim()
                     .into()
             })

@@ -1,5 +1,6 @@
 //! Secret values stay hidden, redaction leaves no planted value, and a dump's text stays text.
 
+use dumpscope::api::choices::{ManagedFields, Noise, Redaction, Secrets};
 use dumpscope::api::view::{Format, List, ListQuery, Place, Scope, TextQuery};
 use dumpscope::engine::Engine;
 use dumpscope::model::origin::Origin;
@@ -43,15 +44,14 @@ fn secret_values_are_hidden_everywhere_until_revealed() {
     ];
     for (index, form) in forms.iter().enumerate() {
         let engine = open(&[("x", form)]);
-        let shown = engine.yaml("Secret/a/login", true, false).unwrap();
+        let shown = engine.yaml("Secret/a/login", ManagedFields::Kept, Secrets::Hidden).unwrap();
         let panel = serde_json::to_string(&detail::detail(&engine.analysis, "Secret/a/login")).unwrap();
         let exports = [exported_text(&engine, Format::Yaml, false), exported_text(&engine, Format::Json, false)];
-        let outputs = FORMATS.map(|format| engine.report(format, false).unwrap()).into_iter().chain(exports).chain([
-            shown.shown,
-            shown.clean,
-            panel,
-            original_text(&engine, false),
-        ]);
+        let outputs = FORMATS
+            .map(|format| engine.report(format, Redaction::Off).unwrap())
+            .into_iter()
+            .chain(exports)
+            .chain([shown.shown, shown.clean, panel, original_text(&engine, false)]);
         outputs.for_each(|output| assert!(!leaks(&output), "form {index}: {output}"));
         assert_eq!(
             (search(&engine, "bWFya2Vk"), search(&engine, "markedsecret"), search(&engine, "login")),
@@ -60,7 +60,8 @@ fn secret_values_are_hidden_everywhere_until_revealed() {
         );
         assert!(jump::suggestions(&engine.analysis, "bWFya2Vk").is_empty());
         assert!(
-            leaks(&engine.yaml("Secret/a/login", false, true).unwrap().shown) && leaks(&original_text(&engine, true)),
+            leaks(&engine.yaml("Secret/a/login", ManagedFields::Omitted, Secrets::Shown).unwrap().shown)
+                && leaks(&original_text(&engine, true)),
             "form {index}"
         );
     }
@@ -87,7 +88,7 @@ fn a_changed_secret_is_told_without_its_values() {
         open(&[("x", fixture("planted.yaml"))]),
         open(&[("x", fixture("planted.yaml").replace("bWFya2Vkc2VjcmV0", "bmV3"))]),
     );
-    for diff in FORMATS.map(|format| before.diff(&after, format, true, false).unwrap()) {
+    for diff in FORMATS.map(|format| before.diff(&after, format, Noise::Shown, Redaction::Off).unwrap()) {
         assert!(diff.contains("data.password") && !leaks(&diff) && !diff.contains("bmV3"), "{diff}");
     }
 }
@@ -101,10 +102,13 @@ fn redaction_leaves_no_planted_value_and_still_correlates() {
     ];
     let (engine, empty) = (open(&files), open(&[("x", fixture("forms/pods.yaml"))]));
     let outputs = |redact| {
-        let findings =
-            (0..engine.analysis.findings.len()).map(|index| engine.finding_as_markdown(index, redact).unwrap());
+        let findings = (0..engine.analysis.findings.len())
+            .map(|index| engine.finding_as_markdown(index, Redaction::on_if(redact)).unwrap());
         let reports = FORMATS.into_iter().flat_map(|format| {
-            [engine.report(format, redact).unwrap(), empty.diff(&engine, format, false, redact).unwrap()]
+            [
+                engine.report(format, Redaction::on_if(redact)).unwrap(),
+                empty.diff(&engine, format, Noise::Hidden, Redaction::on_if(redact)).unwrap(),
+            ]
         });
         reports.chain(findings).collect::<String>()
     };
@@ -117,7 +121,7 @@ fn redaction_leaves_no_planted_value_and_still_correlates() {
     for mark in ["marked", "203.0.113", "2001:db8"] {
         assert_eq!(redacted.lines().find(|line| line.contains(mark)), None);
     }
-    let report: Json = engine.report(Format::Json, true).unwrap().parse().unwrap();
+    let report: Json = engine.report(Format::Json, Redaction::On).unwrap().parse().unwrap();
     assert_eq!(report["findings"][0]["subject"], format!("Node//{}", text(&report["pods"][0]["node"])));
     assert_eq!(report["events"][0]["about"], report["pods"][0]["ref"]);
     assert_eq!(report["logs"][0]["pod"], report["pods"][0]["ref"]);
@@ -135,7 +139,7 @@ fn a_dumps_text_stays_text_in_commands_markdown_terminals_and_csv() {
     let engine = open(&[("x", ["x'; `rm` $(y)", "--kubeconfig=z", "=1+2"].map(pod).concat())]);
     let commands: Vec<&String> = engine.analysis.findings.iter().flat_map(|finding| &finding.next).collect();
     assert_eq!(commands, ["kubectl -n a describe pod '=1+2'", r"kubectl -n a describe pod 'x'\''; `rm` $(y)'"]);
-    let markdown = engine.report(Format::Markdown, false).unwrap();
+    let markdown = engine.report(Format::Markdown, Redaction::Off).unwrap();
     assert!(
         !markdown.contains("<img")
             && !markdown.contains("[a](")
@@ -143,7 +147,7 @@ fn a_dumps_text_stays_text_in_commands_markdown_terminals_and_csv() {
             && markdown.contains("`` Pod/a/x'; `rm` $(y) ``"),
         "{markdown}"
     );
-    assert!(!engine.report(Format::Text, false).unwrap().contains('\x1b'));
+    assert!(!engine.report(Format::Text, Redaction::Off).unwrap().contains('\x1b'));
     let csv = engine.lists.csv(&engine.analysis, &ListQuery::default());
     assert!(csv.contains("\r\n\"'=1+2\",") && csv.contains("\r\n\"'--kubeconfig=z\",\"a\",\"'0/1\""), "{csv}");
 }
@@ -171,9 +175,9 @@ fn a_redacted_comparison_leaves_no_planted_value_in_any_field() {
         open(&[("x", json!({ "kind": "List", "items": items }).to_string())])
     };
     let (before, after) = (dump("marked1", false), dump("marked2", true));
-    assert!(before.diff(&after, Format::Json, false, false).unwrap().matches("marked").count() > 20);
+    assert!(before.diff(&after, Format::Json, Noise::Hidden, Redaction::Off).unwrap().matches("marked").count() > 20);
     for format in FORMATS {
-        let diff = before.diff(&after, format, false, true).unwrap();
+        let diff = before.diff(&after, format, Noise::Hidden, Redaction::On).unwrap();
         assert_eq!(diff.lines().find(|line| line.contains("marked") || line.contains("203.0.113")), None);
     }
 }

@@ -3,6 +3,7 @@
 use dumpscope::api::axis::Axis;
 use dumpscope::api::view::{ChartQuery, Level, List, ListQuery, Place, Scope, SeekTarget, Table, TextQuery};
 use dumpscope::engine::Engine;
+use dumpscope::kinds;
 use dumpscope::model::health::Health;
 use dumpscope::model::origin::Origin;
 use dumpscope::screens::{detail, jump, map};
@@ -77,7 +78,7 @@ fn objects_are_found_by_name_uid_address_and_image() {
         engine
             .analysis
             .dump
-            .find_named("Pod", "storefront", "cart-79dbdddffd-4xjqq")
+            .find_named(kinds::POD, "storefront", "cart-79dbdddffd-4xjqq")
             .unwrap()
             .at("status.podIP")
             .text(),

@@ -1,0 +1,56 @@
+//! Finds a kind's description by its id, or by any word that kubectl takes for it.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::KindId;
+use super::description::Description;
+use super::families::FAMILIES;
+use crate::model::schema;
+
+#[derive(Default)]
+struct Catalog {
+    by_id: FxHashMap<KindId, Description>,
+    /// In lower case.
+    by_word: FxHashMap<String, KindId>,
+}
+
+impl Catalog {
+    /// Of two kinds with one word, the first keeps it.
+    fn add(&mut self, description: Description) {
+        let id = description.id();
+        self.by_id.entry(id).or_insert(description);
+        for word in description.short_names.iter().copied().chain([description.name, &plural(description.name)]) {
+            self.by_word.entry(word.to_ascii_lowercase()).or_insert(id);
+        }
+    }
+}
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    let mut catalog = Catalog::default();
+    for description in FAMILIES.iter().copied().flatten() {
+        catalog.add(*description);
+    }
+    // Of a built-in kind that no family describes, we still know the name and the fields.
+    for (api_version, name) in schema::kinds() {
+        catalog.add(Description::namespaced(api_version, name));
+    }
+    catalog
+});
+
+fn plural(name: &str) -> String {
+    match name.strip_suffix('y') {
+        Some(stem) => format!("{stem}ies"),
+        None if name.ends_with('s') => format!("{name}es"),
+        None => format!("{name}s"),
+    }
+}
+
+pub fn by_id(id: KindId) -> Option<&'static Description> {
+    CATALOG.by_id.get(&id)
+}
+
+pub fn by_word(word: &str) -> Option<&'static Description> {
+    by_id(*CATALOG.by_word.get(&word.to_ascii_lowercase())?)
+}

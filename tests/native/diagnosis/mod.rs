@@ -1,0 +1,3 @@
+//! Rules, findings and their evidence.
+
+mod rules;

@@ -1,0 +1,3 @@
+//! Identity, clocks and relations.
+
+mod relations;

@@ -1,0 +1,1 @@
+//! Lines, patterns and digests of logs.

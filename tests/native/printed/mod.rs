@@ -1,0 +1,3 @@
+//! `describe` text, tables and kinds.
+
+mod pastes;

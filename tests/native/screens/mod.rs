@@ -1,0 +1,3 @@
+//! The data of each screen.
+
+mod queries;

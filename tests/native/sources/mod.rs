@@ -1,0 +1,5 @@
+//! Archives, collectors and limits.
+
+mod archives;
+mod bundles;
+mod limits;
