@@ -9,6 +9,7 @@ mod fields;
 pub mod file;
 mod items;
 mod json;
+pub mod locate;
 mod log_section;
 mod reading;
 pub mod record;
