@@ -1,10 +1,12 @@
 //! What a collector's paths tell about a file: whose log it is, which kind it holds, when it was captured.
 
 mod layouts;
+mod names;
 mod template;
 
 use chrono::NaiveDateTime;
 use layouts::{LAYOUTS, LIKELY_LOGS, Layout, VERSIONS};
+pub use names::name_files;
 use template::{Match, matches};
 
 use crate::kinds::Kind;
@@ -47,7 +49,7 @@ fn log_name(template: &str, found: &Match) -> LogName {
 }
 
 pub fn place(path: &str) -> Placement {
-    let path = [".gz", ".xz", ".zst", ".bz2"].iter().find_map(|suffix| path.strip_suffix(suffix)).unwrap_or(path);
+    let path = names::without_compression(path);
     let rooted = |root: &str| Collected { root: root.into(), ..Collected::default() };
     let by = |layout: &Layout, root: &str| {
         let captured = date_in_name(root);

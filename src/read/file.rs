@@ -31,6 +31,16 @@ impl Status {
     }
 }
 
+/// Whose fault it is that a file was not read whole.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Blame {
+    /// The file is damaged, or passes a limit. This is also the value of a file that was read whole.
+    #[default]
+    Dump,
+    /// The disk or the memory was full, or the input could not be opened, moved or changed. The file may be intact.
+    Us,
+}
+
 #[derive(Clone, Debug)]
 pub struct Note {
     pub text: String,
@@ -57,6 +67,13 @@ pub struct Log {
     pub tail: Vec<u8>,
 }
 
+impl Log {
+    /// The linker fills in the origin's file.
+    pub fn new(name: LogName, range: Range<u64>, tail: Vec<u8>) -> Self {
+        Self { name, origin: Origin { file: 0, start: range.start, end: range.end }, tail }
+    }
+}
+
 /// The bundle that a file belongs to.
 #[derive(Clone, Debug, Default)]
 pub struct Collected {
@@ -72,8 +89,12 @@ pub struct Collected {
 #[derive(Clone, Debug, Default)]
 pub struct File {
     pub path: String,
+    /// Unique in its dump, and the same however the dump was packed and wherever it lies. Empty until the files are
+    /// linked.
+    pub name: String,
     pub formats: Vec<&'static str>,
     pub status: Status,
+    pub blame: Blame,
     /// The length of its decoded text, where it is text.
     pub length: Option<u64>,
     pub notes: Vec<Note>,
@@ -87,6 +108,11 @@ pub struct File {
 }
 
 impl File {
+    /// Whether it stands for an archive itself, whose members are files of their own.
+    pub fn is_archive(&self) -> bool {
+        matches!(self.formats[..], ["tar" | "zip"])
+    }
+
     pub fn format(&self) -> String {
         if self.formats.is_empty() { "unknown".into() } else { self.formats.join(", ") }
     }
