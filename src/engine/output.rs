@@ -1,50 +1,57 @@
 //! What leaves the engine as text: reports, comparisons and exports.
 
+mod evidence;
+
 use std::io;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::Engine;
 use crate::api::choices::{ManagedFields, Noise, Redaction, Secrets};
 use crate::api::view::{Format, Yaml};
+use crate::link::Dump;
 use crate::model::tree::Tree;
 use crate::privacy::redact::Redactor;
 use crate::query::Item;
 use crate::read;
 use crate::read::record::Record;
 use crate::report::export::{self, Options};
-use crate::report::json::{Finding, Report};
+use crate::report::json::Report;
 use crate::report::{compare, prose};
+
+fn redacted<T: Serialize + DeserializeOwned>(data: T, redaction: Redaction, dumps: &[&Dump]) -> serde_json::Result<T> {
+    match redaction {
+        Redaction::On => Redactor::new(dumps).apply(&data),
+        Redaction::Off => Ok(data),
+    }
+}
 
 impl Engine {
     pub fn report(&self, format: Format, redaction: Redaction) -> serde_json::Result<String> {
-        let report = Report::new(&self.analysis, format == Format::Json);
-        Ok(prose::report(
-            &if redaction == Redaction::On { Redactor::new(&[&self.analysis.dump]).apply(&report)? } else { report },
-            format,
-        ))
+        let dump = &self.analysis.dump;
+        let findings = (0..self.analysis.findings.len()).map(|index| self.reported_finding(index)).collect();
+        let mut report = Report::new(&self.analysis, findings);
+        if format == Format::Json {
+            report.add_lists(dump);
+        }
+        Ok(prose::report(&redacted(report, redaction, &[dump])?, format))
     }
 
     pub fn finding_as_markdown(&self, index: usize, redaction: Redaction) -> serde_json::Result<String> {
-        let Some(finding) = self.analysis.findings.get(index).map(|finding| Finding::new(&self.analysis.dump, finding))
-        else {
+        if index >= self.analysis.findings.len() {
             return Ok(String::new());
-        };
-        Ok(prose::finding(&if redaction == Redaction::On {
-            Redactor::new(&[&self.analysis.dump]).apply(&finding)?
-        } else {
-            finding
-        }))
+        }
+        Ok(prose::finding(&redacted(self.reported_finding(index), redaction, &[&self.analysis.dump])?))
     }
 
     pub fn diff(&self, after: &Self, format: Format, noise: Noise, redaction: Redaction) -> serde_json::Result<String> {
-        let diff = compare::diff(&self.analysis, &after.analysis, noise == Noise::Shown);
-        Ok(prose::diff(
-            &if redaction == Redaction::On {
-                Redactor::new(&[&self.analysis.dump, &after.analysis.dump]).apply(&diff)?
-            } else {
-                diff
-            },
-            format,
-        ))
+        let diff = compare::diff(
+            compare::Side { analysis: &self.analysis, reported_finding: &|index| self.reported_finding(index) },
+            compare::Side { analysis: &after.analysis, reported_finding: &|index| after.reported_finding(index) },
+            noise,
+        );
+        Ok(prose::diff(&redacted(diff, redaction, &[&self.analysis.dump, &after.analysis.dump])?, format))
     }
 
     fn reread(&self, record: &Record) -> Option<Tree> {
@@ -61,28 +68,12 @@ impl Engine {
         secrets: Secrets,
         out: &mut dyn io::Write,
     ) -> io::Result<()> {
-        let reread = |record: &Record| self.reread(record);
-        export::write(
-            &self.analysis,
-            items,
-            format,
-            Options {
-                reread: (managed_fields == ManagedFields::Kept).then_some(&reread),
-                reveal: secrets == Secrets::Shown,
-            },
-            out,
-        )
+        let options = Options { managed_fields, secrets, reread: &|record| self.reread(record) };
+        export::write(&self.analysis, items, format, options, out)
     }
 
     pub fn yaml(&self, key: &str, managed_fields: ManagedFields, secrets: Secrets) -> Option<Yaml> {
-        let reread = |record: &Record| self.reread(record);
-        export::view(
-            &self.analysis,
-            self.analysis.find(key)?,
-            Options {
-                reread: (managed_fields == ManagedFields::Kept).then_some(&reread),
-                reveal: secrets == Secrets::Shown,
-            },
-        )
+        let options = Options { managed_fields, secrets, reread: &|record| self.reread(record) };
+        export::view(&self.analysis, self.analysis.find(key)?, options)
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value as Json, json};
 
 use super::yaml;
+use crate::api::choices::{ManagedFields, Secrets};
 use crate::api::view::{Format, Yaml};
 use crate::model::form::{Form, PRINTED};
 use crate::model::tree::Tree;
@@ -17,9 +18,9 @@ pub type Reread<'a> = &'a dyn Fn(&Record) -> Option<Tree>;
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
-    /// Without it, `managedFields` is left out.
-    pub reread: Option<Reread<'a>>,
-    pub reveal: bool,
+    pub managed_fields: ManagedFields,
+    pub secrets: Secrets,
+    pub reread: Reread<'a>,
 }
 
 fn parts(analysis: &Analysis, item: Item) -> Option<(&Record, &Tree)> {
@@ -32,11 +33,14 @@ fn parts(analysis: &Analysis, item: Item) -> Option<(&Record, &Tree)> {
 
 fn to_json(analysis: &Analysis, item: Item, options: Options) -> Option<(Json, &'static str)> {
     let (record, tree) = parts(analysis, item)?;
-    let whole = options.reread.filter(|_| record.trimmed).and_then(|reread| reread(record));
+    let whole =
+        (options.managed_fields == ManagedFields::Kept && record.trimmed).then(|| (options.reread)(record)).flatten();
     let tree = match (whole, &record.secret) {
-        (Some(whole), Some(_)) if !options.reveal => secrets::concealed(&whole, record.is_secret()).unwrap_or(whole),
+        (Some(whole), Some(_)) if options.secrets == Secrets::Hidden => {
+            secrets::concealed(&whole, record.is_secret()).unwrap_or(whole)
+        }
         (Some(whole), _) => whole,
-        (None, Some(secret)) if options.reveal => Tree::clone(secret),
+        (None, Some(secret)) if options.secrets == Secrets::Shown => Tree::clone(secret),
         (None, _) => tree.clone(),
     };
     let Json::Object(mut fields) = tree.root().to_json() else { return None };
@@ -44,7 +48,7 @@ fn to_json(analysis: &Analysis, item: Item, options: Options) -> Option<(Json, &
     fields.insert("kind".into(), json!(&*record.kind.name));
     fields.extend(record.kind.is_exact().then(|| ("apiVersion".into(), json!(&*record.kind.api_version))));
     if let Json::Object(metadata) = fields.entry("metadata").or_insert(json!({})) {
-        metadata.retain(|key, _| key != "managedFields" || options.reread.is_some());
+        metadata.retain(|key, _| key != "managedFields" || options.managed_fields == ManagedFields::Kept);
         if !metadata.contains_key("name") {
             metadata.entry("generateName").or_insert(format!("{}.", analysis.object(item).name).into());
         }

@@ -87,8 +87,8 @@ fn known(text: &str) -> Option<String> {
 }
 
 impl Report {
-    /// Without `lists`, the pods, services, events and logs are left empty, for the formats that do not print them.
-    pub fn new(analysis: &Analysis, lists: bool) -> Self {
+    /// The pods, services, events and logs are left empty until [`Self::add_lists`], since only JSON prints them.
+    pub fn new(analysis: &Analysis, findings: Vec<Finding>) -> Self {
         let dump = &analysis.dump;
         let mut counts = BTreeMap::<String, usize>::new();
         for object in dump.objects.iter().filter(|object| !object.is_inferred()) {
@@ -102,7 +102,7 @@ impl Report {
             objects: file.records.len(),
             notes: file.notes.iter().map(|note| note.text.clone()).collect(),
         });
-        let mut report = Self {
+        Self {
             version: 1,
             verdict: verdict::verdict(analysis).0,
             facts: facts::facts(dump).into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect(),
@@ -112,15 +112,11 @@ impl Report {
             services: Vec::new(),
             events: Vec::new(),
             logs: Vec::new(),
-            findings: analysis.findings.iter().map(|finding| Finding::new(dump, finding)).collect(),
-        };
-        if lists {
-            report.add_lists(dump);
+            findings,
         }
-        report
     }
 
-    fn add_lists(&mut self, dump: &Dump) {
+    pub fn add_lists(&mut self, dump: &Dump) {
         self.pods.extend(dump.all(kinds::POD).filter(|pod| !pod.name.is_empty()).map(|pod| Pod {
             reference: dump.reference(pod),
             uid: known(&pod.uid).or_else(|| known(pod.at("metadata.uid").text())),

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{facts, json};
+use crate::api::choices::Noise;
 use crate::api::view::{Change, ChangeGroup};
 use crate::link::Dump;
 use crate::query::Analysis;
@@ -74,9 +75,16 @@ fn shown(value: &Json) -> String {
     }
 }
 
-/// With `noise`, fields that change by themselves are compared too.
-pub fn diff(before: &Analysis, after: &Analysis, noise: bool) -> Diff {
-    with_findings(before, after, noise, &findings::sort(before, after))
+/// One of the two dumps.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub analysis: &'a Analysis,
+    /// Writes the finding at an index of the analysis.
+    pub reported_finding: &'a dyn Fn(usize) -> json::Finding,
+}
+
+pub fn diff(before: Side, after: Side, noise: Noise) -> Diff {
+    compare(before, after, noise == Noise::Shown, &findings::sort(before.analysis, after.analysis))
 }
 
 /// A dump's name, with what tells two of one name apart.
@@ -99,19 +107,29 @@ fn label(dump: &Dump) -> String {
 }
 
 pub fn with_findings(before: &Analysis, after: &Analysis, noise: bool, sorted: &findings::Sorted) -> Diff {
+    compare(
+        Side { analysis: before, reported_finding: &|index| json::Finding::new(&before.dump, &before.findings[index]) },
+        Side { analysis: after, reported_finding: &|index| json::Finding::new(&after.dump, &after.findings[index]) },
+        noise,
+        sorted,
+    )
+}
+
+fn compare(earlier: Side, later: Side, noise: bool, sorted: &findings::Sorted) -> Diff {
+    let (before, after) = (earlier.analysis, later.analysis);
     let (old_kinds, new_kinds) = (kinds(&before.dump), kinds(&after.dump));
-    let reported = |analysis: &Analysis, indexes: &[usize]| -> Vec<_> {
-        indexes.iter().map(|index| json::Finding::new(&analysis.dump, &analysis.findings[*index])).collect()
+    let reported = |side: Side, indexes: &[usize]| -> Vec<_> {
+        indexes.iter().map(|index| (side.reported_finding)(*index)).collect()
     };
     let mut diff = Diff {
         version: 1,
         dumps: [before, after].map(|side| label(&side.dump)),
         findings: Findings {
-            new: reported(after, &sorted.new),
-            resolved: reported(before, &sorted.resolved),
-            persisting: reported(after, &sorted.persisting),
-            unconfirmed_before: reported(before, &sorted.unconfirmed_before),
-            unconfirmed_after: reported(after, &sorted.unconfirmed_after),
+            new: reported(later, &sorted.new),
+            resolved: reported(earlier, &sorted.resolved),
+            persisting: reported(later, &sorted.persisting),
+            unconfirmed_before: reported(earlier, &sorted.unconfirmed_before),
+            unconfirmed_after: reported(later, &sorted.unconfirmed_after),
         },
         added: Vec::new(),
         removed: Vec::new(),
