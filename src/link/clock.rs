@@ -32,6 +32,7 @@ pub struct Clock {
     pub source: usize,
     /// Whether its ages come from the printer that gives seconds up to ten minutes.
     fine: bool,
+    pub(super) is_history: bool,
 }
 
 impl Clock {
@@ -156,6 +157,10 @@ pub fn clocks(dump: &Dump, files: &[File], sightings: &[Sighting], paired: &[Anc
             }
             _ => (known.map(Moment::exact), if known.is_some() { Basis::LatestDate } else { Basis::Unknown }),
         };
+    }
+    let captured = |file: &File| file.collected.as_ref()?.captured;
+    for (clock, file) in clocks.iter_mut().zip(files) {
+        clock.is_history = captured(file).is_some_and(|own| Some(own) < stated[clock.source]);
     }
     clocks
 }

@@ -224,6 +224,21 @@ impl Dump {
         printed.or_else(|| Some(self.ago(self.created(object)?, object.file)))
     }
 
+    /// Whether a file belongs to an older source than the newest of its cluster.
+    pub fn is_history(&self, file: usize) -> bool {
+        self.clocks.get(file).is_some_and(|clock| clock.is_history)
+    }
+
+    /// The newest source's capture time.
+    pub fn captured(&self) -> Option<Time> {
+        self.clocks.iter().filter_map(|clock| clock.capture).map(Moment::middle).max()
+    }
+
+    /// The same number for all files of one cluster.
+    pub fn cluster_of(&self, file: usize) -> usize {
+        self.clocks.get(file).map_or(0, |clock| clock.source)
+    }
+
     /// Whether two things come from files that share objects, and so from one cluster.
     pub fn same_source(&self, file: usize, other: usize) -> bool {
         self.clocks.get(file).map(|clock| clock.source) == self.clocks.get(other).map(|clock| clock.source)

@@ -19,6 +19,7 @@ pub struct Event {
     pub others: Vec<RecordId>,
     /// Its type, reason and message.
     pub phrases: [Phrase; 3],
+    pub wording: super::Wording,
     pub warning: bool,
     pub count: Option<i64>,
     pub first: Option<Moment>,

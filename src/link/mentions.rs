@@ -160,6 +160,13 @@ pub struct Blamed<'a> {
     pub key: Option<&'a str>,
 }
 
+impl<'a> Blamed<'a> {
+    /// One in the namespace of the object that needs it.
+    pub fn local(kind: KindId, name: &'a str, key: Option<&'a str>) -> Self {
+        Self { kind, name, key }
+    }
+}
+
 pub fn blamed(message: &str) -> Option<Blamed<'_>> {
     let (kind, name, key) = if message.contains("\" not found") {
         let not_found = pattern!(

@@ -6,6 +6,7 @@ mod dump;
 mod environment;
 mod event;
 mod identity;
+mod linker;
 mod logs;
 mod mentions;
 mod merge;
@@ -26,11 +27,12 @@ pub use mentions::{Blamed, blamed};
 pub use object::{Link, Object, ObjectId, RecordId};
 
 pub use crate::kinds::reference::Relation;
-pub use phrase::Phrase;
+pub use phrase::{Phrase, Wording};
 pub use services::{Backends, PortFit, port_fit};
 pub use startup::{StartupSpan, StartupStep};
 
 use crate::read::file::File;
+use linker::Linker;
 
 pub fn link(mut files: Vec<File>) -> Dump {
     for (index, file) in files.iter_mut().enumerate() {
@@ -48,7 +50,9 @@ pub fn link(mut files: Vec<File>) -> Dump {
     dump.clocks = clock::clocks(&dump, &files, &sightings, &pairing.anchors(&dump, &files));
     pairing.finish(&mut dump, &files);
     mentions::link(&mut dump);
-    logs::attach(&mut dump, &files);
+    let mut linker = Linker { dump };
+    logs::attach(&mut linker, &files);
+    let mut dump = linker.dump;
     dump.files = files;
     dump.finish();
     dump

@@ -106,6 +106,11 @@ impl Object {
         if self.name.is_empty() { "(unnamed)" } else { &self.name }
     }
 
+    /// As [`Self::title`], for the middle of a sentence.
+    pub fn mention(&self) -> String {
+        self.title().replacen("An unnamed", "an unnamed", 1)
+    }
+
     /// `Deployment storefront/cart`.
     pub fn title(&self) -> String {
         let slash = if self.namespace.is_empty() { "" } else { "/" };

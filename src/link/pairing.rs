@@ -72,6 +72,11 @@ fn candidate(dump: &Dump, phrases: &mut Phrases, sighting: Sighting, record: &Re
         record: sighting.record,
         others: Vec::new(),
         phrases: texts.map(|text| phrases.of(text)),
+        wording: super::Wording {
+            event_type: phrases.of(texts[0]),
+            reason: phrases.of(texts[1]),
+            message: phrases.of(texts[2]),
+        },
         warning: texts[0] == "Warning",
         count: event::count(root, record.form > Form::Cut),
         first: event::first_date(root).map(Moment::exact),

@@ -11,6 +11,20 @@ pub struct Phrase {
     pub text: Rc<str>,
 }
 
+/// What an event says.
+#[derive(Clone, Debug)]
+pub struct Wording {
+    pub event_type: Phrase,
+    pub reason: Phrase,
+    pub message: Phrase,
+}
+
+impl Wording {
+    pub fn phrases(&self) -> [&Phrase; 3] {
+        [&self.event_type, &self.reason, &self.message]
+    }
+}
+
 #[derive(Default)]
 pub struct Phrases(FxHashMap<Rc<str>, usize>);
 
