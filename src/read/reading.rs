@@ -32,6 +32,10 @@ pub struct Reading {
     pub dropped_notes: usize,
     /// YAML or JSON documents that are no Kubernetes objects.
     pub foreign: usize,
+    /// Whether the text holds an error, a warning or another message of kubectl's own.
+    pub has_kubectl_message: bool,
+    /// The note that says why the rest of the text was not searched for objects. It is also among the file's notes.
+    pub search_stopped: Option<Note>,
     /// Set where offsets are not the file's own, so that an item cannot be read again from its origin.
     pub(super) keep_managed_fields: bool,
     pub(super) listing: u32,
@@ -64,6 +68,11 @@ impl Reading {
         }
         self.damaged = true;
         self.note(at, text);
+    }
+
+    pub(super) fn stop_search(&mut self, at: u64, cause: String) {
+        self.note(Some(at), cause.clone());
+        self.search_stopped = Some(Note { text: cause, at: Some(at) });
     }
 
     /// Keeps text that no record covers out of sight where it may hold a Secret's values.

@@ -60,8 +60,8 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
         read_lines(&tidy::lines(&start[..limits::SEARCHED_BYTES], base), &mut trial);
         if trial.file.records.is_empty() && trial.file.logs.is_empty() {
             let searched = words::bytes(limits::SEARCHED_BYTES as u64);
-            return reading.note(
-                Some(base),
+            return reading.stop_search(
+                base,
                 format!("No kubectl output was found in {searched} of text, so the rest was not searched."),
             );
         }
@@ -210,6 +210,7 @@ impl Transcript<'_> {
         let content = line.content();
         if is_complaint(content) {
             self.answered = answered;
+            self.reading.has_kubectl_message = true;
             return self
                 .reading
                 .note(Some(line.range.start), format!("kubectl said: {}", words::shorten(content, 240)));
