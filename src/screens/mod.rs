@@ -5,7 +5,6 @@ pub mod detail;
 pub mod finding;
 pub mod jump;
 pub mod list;
-pub mod log_line;
 pub mod map;
 pub mod overview;
 pub mod text;

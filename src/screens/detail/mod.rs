@@ -17,8 +17,8 @@ use crate::query::{Analysis, Item};
 const MOST_ROWS: usize = 300;
 
 pub fn detail(analysis: &Analysis, key: &str) -> Option<Detail> {
-    if let Some(index) = key.strip_prefix("file:") {
-        return of_file(analysis, index.parse().ok()?);
+    if let Some(index) = analysis.find_file(key) {
+        return of_file(analysis, index);
     }
     Some(match analysis.find(key)? {
         Item::Object(id) => of_object(analysis, &analysis.dump[id]),

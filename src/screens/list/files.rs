@@ -111,7 +111,7 @@ pub fn table(analysis: &Analysis, query: &ListQuery, offset: usize, limit: usize
     let offset = offset.min(lines.len().saturating_sub(1));
     let row = |(depth, line): &(usize, Line)| match line {
         Line::File(name, index) => Row {
-            key: format!("file:{index}"),
+            key: analysis.file_key(*index),
             cells: file_cells(name, &files[*index]),
             depth: *depth,
             ..Row::default()
@@ -124,7 +124,7 @@ pub fn table(analysis: &Analysis, query: &ListQuery, offset: usize, limit: usize
             };
             let mut cells = vec![Cell::of(name), trouble, Cell::of(words::count(folder.count, "file"))];
             cells.resize(6, Cell::default());
-            Row { key: path.clone(), cells, depth: *depth, open: Some(*open), inferred: false }
+            Row { key: path.clone(), cells, depth: *depth, open: Some(*open), ..Row::default() }
         }
     };
     let columns = [

@@ -1,0 +1,12 @@
+//! The forms in which reports and objects are saved.
+
+plain_data! {
+    #[derive(Copy)]
+    pub enum Format {
+        #[default]
+        Text,
+        Markdown,
+        Json,
+        Yaml,
+    }
+}

@@ -1,0 +1,36 @@
+//! What a screen asks for, and what it gets: no more than it shows. Each screen has a file.
+
+/// Gives each type what it needs to cross between page and worker.
+macro_rules! plain_data {
+    ($($item:item)*) => {
+        $(#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)] $item)*
+    };
+}
+
+mod cell;
+mod compare;
+mod detail;
+mod finding;
+mod format;
+mod list;
+mod map;
+mod overview;
+mod scope;
+mod search;
+mod text;
+mod timeline;
+
+pub use cell::*;
+pub use compare::*;
+pub use detail::*;
+pub use finding::*;
+pub use format::*;
+pub use list::*;
+pub use map::*;
+pub use overview::*;
+pub use scope::*;
+pub use search::*;
+pub use text::*;
+pub use timeline::*;
+
+pub use crate::logs::line::Level;

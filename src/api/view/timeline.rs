@@ -1,0 +1,86 @@
+//! The timeline. Positions along it run from 0 to 1 across the view.
+
+use super::{Scope, When};
+use crate::api::axis::Axis;
+use crate::model::health::Health;
+use crate::model::time::Time;
+
+plain_data! {
+    pub struct ChartQuery {
+        pub scope: Scope,
+        /// Whether pods stand under their nodes, and not under their namespaces and workloads.
+        pub by_node: bool,
+        /// The ids of lanes that are not as open or closed as they start. With `*`, all start closed.
+        pub toggled: Vec<String>,
+        pub range: Option<(Time, Time)>,
+        /// In pixels.
+        pub width: usize,
+    }
+
+    /// The events in one slice of a histogram.
+    #[derive(Copy)]
+    pub struct Bin {
+        pub normal: u32,
+        /// Warnings that are over.
+        pub over: u32,
+        /// Warnings that still count at capture.
+        pub active: u32,
+    }
+
+    /// The time that something spent in one state.
+    pub struct Bar {
+        pub from: f32,
+        pub to: f32,
+        pub state: String,
+        pub health: Health,
+        /// Whether one of its ends is only roughly known.
+        pub uncertain: bool,
+        pub start: When,
+    }
+
+    /// The events in one slice of a lane, drawn as the worst of them.
+    pub struct Mark {
+        /// Where a repeated or uncertain event starts.
+        pub from: f32,
+        pub at: f32,
+        pub count: i64,
+        pub repeated: bool,
+        pub uncertain: bool,
+        pub health: Health,
+        /// A line for each of the first events.
+        pub text: String,
+        pub when: When,
+    }
+
+    pub struct Lane {
+        /// What names it in [`ChartQuery::toggled`].
+        pub id: String,
+        /// The key of its object. Empty where it has none.
+        pub key: String,
+        pub kind: String,
+        pub name: String,
+        pub depth: usize,
+        /// Where it has lanes inside it, whether they are shown.
+        pub open: Option<bool>,
+        pub health: Health,
+        pub inferred: bool,
+        /// The name of its object's finding.
+        pub finding: String,
+        pub bars: Vec<Bar>,
+        pub marks: Vec<Mark>,
+    }
+
+    pub struct Chart {
+        pub axis: Axis,
+        /// The times at the two edges of the view.
+        pub range: (Time, Time),
+        pub lanes: Vec<Lane>,
+        /// The position of the first of `lanes` among all `length` lanes.
+        pub offset: usize,
+        pub length: usize,
+        /// Of the whole axis, whatever the range.
+        pub histogram: Vec<Bin>,
+        /// What is wrong with the filter.
+        pub hint: String,
+    }
+}
