@@ -118,6 +118,6 @@ impl Reading {
 
     pub fn log(&mut self, name: LogName, range: Range<u64>, tail: Vec<u8>) {
         self.format("log");
-        self.file.logs.push(Log { name, origin: Origin { file: 0, start: range.start, end: range.end }, tail });
+        self.file.logs.push(Log::new(name, range, tail));
     }
 }
