@@ -70,7 +70,7 @@ pub fn place(path: &str) -> Placement {
         let hint = Hint {
             kind: found.get("kind").and_then(Kind::from_word),
             namespace: found.get("ns").map(Into::into),
-            complete: None,
+            ..Hint::default()
         };
         let log = LIKELY_LOGS.iter().find_map(|template| Some(log_name(template, &matches(template, path)?)));
         (Role::Content(hint, log), None)

@@ -1,6 +1,6 @@
 //! Attaches logs to their pods.
 
-use super::{Dump, Object, ObjectId};
+use super::{Dump, Linker, Object, ObjectId};
 use crate::kinds;
 use crate::kinds::Kind;
 use crate::kinds::pod::Container;
@@ -30,7 +30,7 @@ impl Dump {
     }
 }
 
-pub fn attach(dump: &mut Dump, files: &[File]) {
+pub fn attach(dump: &mut Linker, files: &[File]) {
     let kind = Kind::of(kinds::POD);
     for (file, content) in files.iter().enumerate() {
         for (index, log) in content.logs.iter().enumerate() {
