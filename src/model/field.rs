@@ -2,53 +2,93 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use super::schema;
 
 const SLOT_BITS: u32 = 13;
+/// No field has this id, so a search that meets it ends.
+const EMPTY_SLOT: u16 = u16::MAX;
 
 /// A name's first and last eight bytes and its length. That is all of most names, and is compared without a loop.
-type Print = (u64, u64, usize);
+#[derive(Clone, Copy, PartialEq)]
+struct Fingerprint {
+    first: u64,
+    last: u64,
+    length: usize,
+}
 
-#[inline(always)]
-fn print(name: &[u8]) -> Print {
-    if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
-        (u64::from_le_bytes(*first), u64::from_le_bytes(*last), name.len())
-    } else if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
-        (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into(), name.len())
-    } else {
-        (name.iter().fold(0, |print, byte| print << 8 | u64::from(*byte)), 0, name.len())
+impl Fingerprint {
+    /// Two names of up to this length are equal where their fingerprints are.
+    const EXACT_BYTES: usize = 2 * size_of::<u64>();
+
+    #[inline(always)]
+    fn of(name: &[u8]) -> Self {
+        let length = name.len();
+        if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
+            return Self { first: u64::from_le_bytes(*first), last: u64::from_le_bytes(*last), length };
+        }
+        if let (Some(first), Some(last)) = (name.first_chunk(), name.last_chunk()) {
+            return Self { first: u32::from_le_bytes(*first).into(), last: u32::from_le_bytes(*last).into(), length };
+        }
+        let mut first = 0;
+        for byte in name {
+            first = first << u8::BITS | u64::from(*byte);
+        }
+        Self { first, last: 0, length }
+    }
+
+    /// Where the search for this name starts, by Fibonacci hashing.
+    #[inline(always)]
+    fn first_slot(self) -> usize {
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        // In a name of eight bytes the two ends are equal, and would cancel out unless one were turned.
+        const TURN: u32 = 29;
+        let mixed = self.first ^ self.last.rotate_left(TURN) ^ self.length as u64;
+        (mixed.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - SLOT_BITS)) as usize
     }
 }
 
-#[inline(always)]
-fn first_slot((first, last, length): Print) -> usize {
-    ((first ^ last.rotate_left(29) ^ length as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize
+struct FieldName {
+    fingerprint: Fingerprint,
+    text: &'static str,
 }
 
 /// An open hash table. Every key that is read and every step of a path is looked up here, and a `HashMap`'s
 /// hashing and comparing were among the largest costs of a load.
-struct Fields {
+struct FieldTable {
     slots: Vec<u16>,
-    names: Vec<(Print, &'static str)>,
+    /// By id.
+    names: Vec<FieldName>,
 }
 
-static FIELDS: LazyLock<Fields> = LazyLock::new(|| {
-    let names: Vec<_> = schema::field_names().into_iter().map(|name| (print(name.as_bytes()), name)).collect();
-    let mut slots = vec![u16::MAX; (1 << SLOT_BITS) + names.len()];
-    for ((print, _), id) in names.iter().zip(0..) {
-        slots[first_slot(*print)..].iter_mut().filter(|slot| **slot == u16::MAX).take(1).for_each(|slot| *slot = id);
+static TABLE: LazyLock<FieldTable> = LazyLock::new(|| {
+    let texts = schema::field_names();
+    // The spare slots at the end save a search from wrapping around.
+    let mut slots = vec![EMPTY_SLOT; (1 << SLOT_BITS) + texts.len()];
+    let mut names = Vec::with_capacity(texts.len());
+    for text in texts {
+        let fingerprint = Fingerprint::of(text.as_bytes());
+        let mut slot = fingerprint.first_slot();
+        while slots[slot] != EMPTY_SLOT {
+            slot += 1;
+        }
+        slots[slot] = names.len() as u16;
+        names.push(FieldName { fingerprint, text });
     }
-    Fields { slots, names }
+    FieldTable { slots, names }
 });
 
+/// Ids rise in the alphabetical order of the names.
 #[inline(always)]
 pub fn id(name: &[u8]) -> Option<u16> {
-    let (fields, wanted) = (&*FIELDS, print(name));
-    let mut slot = first_slot(wanted);
+    let table = &*TABLE;
+    let wanted = Fingerprint::of(name);
+    let mut slot = wanted.first_slot();
     loop {
-        let id = *fields.slots.get(slot)?;
-        let (print, known) = fields.names.get(usize::from(id))?;
-        if *print == wanted && (name.len() <= 16 || known.as_bytes() == name) {
+        let id = *table.slots.get(slot)?;
+        let known = table.names.get(usize::from(id))?;
+        if known.fingerprint == wanted && (name.len() <= Fingerprint::EXACT_BYTES || known.text.as_bytes() == name) {
             return Some(id);
         }
         slot += 1;
@@ -56,12 +96,12 @@ pub fn id(name: &[u8]) -> Option<u16> {
 }
 
 pub fn name(id: u16) -> &'static str {
-    FIELDS.names.get(usize::from(id)).map_or("", |field| field.1)
+    TABLE.names.get(usize::from(id)).map_or("", |name| name.text)
 }
 
 /// The field name that differs from `name` in case alone.
 pub fn like(name: &str) -> Option<&'static str> {
-    static LOWER: LazyLock<rustc_hash::FxHashMap<String, &str>> =
-        LazyLock::new(|| FIELDS.names.iter().map(|(_, name)| (name.to_ascii_lowercase(), *name)).collect());
-    LOWER.get(&name.to_ascii_lowercase()).copied()
+    static BY_LOWER_CASE: LazyLock<FxHashMap<String, &str>> =
+        LazyLock::new(|| TABLE.names.iter().map(|name| (name.text.to_ascii_lowercase(), name.text)).collect());
+    BY_LOWER_CASE.get(&name.to_ascii_lowercase()).copied()
 }

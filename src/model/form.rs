@@ -4,6 +4,9 @@
 /// `status`, `ready`, `restarts`, `restartAge`, `terminating`, `noSelector`, `columns` and the like.
 pub const PRINTED: &str = "(printed)";
 
+/// The annotation in which an exported table row carries what stands under [`PRINTED`], as JSON.
+pub const PRINTED_ANNOTATION: &str = "dumpscope/printed";
+
 /// How much of an object is known, poorest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Form {

@@ -14,6 +14,10 @@ pub const TEXT_BYTES: usize = 400 * MIB;
 pub const TEXT_LINES: usize = 10_000_000;
 /// How far a file is searched for kubectl output before it is taken for a log.
 pub const SEARCHED_BYTES: usize = 8 * MIB;
+/// JSON documents without any object, after which a file is taken for a log.
+pub const SEARCHED_DOCUMENTS: usize = 20;
+/// Different prefixes, such as a CI system's, that are taken off one file's lines. Each costs a pass over the file.
+pub const LINE_PREFIXES: usize = 200;
 /// One line of a log. A longer one is handled in pieces.
 pub const LINE_BYTES: usize = 64 * 1024;
 /// Archives and compression layers inside one another.
@@ -33,5 +37,7 @@ pub const DICTIONARY_BYTES: u64 = 256 << 20;
 pub const COLLAPSED_READINGS: usize = 16;
 /// Open mappings and lists, summed over those readings, that are tried for each byte of collapsed YAML.
 pub const COLLAPSED_WORK: u64 = 12;
+/// Choices in collapsed YAML that are held open before the likeliest reading is settled on.
+pub const COLLAPSED_OPEN_CHOICES: usize = 200_000;
 /// Notes kept for one file; the rest are counted.
 pub const NOTES: usize = 200;

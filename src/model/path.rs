@@ -20,7 +20,8 @@ pub struct FieldPath(Vec<Segment>);
 impl FieldPath {
     /// The path of a value. `None` where it is missing, or lies in another tree.
     pub fn of(root: Value, field: Value) -> Option<Self> {
-        let (mut segments, mut parent) = (Vec::new(), root);
+        let mut segments = Vec::new();
+        let mut parent = root;
         while !parent.is_same(field) {
             let (index, child) = parent.children().enumerate().find(|(_, child)| child.encloses(field))?;
             let is_item = parent.tag() == Tag::List;

@@ -6,7 +6,9 @@ use std::ops::Range;
 pub fn join(ranges: &mut Vec<Range<u64>>, gap: u64) {
     ranges.dedup_by(|next, kept| {
         let touches = next.start <= kept.end.saturating_add(gap);
-        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
         touches
     });
 }

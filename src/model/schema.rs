@@ -8,12 +8,14 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-/// A shape, in the notation of `schema.txt`.
+/// A field's type in the notation of `schema.txt`. Types refer to each other in circles, so they are resolved one
+/// level at a time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Shape(&'static str);
 
+/// The outermost level of a [`Shape`].
 #[derive(Clone, Copy)]
-pub enum Layout {
+pub enum FieldType {
     String,
     Number,
     Bool,
@@ -25,29 +27,44 @@ pub enum Layout {
     Struct(&'static Struct),
 }
 
+pub use FieldType as Layout;
+
 impl Shape {
     pub const ANY: Self = Self("*");
+    /// The generator puts `Condition` on line 1, so that custom kinds can borrow it.
     pub const CONDITIONS: Self = Self("[1");
 
-    pub fn layout(self) -> Layout {
+    pub fn resolve(self) -> FieldType {
         match self.0.split_at_checked(1) {
-            Some(("s", _)) => Layout::String,
-            Some(("n", _)) => Layout::Number,
-            Some(("b", _)) => Layout::Bool,
-            Some(("v", _)) => Layout::StringOrNumber,
-            Some(("F", _)) => Layout::FieldsV1,
-            Some(("[", item)) => Layout::List(Self(item)),
-            Some(("{", value)) => Layout::Map(Self(value)),
-            _ => {
-                self.0.parse().ok().and_then(|line: usize| SCHEMA.structs.get(line)).map_or(Layout::Any, Layout::Struct)
-            }
+            Some(("s", _)) => FieldType::String,
+            Some(("n", _)) => FieldType::Number,
+            Some(("b", _)) => FieldType::Bool,
+            Some(("v", _)) => FieldType::StringOrNumber,
+            Some(("F", _)) => FieldType::FieldsV1,
+            Some(("[", item)) => FieldType::List(Self(item)),
+            Some(("{", value)) => FieldType::Map(Self(value)),
+            _ => self.named_struct().map_or(FieldType::Any, FieldType::Struct),
         }
     }
+
+    pub fn layout(self) -> FieldType {
+        self.resolve()
+    }
+
+    fn named_struct(self) -> Option<&'static Struct> {
+        let line: usize = self.0.parse().ok()?;
+        SCHEMA.structs.get(line)
+    }
+}
+
+struct Field {
+    name: &'static str,
+    shape: Shape,
 }
 
 pub struct Struct {
     pub name: &'static str,
-    fields: Vec<(&'static str, Shape)>,
+    fields: Vec<Field>,
     /// One bit for each required field, by its position.
     pub required: u64,
 }
@@ -57,57 +74,70 @@ impl Struct {
         let mut words = line.split(' ');
         let mut parsed = Self { name: words.next().unwrap_or(""), fields: Vec::new(), required: 0 };
         for word in words {
-            let (name, shape) = word.split_once(['=', '!']).unwrap_or((word, "*"));
-            parsed.required |= u64::from(word.contains('!')) << parsed.fields.len();
-            parsed.fields.push((name, Shape(shape)));
+            let (name, shape) = word.split_once(['=', '!']).unwrap_or((word, Shape::ANY.0));
+            if word.contains('!') {
+                parsed.required |= 1 << parsed.fields.len();
+            }
+            parsed.fields.push(Field { name, shape: Shape(shape) });
         }
         parsed
     }
 
-    /// A field's bit and shape.
+    /// A field's bit, as in [`Self::required`], and its shape.
     pub fn field(&self, name: &str) -> Option<(u64, Shape)> {
-        self.fields.iter().enumerate().find(|(_, field)| field.0 == name).map(|(index, field)| (1 << index, field.1))
+        let position = self.fields.iter().position(|field| field.name == name)?;
+        Some((1 << position, self.fields[position].shape))
     }
+}
+
+/// One API version of a built-in kind.
+struct Version {
+    api_version: &'static str,
+    line: usize,
 }
 
 struct Schema {
     structs: Vec<Struct>,
     custom: Struct,
-    roots: FxHashMap<&'static str, Vec<(&'static str, usize)>>,
+    versions_by_kind: FxHashMap<&'static str, Vec<Version>>,
 }
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-    let structs: Vec<Struct> = include_str!("schema.txt").lines().skip(1).map(Struct::parse).collect();
-    let mut roots = FxHashMap::<_, Vec<_>>::default();
-    for (line, found) in structs.iter().enumerate() {
-        if let Some((api_version, kind)) = found.name.split_once(':') {
-            roots.entry(kind).or_default().push((api_version, line));
+    let below_heading = include_str!("schema.txt").lines().skip(1);
+    let structs: Vec<Struct> = below_heading.map(Struct::parse).collect();
+    let mut versions_by_kind = FxHashMap::<_, Vec<_>>::default();
+    for (line, parsed) in structs.iter().enumerate() {
+        if let Some((api_version, kind)) = parsed.name.split_once(':') {
+            versions_by_kind.entry(kind).or_default().push(Version { api_version, line });
         }
     }
-    Schema { structs, custom: Struct::parse("Custom apiVersion=s kind=s metadata!0 spec=* status=*"), roots }
+    let custom = Struct::parse("Custom apiVersion=s kind=s metadata!0 spec=* status=*");
+    Schema { structs, custom, versions_by_kind }
 });
 
-/// The name of every field of any struct, each once.
+/// The name of every field of any struct, each once, in alphabetical order.
 pub fn field_names() -> Vec<&'static str> {
-    let mut names: Vec<&str> = SCHEMA.structs.iter().flat_map(|found| &found.fields).map(|field| field.0).collect();
+    let fields = SCHEMA.structs.iter().flat_map(|known| &known.fields);
+    let mut names: Vec<&str> = fields.map(|field| field.name).collect();
     names.sort();
     names.dedup();
     names
 }
 
-/// Every built-in kind with its API version.
+/// The API version and the name of every built-in kind.
 pub fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
-    SCHEMA.structs.iter().filter_map(|found| found.name.split_once(':'))
+    SCHEMA.structs.iter().filter_map(|known| known.name.split_once(':'))
 }
 
 /// The struct of a built-in kind: of this version where the schema has it, else of the same group.
 pub fn root(api_version: &str, kind: &str) -> Option<&'static Struct> {
-    let versions = SCHEMA.roots.get(kind)?;
-    let same_group =
-        |known: &str| matches!(group_of(api_version), "extensions") || group_of(known) == group_of(api_version);
-    let exact = versions.iter().find(|(known, _)| *known == api_version);
-    let (_, line) = exact.or_else(|| versions.iter().find(|(known, _)| api_version.is_empty() || same_group(known)))?;
-    SCHEMA.structs.get(*line)
+    let versions = SCHEMA.versions_by_kind.get(kind)?;
+    let group = group_of(api_version);
+    // The kinds of `extensions` have since moved to several other groups.
+    let fits_any_group = api_version.is_empty() || group == "extensions";
+    let exact = versions.iter().find(|known| known.api_version == api_version);
+    let of_group = || versions.iter().find(|known| fits_any_group || group_of(known.api_version) == group);
+    SCHEMA.structs.get(exact.or_else(of_group)?.line)
 }
 
 /// What every custom resource has.

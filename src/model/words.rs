@@ -1,8 +1,15 @@
 //! Small pieces of English that messages share.
 
+/// How many items a list names before it counts the rest.
+const LISTED_ITEMS: usize = 4;
+
+/// Largest first.
+const BYTE_UNITS: [(&str, u64); 3] = [("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)];
+
 /// `1 pod`, `1,200 pods`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number as u64), if number == 1 { "" } else { "s" })
+    let plural = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(number as u64))
 }
 
 /// A number with a comma between thousands.
@@ -13,26 +20,22 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// `512 B`, `1.5 KiB`, `32 MiB`, rounded down.
 pub fn bytes(number: u64) -> String {
-    let unit = ["GiB", "MiB", "KiB"].into_iter().zip([30, 20, 10]).find(|(_, shift)| number >> shift > 0);
-    match unit {
-        Some((name, shift)) => {
-            let tenths = (u128::from(number) * 10) >> shift;
-            if tenths % 10 == 0 {
-                format!("{} {name}", tenths / 10)
-            } else {
-                format!("{}.{} {name}", tenths / 10, tenths % 10)
-            }
-        }
-        None => format!("{number} B"),
+    let Some((name, size)) = BYTE_UNITS.into_iter().find(|(_, size)| number >= *size) else {
+        return format!("{number} B");
+    };
+    let whole = number / size;
+    match number % size * 10 / size {
+        0 => format!("{whole} {name}"),
+        tenths => format!("{whole}.{tenths} {name}"),
     }
 }
 
 /// `a`, `a and b`, `a, b, c, d and 3 more`.
 pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
-    const SHOWN: usize = 4;
     let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.as_ref().to_owned()).collect();
+    let mut shown: Vec<String> = items.by_ref().take(LISTED_ITEMS).map(|item| item.as_ref().to_owned()).collect();
     let more = items.count();
     if more > 0 {
         shown.push(format!("{more} more"));
@@ -45,8 +48,8 @@ pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
 
 /// One line of at most `length` characters, with an ellipsis where it was cut.
 pub fn shorten(text: &str, length: usize) -> String {
-    let words = text.split_whitespace().enumerate();
-    let mut characters = words.flat_map(|(index, word)| (index > 0).then_some(' ').into_iter().chain(word.chars()));
+    let spaced_words = itertools::intersperse(text.split_whitespace(), " ");
+    let mut characters = spaced_words.flat_map(str::chars);
     let mut line: String = characters.by_ref().take(length).collect();
     if characters.next().is_some() {
         line.push('…');
@@ -56,5 +59,8 @@ pub fn shorten(text: &str, length: usize) -> String {
 
 pub fn capitalize(text: &str) -> String {
     let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    match characters.next() {
+        Some(first) => first.to_uppercase().chain(characters).collect(),
+        None => String::new(),
+    }
 }

@@ -23,9 +23,13 @@ pub enum Tag {
 /// Set in [`Node::key`] where the key is no schema field name: the other bits then give its length in the text.
 const INLINE: u16 = 0x8000;
 
+/// What a key that was longer than the limit ends in.
+const CUT_MARK: char = '…';
+
 #[derive(Clone, Copy, Debug)]
 struct Node {
     tag: Tag,
+    /// A field's id, or [`INLINE`] and a length.
     key: u16,
     /// Where the scalar starts in the text. An inline key ends there.
     at: u32,
@@ -34,6 +38,7 @@ struct Node {
 }
 
 impl Node {
+    /// The number of nodes that it takes, with those inside it.
     #[inline(always)]
     fn span(self) -> usize {
         if matches!(self.tag, Tag::Map | Tag::List) { 1 + self.length as usize } else { 1 }
@@ -60,9 +65,12 @@ impl Tree {
 
     /// Whether a key was longer than the limit.
     pub fn has_cut_key(&self) -> bool {
-        let is_cut =
-            |value: Value| value.key().len() + char::MAX.len_utf8() > limits::KEY_BYTES && value.key().ends_with('…');
-        self.text.len() > limits::KEY_BYTES / 2 && self.root().descendants().any(is_cut)
+        // Nearly every tree is too small to hold one.
+        if self.text.len() <= limits::KEY_BYTES / 2 {
+            return false;
+        }
+        let mut keys = self.root().descendants().map(Value::key);
+        keys.any(|key| key.len() + char::MAX.len_utf8() > limits::KEY_BYTES && key.ends_with(CUT_MARK))
     }
 
     pub fn from_json(json: &Json) -> Self {
@@ -110,9 +118,14 @@ impl<'a> Value<'a> {
 
     /// Every value inside this one, parents first.
     pub fn descendants(self) -> impl Iterator<Item = Value<'a>> {
-        let nodes = self.nodes.iter().enumerate().skip(1);
-        nodes
-            .filter_map(move |(at, node)| Some(Value { nodes: self.nodes.get(at..at + node.span())?, text: self.text }))
+        (1..self.nodes.len()).map(move |position| self.inner(position))
+    }
+
+    /// The value whose node stands at this position among this one's.
+    #[inline(always)]
+    fn inner(self, position: usize) -> Self {
+        let span = self.nodes.get(position).map_or(0, |node| node.span());
+        Self { nodes: self.nodes.get(position..position + span).unwrap_or_default(), ..self }
     }
 
     /// Whether the two are one place in one tree.
@@ -125,6 +138,7 @@ impl<'a> Value<'a> {
         !other.nodes.is_empty() && self.nodes.as_ptr_range().contains(&other.nodes.as_ptr())
     }
 
+    /// Whether it has no entries or items, which holds for any scalar too.
     pub fn is_empty(self) -> bool {
         self.nodes.len() <= 1
     }
@@ -139,32 +153,34 @@ impl<'a> Value<'a> {
         if self.is_empty() {
             return Self::default();
         }
-        let (wanted, mut at) = (field::id(key).unwrap_or(INLINE | key.len() as u16), 1);
-        while let Some(node) = self.nodes.get(at) {
+        let wanted = field::id(key).unwrap_or(INLINE | key.len() as u16);
+        let mut position = 1;
+        while let Some(node) = self.nodes.get(position) {
             if node.key == wanted {
-                let child = Self { nodes: self.nodes.get(at..at + node.span()).unwrap_or_default(), ..self };
+                let child = self.inner(position);
+                // Of an inline key, only the length has been compared so far.
                 if wanted & INLINE == 0 || child.key().as_bytes() == key {
                     return child;
                 }
             }
-            at += node.span();
+            position += node.span();
         }
         Self::default()
     }
 
     /// Follows a dotted path such as `spec.nodeName`.
     pub fn at(self, path: &str) -> Self {
-        let (mut value, mut rest) = (self, path.as_bytes());
-        loop {
-            let (key, after) = rest.split_at(rest.iter().position(|byte| *byte == b'.').unwrap_or(rest.len()));
+        let mut value = self;
+        for key in path.as_bytes().split(|byte| *byte == b'.') {
             value = value.child(key);
-            match after {
-                [_, next @ ..] if !value.nodes.is_empty() => rest = next,
-                _ => return value,
+            if value.nodes.is_empty() {
+                break;
             }
         }
+        value
     }
 
+    /// The entries or items at a dotted path.
     pub fn each(self, path: &str) -> impl Iterator<Item = Value<'a>> + Clone + use<'a> {
         self.at(path).children()
     }
@@ -237,15 +253,20 @@ impl<'a> Value<'a> {
         match self.tag() {
             Tag::Null => Json::Null,
             Tag::Bool => Json::Bool(self.is_true()),
-            Tag::Number => match (self.text().parse::<serde_json::Number>(), self.text().parse::<f64>()) {
-                // `serde_json` may get the last digit of a fraction wrong.
-                (Ok(number), Ok(exact)) if number.is_f64() => exact.into(),
-                (Ok(number), _) => number.into(),
-                _ => self.text().into(),
-            },
+            Tag::Number => number_to_json(self.text()),
             Tag::String => self.text().into(),
             Tag::List => self.children().map(Self::to_json).collect(),
             Tag::Map => self.children().map(|entry| (entry.key(), entry.to_json())).collect(),
         }
+    }
+}
+
+/// A number that JSON cannot hold stays text.
+fn number_to_json(text: &str) -> Json {
+    let Ok(number) = text.parse::<serde_json::Number>() else { return text.into() };
+    match text.parse::<f64>() {
+        // `serde_json` may get the last digit of a fraction wrong.
+        Ok(exact) if number.is_f64() => exact.into(),
+        _ => number.into(),
     }
 }
