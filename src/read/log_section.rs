@@ -11,7 +11,7 @@ use crate::model::pattern::{groups, pattern};
 use crate::source::window::Window;
 
 pub const START: &str = "==== START logs for ";
-const END: &str = "==== END logs for ";
+pub const END: &str = "==== END logs for ";
 
 /// An END marker starts mid-line where the log has no final line break, and never comes where fetching it failed.
 static MARKER: LazyLock<Regex> =
@@ -19,10 +19,7 @@ static MARKER: LazyLock<Regex> =
 
 pub fn read(window: &mut Window, reading: &mut Reading) {
     window.skip_while(|byte| byte.is_ascii_whitespace());
-    let line = String::from_utf8_lossy(window.line(limits::LINE_BYTES));
-    let [container, namespace, pod] =
-        groups(pattern!(r"for (?:container (\S+) of pod )?([^/\s]+)/(\S+) ===="), &line).unwrap_or_default();
-    let name = LogName { namespace: namespace.into(), pod: pod.into(), container: container.into(), previous: false };
+    let name = name_in(&String::from_utf8_lossy(window.line(limits::LINE_BYTES)));
     window.skip_line();
     let start = window.offset();
     let tail = window.skip_to(Some(&MARKER), LOG_TAIL_BYTES);
@@ -35,4 +32,11 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
     if !name.pod.is_empty() {
         reading.log(name, start..end, tail);
     }
+}
+
+/// Old versions of kubectl name no container.
+fn name_in(start_marker: &str) -> LogName {
+    let names = pattern!(r"for (?:container (\S+) of pod )?([^/\s]+)/(\S+) ====");
+    let [container, namespace, pod] = groups(names, start_marker).unwrap_or_default();
+    LogName { namespace: namespace.into(), pod: pod.into(), container: container.into(), previous: false }
 }

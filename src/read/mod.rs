@@ -11,14 +11,17 @@ mod items;
 mod json;
 pub mod locate;
 mod log_section;
+mod null_strings;
 mod reading;
 pub mod record;
 mod scan;
+mod sensitive;
 mod shape;
 mod table;
 mod text;
 mod yaml;
 
+pub use null_strings::EmptyValues;
 pub use reading::{Hint, Reading};
 pub use yaml::{parse_general as parse_yaml, parse_narrow as parse_narrow_yaml};
 
@@ -27,6 +30,8 @@ use crate::source::window::Window;
 
 /// How much of a file's start decides how it is read.
 const HEAD_BYTES: usize = 32 * 1024;
+/// A file is binary where more than one in so many bytes is a control character.
+const BYTES_PER_CONTROL: usize = 32;
 
 pub enum Nature {
     Empty,
@@ -36,30 +41,44 @@ pub enum Nature {
 
 /// Reads as much of the window as holds kubectl output. What is left in it is plain text.
 pub fn read(window: &mut Window, reading: &mut Reading) -> Nature {
-    let head = window.fill(HEAD_BYTES);
-    let whole = head.len() < HEAD_BYTES;
-    let head = &head[..head.len().min(HEAD_BYTES)];
-    if whole && head.trim_ascii().is_empty() {
+    let head = head_of(window);
+    let is_whole_file = head.len() < HEAD_BYTES;
+    if is_whole_file && head.trim_ascii().is_empty() {
         return Nature::Empty;
     }
-    let controls = head.iter().filter(|byte| matches!(byte, 0..=6 | 14..=26 | 28..=31)).count();
-    if controls * 32 > head.len() {
+    if is_binary(head) {
         return Nature::Binary;
     }
     if !text::needs_tidying(head) {
         while read_structured(window, reading) {}
     }
-    if !window.fill(1).is_empty() && !json::is_log(reading) {
+    if window.fill(1).is_empty() {
+        return Nature::Text;
+    }
+    if !json::is_log(reading) {
         text::read(window, reading);
+    } else if !head_of(window).trim_ascii().is_empty() {
+        reading.stop_search(window.offset(), causes::only_foreign_documents());
     }
     Nature::Text
+}
+
+fn head_of<'a>(window: &'a mut Window) -> &'a [u8] {
+    let in_view = window.fill(HEAD_BYTES);
+    &in_view[..in_view.len().min(HEAD_BYTES)]
+}
+
+fn is_binary(head: &[u8]) -> bool {
+    // A terminal's text holds those from the bell to the carriage return, and escape.
+    let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\x07'..=b'\r' | b'\x1b');
+    let controls = head.iter().filter(|byte| is_control(**byte)).count();
+    controls * BYTES_PER_CONTROL > head.len()
 }
 
 /// Streams the YAML, JSON or log section at the window's start. False where there is none.
 fn read_structured(window: &mut Window, reading: &mut Reading) -> bool {
     let before = window.offset();
-    let head = window.fill(HEAD_BYTES);
-    let head = &head[..head.len().min(HEAD_BYTES)];
+    let head = head_of(window);
     if head.trim_ascii_start().starts_with(log_section::START.as_bytes()) {
         log_section::read(window, reading);
     } else if json::starts(head) {
@@ -72,5 +91,10 @@ fn read_structured(window: &mut Window, reading: &mut Reading) -> bool {
 
 /// The whole item at a trimmed record's origin, with its `managedFields`.
 pub fn reread(bytes: &[u8]) -> Option<Tree> {
-    if bytes.starts_with(b"{") { json::parse_whole(bytes) } else { yaml::parse_whole(bytes) }
+    let tree = if bytes.starts_with(b"{") { json::parse_whole(bytes) } else { yaml::parse_whole(bytes) }?;
+    Some(if null_strings::marks_object(tree.root()) { null_strings::undo(&tree) } else { tree })
+}
+
+fn holds(text: &[u8], part: &str) -> bool {
+    memchr::memmem::find(text, part.as_bytes()).is_some()
 }

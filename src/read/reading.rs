@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::file::{File, Log, LogName, Note};
+use super::items::ManagedFieldsUse;
 use super::record::Record;
+use super::{EmptyValues, sensitive};
 use crate::kinds::Kind;
 use crate::model::form::Form;
 use crate::model::origin::Origin;
@@ -18,6 +20,7 @@ pub struct Hint {
     pub namespace: Option<String>,
     /// Whether the output holds every object of its kind, where that is known.
     pub complete: Option<bool>,
+    pub empty_values: EmptyValues,
 }
 
 #[derive(Default)]
@@ -28,6 +31,7 @@ pub struct Reading {
     pub damaged: bool,
     /// Whether a list or table was read, even an empty one.
     pub understood: bool,
+    /// Whether lines or their nesting had to be worked out.
     pub rebuilt: bool,
     pub dropped_notes: usize,
     /// YAML or JSON documents that are no Kubernetes objects.
@@ -36,8 +40,9 @@ pub struct Reading {
     pub has_kubectl_message: bool,
     /// The note that says why the rest of the text was not searched for objects. It is also among the file's notes.
     pub search_stopped: Option<Note>,
-    /// Set where offsets are not the file's own, so that an item cannot be read again from its origin.
-    pub(super) keep_managed_fields: bool,
+    /// Set where the parsers get tidied text, and not the file's own.
+    pub(super) is_tidied: bool,
+    /// The number of the list, table or document that is being read.
     pub(super) listing: u32,
 }
 
@@ -60,6 +65,7 @@ impl Reading {
         }
     }
 
+    /// Notes that something which belongs to the dump was lost.
     pub fn damage(&mut self, at: Option<u64>, text: impl Into<String>) {
         // The first loss is never crowded out by lesser notes.
         if !self.damaged && self.file.notes.len() >= limits::NOTES {
@@ -75,17 +81,29 @@ impl Reading {
         self.search_stopped = Some(Note { text: cause, at: Some(at) });
     }
 
-    /// Keeps text that no record covers out of sight where it may hold a Secret's values.
+    /// Keeps text out of sight until the user asks for Secret values.
+    pub(super) fn hide(&mut self, range: Range<u64>) {
+        self.file.sensitive.push(range);
+    }
+
+    /// Hides text that no record covers, where it may hold a Secret's values.
     pub(super) fn guard(&mut self, range: Range<u64>, text: &[u8]) {
-        let holds = |word: &str| memchr::memmem::find(text, word.as_bytes()).is_some();
-        let keys = [" data:", "\ndata:", "\"data\"", "stringData"];
-        if holds("Secret") || (keys.into_iter().any(holds) && !holds("ConfigMap")) {
-            self.file.sensitive.push(range);
+        if sensitive::in_text(text) {
+            self.hide(range);
         }
     }
 
     pub(super) fn unread(&mut self, range: Range<u64>) {
         self.file.unread.push(range);
+    }
+
+    /// `managedFields` can be left out only where parsing the origin again gives the same object.
+    pub(super) fn managed_fields_use(&self) -> ManagedFieldsUse {
+        if self.is_tidied || self.hint.empty_values == EmptyValues::NullStrings {
+            ManagedFieldsUse::Parse
+        } else {
+            ManagedFieldsUse::PassOver
+        }
     }
 
     pub(super) fn start_listing(&mut self) -> u32 {
@@ -96,19 +114,16 @@ impl Reading {
     pub(super) fn record(&mut self, kind: Rc<Kind>, tree: Tree, form: Form, range: Range<u64>) -> Option<&mut Record> {
         if tree.has_cut_key() {
             let limit = words::grouped(limits::KEY_BYTES as u64);
-            self.damage(
-                Some(range.start),
-                format!("A key of this object is longer than the limit of {limit} bytes, and was cut."),
-            );
+            let cause = format!("A key of this object is longer than the limit of {limit} bytes, and was cut.");
+            self.damage(Some(range.start), cause);
         }
-        let origin = Origin { file: 0, start: range.start, end: range.end };
-        let listing = self.listing;
         self.file.records.push(Record {
             kind,
             tree,
             form,
-            origin,
-            listing,
+            // The linker numbers the files.
+            origin: Origin { file: 0, start: range.start, end: range.end },
+            listing: self.listing,
             listed: false,
             trimmed: false,
             secret: None,

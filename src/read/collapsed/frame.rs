@@ -1,29 +1,21 @@
-//! An open mapping or list, and what it costs to put a key into it. Costs say how implausible a reading is.
+//! An open mapping or list, and what it costs to put a key into it.
 
-use super::kinds::Root;
-use super::token::follows;
-use crate::model::schema::{self, Layout, Shape};
+use super::cost::{self, Cost};
+use super::kinds::ObjectType;
+use super::token::{follows, without_quotes};
+use crate::model::schema::{self, FieldType, Shape, Struct};
 
-pub type Cost = u32;
+/// The `last_key` of a list that has an item.
+pub const DASH: &str = "-";
 
-/// A map takes any key, so a struct field of the same name is the better reading.
-const MAP_KEY: Cost = 2;
-/// A label named like a field, such as `sessionAffinity`.
-const CAMEL_CASE_KEY: Cost = 8;
-const OUT_OF_ORDER: Cost = 6;
-const UNKNOWN_FIELD: Cost = 10;
-const MISSING_FIELD: Cost = 5;
-/// The most that a reading can cost and still be what kubectl would print.
-pub const PLAUSIBLE: Cost = MAP_KEY;
-
+/// What a frame, or the value of a key, is to hold.
 #[derive(Clone, Copy)]
 pub enum Slot {
     /// The list or the stream of documents that holds the objects.
     Objects,
-    /// A struct, map or list.
-    Value(Layout),
+    Value(FieldType),
     /// A level of `fieldsV1`, which mirrors a part of the object's own schema.
-    Fields(Layout),
+    Mirror(FieldType),
 }
 
 #[derive(Clone, Copy)]
@@ -32,75 +24,116 @@ pub struct Frame<'a> {
     /// The number of collections open in the object, this one included.
     pub depth: usize,
     pub slot: Slot,
-    pub root: Root<'a>,
-    /// The latest key, or `-` in a list. Empty while nothing is in it.
-    pub last: &'a str,
-    /// The struct fields that it has.
-    pub seen: u64,
-    /// A hash of this frame and all below it: readings with the same one have the same future.
+    pub object: ObjectType<'a>,
+    /// Empty while nothing is in the frame.
+    pub last_key: &'a str,
+    /// The bits of the struct's fields that it has.
+    pub seen_fields: u64,
+    /// A hash of this frame and all around it: candidates with the same one have the same future.
     pub signature: u64,
 }
 
+/// How a key goes into a frame.
 pub struct Fit {
     pub cost: Cost,
-    pub bit: u64,
+    /// Zero for a key that is no field of a struct.
+    pub field_bit: u64,
     pub value: Slot,
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    pub fn empty(parent: usize, depth: usize, slot: Slot, object: ObjectType<'a>) -> Self {
+        Self { parent, depth, slot, object, last_key: "", seen_fields: 0, signature: 0 }
+    }
+
+    /// A frame that has just been opened must take the next key or dash.
+    pub fn is_empty(&self) -> bool {
+        self.last_key.is_empty()
+    }
+
     pub fn closing_cost(&self) -> Cost {
         match self.slot {
-            Slot::Value(Layout::Struct(schema)) => MISSING_FIELD * (schema.required & !self.seen).count_ones(),
+            Slot::Value(FieldType::Struct(known)) => {
+                cost::MISSING_FIELD * (known.required & !self.seen_fields).count_ones()
+            }
             _ => 0,
         }
     }
 
     pub fn fit(&self, key: &str) -> Option<Fit> {
-        let order = || if self.last.is_empty() || follows(self.last, key) { 0 } else { OUT_OF_ORDER };
-        let loose = || if key == "conditions" { Shape::CONDITIONS.layout() } else { Layout::Any };
-        let fit = |cost: Cost, value: Slot| (key != self.last).then(|| Fit { cost: cost + order(), bit: 0, value });
-        let is_fields_key = key == "."
-            || matches!(key.trim_start_matches(['"', '\'']).as_bytes(), [b'f' | b'k' | b'v' | b'i', b':', ..]);
+        // In `fieldsV1`, a dot stands for the value itself and comes first.
+        let is_dot = key == ".";
+        let is_mirror_key =
+            matches!(key.trim_start_matches(['"', '\'']).as_bytes(), [b'f' | b'k' | b'v' | b'i', b':', ..]);
         match self.slot {
-            Slot::Fields(mirrored) if is_fields_key => {
-                let (cost, value) = mirror(mirrored, key.trim_matches(['"', '\'']))?;
-                fit(cost, Slot::Fields(value)).filter(|_| key != "." || self.last.is_empty())
+            Slot::Mirror(mirrored) if is_mirror_key || (is_dot && self.is_empty()) => {
+                let (cost, value) = mirror(mirrored, without_quotes(key))?;
+                self.free_key(key, cost, Slot::Mirror(value))
             }
-            _ if is_fields_key && key != "." => None,
-            Slot::Value(Layout::Struct(schema)) => match schema.field(key) {
-                Some((bit, _)) if self.seen & bit != 0 => None,
-                Some((bit, shape)) => Some(Fit { cost: order(), bit, value: Slot::Value(shape.layout()) }),
-                None if std::ptr::eq(schema, schema::custom_root()) => fit(2 * MAP_KEY, Slot::Value(loose())),
-                None => fit(UNKNOWN_FIELD, Slot::Value(loose()))
-                    .filter(|_| key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')),
-            },
-            Slot::Value(Layout::Map(Shape::ANY)) => fit(MAP_KEY, Slot::Value(loose())),
-            Slot::Value(Layout::Map(shape)) => fit(map_key_cost(key), Slot::Value(shape.layout())),
+            _ if is_mirror_key => None,
+            Slot::Value(FieldType::Struct(known)) => self.field(known, key),
+            Slot::Value(FieldType::Map(Shape::ANY)) => self.free_key(key, cost::MAP_KEY, untyped_value(key)),
+            Slot::Value(FieldType::Map(shape)) => self.free_key(key, map_key_cost(key), Slot::Value(shape.resolve())),
             _ => None,
         }
     }
+
+    fn field(&self, known: &Struct, key: &str) -> Option<Fit> {
+        if let Some((field_bit, shape)) = known.field(key) {
+            if self.seen_fields & field_bit != 0 {
+                return None;
+            }
+            return Some(Fit { cost: self.order_cost(key), field_bit, value: Slot::Value(shape.resolve()) });
+        }
+        if std::ptr::eq(known, schema::custom_root()) {
+            return self.free_key(key, cost::CUSTOM_FIELD, untyped_value(key));
+        }
+        if !key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+            return None;
+        }
+        self.free_key(key, cost::UNKNOWN_FIELD, untyped_value(key))
+    }
+
+    /// A key that no schema names. Of such keys only the latest is remembered, so only it cannot come again.
+    fn free_key(&self, key: &str, cost: Cost, value: Slot) -> Option<Fit> {
+        if key == self.last_key {
+            return None;
+        }
+        Some(Fit { cost: cost + self.order_cost(key), field_bit: 0, value })
+    }
+
+    fn order_cost(&self, key: &str) -> Cost {
+        if self.is_empty() || follows(self.last_key, key) { 0 } else { cost::OUT_OF_ORDER }
+    }
+}
+
+/// Conditions look alike in every kind.
+fn untyped_value(key: &str) -> Slot {
+    Slot::Value(if key == "conditions" { Shape::CONDITIONS.resolve() } else { FieldType::Any })
 }
 
 fn map_key_cost(key: &str) -> Cost {
-    let camel_case = key.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    let is_camel_case = key.bytes().all(|byte| byte.is_ascii_alphanumeric())
         && key.starts_with(|first: char| first.is_ascii_lowercase())
         && key.bytes().any(|byte| byte.is_ascii_uppercase());
-    if camel_case { CAMEL_CASE_KEY } else { MAP_KEY }
+    if is_camel_case { cost::CAMEL_CASE_KEY } else { cost::MAP_KEY }
 }
 
-/// What a `fieldsV1` key stands for, inside the mirror of `layout`.
-fn mirror(layout: Layout, key: &str) -> Option<(Cost, Layout)> {
-    match (layout, key.strip_prefix("f:")) {
-        _ if key == "." => Some((0, Layout::String)),
-        (Layout::Struct(schema), Some(name)) => match schema.field(name) {
+/// What a `fieldsV1` key costs and stands for, inside the mirror of a type.
+fn mirror(mirrored: FieldType, key: &str) -> Option<(Cost, FieldType)> {
+    if key == "." {
+        return Some((0, FieldType::String));
+    }
+    match (mirrored, key.strip_prefix("f:")) {
+        (FieldType::Struct(known), Some(name)) => match known.field(name) {
             // No manager owns an object's name or namespace.
-            Some(_) if schema.name == "NamedMeta" && name.starts_with("name") => None,
-            Some((_, shape)) => Some((0, shape.layout())),
-            None => Some((UNKNOWN_FIELD, Layout::Any)),
+            Some(_) if known.name == "NamedMeta" && matches!(name, "name" | "namespace") => None,
+            Some((_, shape)) => Some((0, shape.resolve())),
+            None => Some((cost::UNKNOWN_FIELD, FieldType::Any)),
         },
-        (Layout::Map(shape), Some(name)) => Some((map_key_cost(name), shape.layout())),
-        (Layout::List(shape), None) => Some((0, shape.layout())),
-        (Layout::Any, _) => Some((MAP_KEY, Layout::Any)),
-        _ => Some((UNKNOWN_FIELD + OUT_OF_ORDER, Layout::Any)),
+        (FieldType::Map(shape), Some(name)) => Some((map_key_cost(name), shape.resolve())),
+        (FieldType::List(shape), None) => Some((0, shape.resolve())),
+        (FieldType::Any, _) => Some((cost::MAP_KEY, FieldType::Any)),
+        _ => Some((cost::UNKNOWN_FIELD + cost::OUT_OF_ORDER, FieldType::Any)),
     }
 }

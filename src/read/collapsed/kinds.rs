@@ -1,62 +1,101 @@
 //! Looks ahead for an item's kind, which decides its schema but is printed after some of its fields.
 
-use super::token::{Class, skip_space, token};
+use super::Objects;
+use super::token::{Class, skip_space, token, without_quotes};
 use crate::kinds::Kind;
 use crate::model::schema::{self, Struct};
 
+/// What is tried where the text states no kind.
+const COMMON_KINDS: [&str; 5] = ["Pod", "Service", "Event", "Node", "Deployment"];
+/// A `kind` that one of these follows belongs to a reference.
+const REFERENCE_KEYS: [&str; 5] = ["name", "namespace", "uid", "listKind", "resourceVersion"];
+/// `apiVersion` is among an object's first tokens.
+const API_VERSION_TOKENS: usize = 12;
+/// An object's own kind is among the next so many that the text states.
+const STATED_KINDS_AHEAD: usize = 8;
+/// How many of those are tried for one object.
+const TRIED_KINDS: usize = 3;
+
+/// A kind that an object may have, with its schema.
 #[derive(Clone, Copy)]
-pub struct Root<'a> {
+pub struct ObjectType<'a> {
     pub kind: &'a str,
     pub schema: &'static Struct,
 }
 
-pub struct Kinds<'a> {
+impl<'a> ObjectType<'a> {
+    pub fn new(api_version: &str, kind: &'a str) -> Self {
+        Self { kind, schema: schema::root(api_version, kind).unwrap_or(schema::custom_root()) }
+    }
+}
+
+/// A `kind: X` that may be an object's own.
+struct StatedKind<'a> {
+    at: usize,
+    name: &'a str,
+}
+
+pub struct KindFinder<'a> {
     text: &'a str,
-    /// Each `kind: X` that may be an object's own, not a reference's.
-    stated: Vec<(usize, &'a str)>,
-    typed: Option<Root<'a>>,
-    fallback: Vec<Root<'static>>,
+    stated: Vec<StatedKind<'a>>,
+    /// The type of every item, where their list tells it.
+    of_list: Option<ObjectType<'a>>,
+    fallback: Vec<ObjectType<'static>>,
 }
 
-fn root<'a>(api_version: &str, kind: &'a str) -> Root<'a> {
-    Root { kind, schema: schema::root(api_version, kind).unwrap_or(schema::custom_root()) }
-}
-
-impl<'a> Kinds<'a> {
-    pub fn new(text: &'a str, list: Option<(&str, &'a str)>, hint: Option<&Kind>) -> Self {
-        let own = |at: usize| {
-            let value = token(text, skip_space(text, at + "kind:".len()));
-            let Class::Word(kind) = value.class else { return None };
-            let next = token(text, value.next).class;
-            let is_reference =
-                matches!(next, Class::Key("name" | "namespace" | "uid" | "listKind" | "resourceVersion") | Class::Dash);
-            (!is_reference && !text[..at].ends_with(|before: char| !before.is_ascii_whitespace())).then_some((at, kind))
+impl<'a> KindFinder<'a> {
+    pub(super) fn new(text: &'a str, objects: Objects<'a>, hint: Option<&Kind>) -> Self {
+        let keys = memchr::memmem::find_iter(text.as_bytes(), "kind:");
+        let stated = keys.filter_map(|at| stated_kind(text, at)).collect();
+        let of_list = match objects {
+            Objects::Documents => None,
+            Objects::ItemsOf(list) => {
+                let kind = list.kind.strip_suffix("List").filter(|kind| !kind.is_empty());
+                kind.map(|kind| ObjectType::new(list.api_version, kind))
+            }
         };
-        let stated = memchr::memmem::find_iter(text.as_bytes(), "kind:").filter_map(own).collect();
-        let typed = list.filter(|(_, kind)| !kind.is_empty()).map(|(api_version, kind)| root(api_version, kind));
-        let likely = hint.map(Kind::well_known).into_iter().chain(["Pod", "Service", "Event", "Node", "Deployment"]);
-        Self { text, stated, typed, fallback: likely.map(|kind| root("", kind)).collect() }
+        let likely = hint.map(Kind::well_known).into_iter().chain(COMMON_KINDS);
+        Self { text, stated, of_list, fallback: likely.map(|kind| ObjectType::new("", kind)).collect() }
     }
 
-    /// The kinds that an item starting at `at` may have, likeliest first.
-    pub fn at(&self, at: usize) -> Vec<Root<'a>> {
-        if let Some(typed) = self.typed {
-            return vec![typed];
+    /// The types that an object starting at `at` may have, likeliest first.
+    pub fn types_at(&self, at: usize) -> Vec<ObjectType<'a>> {
+        if let Some(of_list) = self.of_list {
+            return vec![of_list];
         }
-        let mut tokens =
-            std::iter::successors(Some(token(self.text, at)), |last| Some(token(self.text, last.next))).take(12);
-        let api_version = match tokens.find(|token| token.class == Class::Key("apiVersion")).and(tokens.next()) {
-            Some(value) => self.text[value.start..value.next].trim_ascii_end().trim_matches(['"', '\'']),
-            None => "",
-        };
-        let ahead = &self.stated[self.stated.partition_point(|(place, _)| *place < at)..];
-        let mut roots: Vec<Root> = Vec::new();
-        for (_, kind) in ahead.iter().take(8) {
-            let fits = schema::root(api_version, kind).is_some() || api_version.contains('.') || roots.is_empty();
-            if fits && roots.len() < 3 && roots.iter().all(|root| root.kind != *kind) {
-                roots.push(root(api_version, kind));
+        let api_version = self.api_version_at(at);
+        let may_be_custom = api_version.contains('.');
+        let ahead = &self.stated[self.stated.partition_point(|stated| stated.at < at)..];
+        let mut types: Vec<ObjectType> = Vec::new();
+        for stated in ahead.iter().take(STATED_KINDS_AHEAD) {
+            let fits = types.is_empty() || may_be_custom || schema::root(api_version, stated.name).is_some();
+            if fits && types.len() < TRIED_KINDS && types.iter().all(|tried| tried.kind != stated.name) {
+                types.push(ObjectType::new(api_version, stated.name));
             }
         }
-        if roots.is_empty() { self.fallback.clone() } else { roots }
+        if types.is_empty() { self.fallback.clone() } else { types }
     }
+
+    fn api_version_at(&self, at: usize) -> &'a str {
+        let mut key = token(self.text, at);
+        for _ in 1..API_VERSION_TOKENS {
+            let value = token(self.text, key.next);
+            if key.class == Class::Key("apiVersion") {
+                return without_quotes(self.text[value.start..value.next].trim_ascii_end());
+            }
+            key = value;
+        }
+        ""
+    }
+}
+
+fn stated_kind(text: &str, at: usize) -> Option<StatedKind<'_>> {
+    let value = token(text, skip_space(text, at + "kind:".len()));
+    let Class::Word(name) = value.class else { return None };
+    let is_reference = match token(text, value.next).class {
+        Class::Key(key) => REFERENCE_KEYS.contains(&key),
+        class => class == Class::Dash,
+    };
+    let ends_longer_key = text[..at].ends_with(|before: char| !before.is_ascii_whitespace());
+    (!is_reference && !ends_longer_key).then_some(StatedKind { at, name })
 }

@@ -1,184 +1,196 @@
 //! Streams JSON and KYAML: lists, bare arrays, JSON Lines and documents back to back, one item at a time.
 
 mod parser;
+mod recovery;
 
-use parser::{Parser, Stop};
+use parser::{JsonParser, MembersEnd, Stop};
 
-use super::items::Item;
-use super::{Reading, causes, scan};
+use super::items::{Completeness, ManagedFieldsUse, Parsed};
+use super::{Reading, causes};
 use crate::model::form::Form;
 use crate::model::limits;
 use crate::model::pattern::pattern;
 use crate::model::tree::{Builder, Tree};
 use crate::source::window::Window;
 
-/// A file of this many documents and no object is taken for a log.
-const FOREIGN_DOCUMENTS: usize = 20;
+/// How far into a document one of an object's keys is looked for.
+pub const FIRST_KEYS_BYTES: usize = 4096;
+/// Enough to see past the white space to the next token or two.
+const LOOK_AHEAD_BYTES: usize = 256;
+/// What KYAML puts before each document.
+const SEPARATOR: &[u8] = b"---";
 
+/// Whether so many documents held no object that the file is taken for a log.
 pub fn is_log(reading: &Reading) -> bool {
-    reading.foreign >= FOREIGN_DOCUMENTS && reading.file.records.is_empty()
+    reading.foreign >= limits::SEARCHED_DOCUMENTS && reading.file.records.is_empty()
 }
 
 /// Whether text starts like JSON or KYAML that holds objects.
 pub fn starts(head: &[u8]) -> bool {
     let head = head.trim_ascii_start();
-    let head = head.strip_prefix(b"---").unwrap_or(head).trim_ascii_start();
-    let opens = head.strip_prefix(b"[").unwrap_or(head).trim_ascii_start().starts_with(b"{");
-    let fields = pattern!(r#"[\s{,]"?(apiVersion|metadata|[iI]tems|kind)"?\s*:"#);
-    opens && fields.is_match(&String::from_utf8_lossy(&head[..head.len().min(4096)]))
+    let head = head.strip_prefix(SEPARATOR).unwrap_or(head).trim_ascii_start();
+    if !opens_object(head.strip_prefix(b"[").unwrap_or(head)) {
+        return false;
+    }
+    // A Secret without a kind starts with its `data`, which may be long.
+    let object_key = pattern!(r#"[\s{,]"?(apiVersion|metadata|[iI]tems|kind)"?\s*:|^\[\s*\{\s*"data"\s*:\s*\{"#);
+    object_key.is_match(&String::from_utf8_lossy(&head[..head.len().min(FIRST_KEYS_BYTES)]))
 }
 
+fn opens_object(text: &[u8]) -> bool {
+    text.trim_ascii_start().starts_with(b"{")
+}
+
+/// One value, with its `managedFields`.
 pub fn parse_whole(bytes: &[u8]) -> Option<Tree> {
     let mut builder = Builder::default();
-    Parser::new(bytes, &mut builder, false).value().ok()?;
+    JsonParser::new(bytes, &mut builder, ManagedFieldsUse::Parse).value().ok()?;
     Some(builder.finish())
 }
 
-struct Stream<'a, 'w> {
+/// Reads until the text ends or stops being JSON.
+pub fn read(window: &mut Window, reading: &mut Reading) {
+    let first_key_start =
+        window.fill(LOOK_AHEAD_BYTES).iter().find(|byte| byte.is_ascii_alphabetic() || **byte == b'"');
+    let has_bare_keys = first_key_start.is_some_and(u8::is_ascii_alphabetic);
+    reading.format(if has_bare_keys { "kyaml" } else { "json" });
+    let mut stream = JsonStream { window, reading, builder: Builder::default() };
+    while !is_log(stream.reading) && stream.next_byte().is_some() {
+        let ahead = stream.window.fill(LOOK_AHEAD_BYTES);
+        if ahead.starts_with(b"{") {
+            stream.document();
+        } else if ahead.strip_prefix(b"[").is_some_and(opens_object) {
+            stream.bare_array();
+        } else if ahead.strip_prefix(SEPARATOR).is_some_and(opens_object) {
+            stream.window.advance(SEPARATOR.len());
+        } else {
+            return;
+        }
+    }
+}
+
+/// Why the text at the window's start gave no value.
+struct Failure {
+    /// Counted from the window's start.
+    at: usize,
+    cause: String,
+}
+
+struct JsonStream<'a, 'w> {
     window: &'a mut Window<'w>,
     reading: &'a mut Reading,
     builder: Builder,
 }
 
-/// Reads until the text ends or stops being JSON.
-pub fn read(window: &mut Window, reading: &mut Reading) {
-    let head = window.fill(64).trim_ascii_start();
-    let quoted =
-        head.iter().find(|byte| byte.is_ascii_alphabetic() || **byte == b'"').is_none_or(|first| *first == b'"');
-    reading.format(if quoted { "json" } else { "kyaml" });
-    let mut stream = Stream { window, reading, builder: Builder::default() };
-    while !is_log(stream.reading) {
-        match stream.next_byte() {
-            Some(b'{') => stream.document(),
-            Some(b'[') if stream.window.fill(256)[1..].trim_ascii_start().starts_with(b"{") => {
-                let start = stream.window.offset();
-                stream.window.advance(1);
-                let (items, _) = stream.items();
-                stream.reading.list(Tree::default().root(), items, start..stream.window.offset(), false);
-            }
-            Some(b'-')
-                if stream
-                    .window
-                    .fill(64)
-                    .strip_prefix(b"---")
-                    .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"{")) =>
-            {
-                stream.window.advance(3);
-            }
-            _ => return,
-        }
-    }
-}
-
-impl Stream<'_, '_> {
+impl JsonStream<'_, '_> {
+    /// Moves to the next value or closing bracket.
     fn next_byte(&mut self) -> Option<u8> {
         self.window.skip_while(|byte| byte.is_ascii_whitespace() || byte == b',')
     }
 
-    /// Runs a parse at the window's start, with more text each time that it runs out. A failure is noted and passed.
-    fn parse<T>(&mut self, step: impl Fn(&mut Parser) -> Result<T, Stop>) -> Option<(Item, T)> {
-        let start = self.window.offset();
-        let (at, cause) = loop {
-            self.builder.clear();
-            let mut parser = Parser::new(self.window.rest(), &mut self.builder, !self.reading.keep_managed_fields);
-            let (outcome, length, trimmed) = (step(&mut parser), parser.at, parser.trimmed);
-            match outcome {
-                Ok(found) => {
-                    self.window.advance(length);
-                    let range = start..self.window.offset();
-                    return Some((Item { tree: self.builder.finish(), range, form: Form::Whole, trimmed }, found));
-                }
-                Err(Stop::Ended) if self.window.rest().len() > limits::OBJECT_BYTES => {
-                    break (0, causes::too_large());
-                }
-                Err(Stop::Ended) if self.window.more() => {}
-                Err(Stop::Ended) => {
-                    break (
-                        self.window.rest().len(),
-                        "The file is cut short inside an object, which was left out.".into(),
-                    );
-                }
-                Err(Stop::Invalid(expected)) => {
-                    break (length, format!("An object was left out: its JSON is invalid (expected {expected})."));
-                }
-                Err(Stop::TooDeep) => break (length, format!("An object was left out: {}.", causes::too_deep())),
-            }
-        };
-        self.reading.damage(Some(start + at as u64), cause);
-        let seen = self.window.rest()[..self.window.rest().len().min(at + 4096)].to_vec();
-        self.pass_broken_item();
-        self.reading.guard(start..self.window.offset(), &seen);
-        None
-    }
-
-    /// Finds a broken item's end: by its indentation where it has lines, else by its brackets.
-    fn pass_broken_item(&mut self) {
-        if self.window.line(16).trim_ascii() == b"{" {
-            self.window.skip_line();
-            let indent = scan::spaces(self.window.line(1024));
-            while indent > 0 && !self.window.fill(1).is_empty() {
-                let line = self.window.line(1024);
-                let column = scan::spaces(line);
-                if column < indent && matches!(line.get(column), Some(b'}' | b'{' | b']')) {
-                    let closes = line.get(column) == Some(&b'}');
-                    return self.window.advance(column + usize::from(closes));
-                }
-                self.window.skip_line();
-            }
-        }
-        let (mut depth, mut in_string) = (0_usize, false);
-        while let Some(byte) = self.window.skip_while(|byte| !b"{}[]\"\\\n".contains(&byte)) {
-            self.window.fill(2);
-            self.window.advance(if byte == b'\\' { 2 } else { 1 });
-            match byte {
-                b'"' => in_string = !in_string,
-                b'\n' if depth == 0 || self.window.rest().starts_with(b"{") => return,
-                b'\n' => in_string = false,
-                b'{' | b'[' if !in_string => depth += 1,
-                b'}' | b']' if !in_string && depth <= 1 => return,
-                b'}' | b']' if !in_string => depth -= 1,
-                _ => {}
-            }
-        }
-    }
-
     fn document(&mut self) {
-        let Some((head, is_list)) = self.parse(|parser| parser.document_start()) else { return };
-        if !is_list {
+        let Some((head, end)) = self.parse_or_pass(|parser| parser.document_start()) else { return };
+        if end == MembersEnd::ClosingBrace {
             return self.reading.document(head);
         }
-        let (items, whole) = self.items();
+        let (items, completeness) = self.items();
         let mut fields = head.tree.root().to_json();
-        let tail =
-            if self.window.fill(1).is_empty() && !whole { None } else { self.parse(|parser| parser.document_end()) };
-        for entry in tail.iter().flat_map(|(tail, ())| tail.tree.root().children()) {
-            fields[entry.key()] = entry.to_json();
+        let is_cut_in_items = completeness == Completeness::Partial && self.window.fill(1).is_empty();
+        if !is_cut_in_items && let Some((trailer, _)) = self.parse_or_pass(|parser| parser.document_end()) {
+            for entry in trailer.tree.root().children() {
+                fields[entry.key()] = entry.to_json();
+            }
         }
-        self.reading.list(Tree::from_json(&fields).root(), items, head.range.start..self.window.offset(), whole);
+        let range = head.range.start..self.window.offset();
+        self.reading.list(Tree::from_json(&fields).root(), items, range, completeness);
     }
 
-    /// The items up to the closing bracket, and whether all of them were read.
-    fn items(&mut self) -> (Vec<Item>, bool) {
-        let (mut items, mut whole) = (Vec::new(), true);
+    fn bare_array(&mut self) {
+        let start = self.window.offset();
+        self.window.advance("[".len());
+        let (items, _) = self.items();
+        // Whoever made the array may have picked its objects.
+        self.reading.list(Tree::default().root(), items, start..self.window.offset(), Completeness::Partial);
+    }
+
+    /// The items up to the closing bracket.
+    fn items(&mut self) -> (Vec<Parsed>, Completeness) {
+        let mut items = Vec::new();
+        let mut completeness = Completeness::Whole;
         loop {
             match self.next_byte() {
                 Some(b']') => {
                     self.window.advance(1);
-                    return (items, whole);
+                    return (items, completeness);
                 }
-                Some(b'{' | b'[' | b'"' | b'n' | b'0'..=b'9') => {
-                    let item = self.parse(|parser| parser.value());
-                    whole &= item.is_some();
-                    items.extend(item.map(|(item, ())| item));
-                }
+                Some(b'{' | b'[' | b'"' | b'n' | b'0'..=b'9') => match self.parse_or_pass(|parser| parser.value()) {
+                    Some((item, ())) => items.push(item),
+                    None => completeness = Completeness::Partial,
+                },
+                // People write `...` for the items that they took out.
                 Some(b'.') => {
-                    whole = false;
+                    completeness = Completeness::Partial;
                     self.window.advance(1);
                 }
                 _ => {
-                    self.reading
-                        .damage(Some(self.window.offset()), "The list is cut short: its closing bracket never comes.");
-                    return (items, false);
+                    let at = Some(self.window.offset());
+                    self.reading.damage(at, "The list is cut short: its closing bracket never comes.");
+                    return (items, Completeness::Partial);
+                }
+            }
+        }
+    }
+
+    /// Parses at the window's start and moves on. What cannot be parsed is noted and passed.
+    fn parse_or_pass<T>(&mut self, parse: impl Fn(&mut JsonParser) -> Result<T, Stop>) -> Option<(Parsed, T)> {
+        let failure = match self.parse(parse) {
+            Ok(found) => return Some(found),
+            Err(failure) => failure,
+        };
+        let start = self.window.offset();
+        self.reading.damage(Some(start + failure.at as u64), failure.cause);
+        // Passing the item drops its text, so the part that is judged is copied first.
+        let in_view = self.window.rest();
+        let judged = in_view[..in_view.len().min(failure.at + FIRST_KEYS_BYTES)].to_vec();
+        recovery::pass_broken_item(self.window);
+        let range = start..self.window.offset();
+        if range.end - range.start > judged.len() as u64 {
+            self.reading.hide(range);
+        } else {
+            self.reading.guard(range, &judged);
+        }
+        None
+    }
+
+    /// Starts again with more text each time that the parser runs out.
+    fn parse<T>(&mut self, parse: impl Fn(&mut JsonParser) -> Result<T, Stop>) -> Result<(Parsed, T), Failure> {
+        let too_large = || Failure { at: 0, cause: causes::too_large() };
+        loop {
+            self.builder.clear();
+            let mut parser = JsonParser::new(self.window.rest(), &mut self.builder, self.reading.managed_fields_use());
+            let result = parse(&mut parser);
+            let JsonParser { at, trimmed, .. } = parser;
+            let in_view = self.window.rest().len();
+            match result {
+                Ok(_) if at > limits::OBJECT_BYTES => return Err(too_large()),
+                Ok(found) => {
+                    let start = self.window.offset();
+                    self.window.advance(at);
+                    let range = start..self.window.offset();
+                    return Ok((Parsed { tree: self.builder.finish(), range, form: Form::Whole, trimmed }, found));
+                }
+                Err(Stop::Ended) if in_view > limits::OBJECT_BYTES => return Err(too_large()),
+                Err(Stop::Ended) if self.window.more() => {}
+                Err(Stop::Ended) => {
+                    let cause = "The file is cut short inside an object, which was left out.".into();
+                    return Err(Failure { at: in_view, cause });
+                }
+                Err(Stop::Expected(what)) => {
+                    let cause = format!("An object was left out: its JSON is invalid (expected {what}).");
+                    return Err(Failure { at, cause });
+                }
+                Err(Stop::TooDeep) => {
+                    return Err(Failure { at, cause: format!("An object was left out: {}.", causes::too_deep()) });
                 }
             }
         }

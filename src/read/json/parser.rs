@@ -6,28 +6,42 @@ use std::borrow::Cow;
 use crate::model::limits;
 use crate::model::pattern::pattern;
 use crate::model::tree::{Builder, Tag};
+use crate::read::items::ManagedFieldsUse;
 use crate::read::scan::{printable, spaces};
 use crate::read::yaml::scalar;
 
+/// How troubleshoot.sh's mask, `***HIDDEN***`, starts. It may stand without quotes.
+const MASK_START: &str = "***";
+
+/// Why the parser gave no value.
 pub enum Stop {
     /// The text ran out.
     Ended,
-    /// What was expected instead.
-    Invalid(&'static str),
+    Expected(&'static str),
     TooDeep,
 }
 
-pub struct Parser<'a> {
+/// Where the reading of an object's members ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MembersEnd {
+    ClosingBrace,
+    /// Just inside the array of a list's `items`.
+    Items,
+}
+
+pub struct JsonParser<'a> {
     bytes: &'a [u8],
+    /// The next byte to read.
     pub at: usize,
     builder: &'a mut Builder,
-    trim: bool,
+    managed_fields: ManagedFieldsUse,
+    /// Whether any `managedFields` was passed over.
     pub trimmed: bool,
 }
 
-impl<'a> Parser<'a> {
-    pub fn new(bytes: &'a [u8], builder: &'a mut Builder, trim: bool) -> Self {
-        Self { bytes, at: 0, builder, trim, trimmed: false }
+impl<'a> JsonParser<'a> {
+    pub fn new(bytes: &'a [u8], builder: &'a mut Builder, managed_fields: ManagedFieldsUse) -> Self {
+        Self { bytes, at: 0, builder, managed_fields, trimmed: false }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -46,17 +60,17 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads a top-level object up to its end, or up to the first of its `items`: then the result is true.
-    pub fn document_start(&mut self) -> Result<bool, Stop> {
+    /// Reads a top-level object up to its end, or up to the first of its `items`.
+    pub fn document_start(&mut self) -> Result<MembersEnd, Stop> {
         self.open(Tag::Map)?;
-        self.members(true)
+        self.members(MembersEnd::Items)
     }
 
     /// Reads the members that follow `items`.
-    pub fn document_end(&mut self) -> Result<(), Stop> {
+    pub fn document_end(&mut self) -> Result<MembersEnd, Stop> {
         self.builder.open(Tag::Map);
         self.separator(b'}')?;
-        self.members(false).map(drop)
+        self.members(MembersEnd::ClosingBrace)
     }
 
     fn open(&mut self, tag: Tag) -> Result<(), Stop> {
@@ -65,16 +79,23 @@ impl<'a> Parser<'a> {
         if self.builder.depth() > limits::NESTING { Err(Stop::TooDeep) } else { Ok(()) }
     }
 
+    fn close(&mut self) {
+        self.at += 1;
+        self.builder.close();
+    }
+
+    /// Passes the comma after a value, or stops before the bracket that closes its collection.
     fn separator(&mut self, closer: u8) -> Result<(), Stop> {
         match self.peek()? {
             b',' => self.at += 1,
             byte if byte == closer => {}
-            _ => return Err(Stop::Invalid("a comma or a closing bracket")),
+            _ => return Err(Stop::Expected("a comma or a closing bracket")),
         }
         Ok(())
     }
 
-    fn members(&mut self, stop_at_items: bool) -> Result<bool, Stop> {
+    /// Reads up to `earliest_end` where the object has it, else up to the closing brace.
+    fn members(&mut self, earliest_end: MembersEnd) -> Result<MembersEnd, Stop> {
         loop {
             while self.common_member().is_some() {}
             let key = match self.peek()? {
@@ -83,23 +104,26 @@ impl<'a> Parser<'a> {
                 _ => self.word("a key")?.into(),
             };
             if self.peek()? != b':' {
-                return Err(Stop::Invalid("a colon"));
+                return Err(Stop::Expected("a colon"));
             }
             self.at += 1;
             let opens_list = self.peek()? == b'[';
-            if opens_list && stop_at_items && key == "items" {
+            if opens_list && earliest_end == MembersEnd::Items && key == "items" {
                 self.at += 1;
-                return Ok(true);
+                return Ok(MembersEnd::Items);
             }
-            if !(opens_list && self.trim && key == "managedFields" && self.pass_over_list()) {
+            let is_unwanted = opens_list && self.managed_fields == ManagedFieldsUse::PassOver && key == "managedFields";
+            if is_unwanted && let Some(length) = flat_list_length(self.rest()) {
+                self.at += length;
+                self.trimmed = true;
+            } else {
                 self.builder.key(&key);
                 self.value()?;
             }
             self.separator(b'}')?;
         }
-        self.at += 1;
-        self.builder.close();
-        Ok(false)
+        self.close();
+        Ok(MembersEnd::ClosingBrace)
     }
 
     /// Most members are a field of the schema with an ASCII string. This reads one in a single step with the comma
@@ -113,23 +137,12 @@ impl<'a> Parser<'a> {
         let ([b'"', b':', b' ', b'"', value @ ..] | [b'"', b':', b'"', value @ ..]) = rest else { return None };
         let length = printable(value, b'"', b'\\');
         let after = value.get(length..)?.strip_prefix(b"\",")?;
-        self.builder.field(key).then_some(())?;
+        if !self.builder.field(key) {
+            return None;
+        }
         self.builder.ascii(Tag::String, value, length);
         self.at = self.bytes.len() - after.len();
         Some(())
-    }
-
-    /// `managedFields` holds no list, so its end is the next bracket. Where that looks wrong, it is parsed instead.
-    fn pass_over_list(&mut self) -> bool {
-        let inside = &self.rest()[1..];
-        let Some(end) = memchr::memchr2(b'[', b']', inside) else { return false };
-        let (before, after) = (inside[..end].trim_ascii_end(), inside[end + 1..].trim_ascii_start());
-        let closes = inside[end] == b']' && before.ends_with(b"}") && matches!(after.first(), Some(b',' | b'}'));
-        if closes {
-            self.at += end + 2;
-            self.trimmed = true;
-        }
-        closes
     }
 
     pub fn value(&mut self) -> Result<(), Stop> {
@@ -140,7 +153,7 @@ impl<'a> Parser<'a> {
             }
             b'{' => {
                 self.open(Tag::Map)?;
-                self.members(false)?;
+                self.members(MembersEnd::ClosingBrace)?;
             }
             b'[' => {
                 self.open(Tag::List)?;
@@ -148,11 +161,10 @@ impl<'a> Parser<'a> {
                     self.value()?;
                     self.separator(b']')?;
                 }
-                self.at += 1;
-                self.builder.close();
+                self.close();
             }
             _ => match scalar::plain(self.word("a value")?) {
-                (Tag::String, text) if !text.starts_with("***") => return Err(Stop::Invalid("a value")),
+                (Tag::String, text) if !text.starts_with(MASK_START) => return Err(Stop::Expected("a value")),
                 (tag, text) => self.builder.scalar(tag, &text),
             },
         }
@@ -162,39 +174,59 @@ impl<'a> Parser<'a> {
     /// A number, a keyword, a bare key or a collector's mask.
     fn word(&mut self, expected: &'static str) -> Result<&'a str, Stop> {
         let rest = self.rest();
-        let length = rest
-            .iter()
-            .position(|byte| !byte.is_ascii_alphanumeric() && !b"-+._/*".contains(byte))
-            .ok_or(Stop::Ended)?;
+        let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"-+._/*".contains(byte);
+        let length = rest.iter().position(|byte| !is_in_word(byte)).ok_or(Stop::Ended)?;
         self.at += length;
-        std::str::from_utf8(&rest[..length]).ok().filter(|word| !word.is_empty()).ok_or(Stop::Invalid(expected))
+        match std::str::from_utf8(&rest[..length]) {
+            Ok(word) if !word.is_empty() => Ok(word),
+            _ => Err(Stop::Expected(expected)),
+        }
     }
 
     fn string(&mut self) -> Result<Cow<'a, str>, Stop> {
+        let inside = &self.rest()[1..];
+        let mut length = printable(inside, b'"', b'\\');
+        if inside.get(length) != Some(&b'"') {
+            length = memchr::memchr3(b'"', b'\\', b'\n', inside).ok_or(Stop::Ended)?;
+        }
+        match (inside[length], std::str::from_utf8(&inside[..length])) {
+            (b'"', Ok(text)) => {
+                self.at += length + r#""""#.len();
+                Ok(text.into())
+            }
+            (b'\n', _) => Err(Stop::Expected("a closing quote")),
+            _ => self.escaped_string().map(Cow::Owned),
+        }
+    }
+
+    /// A string with escapes or invalid bytes. YAML's escapes take in KYAML's, and nearly all of JSON's.
+    fn escaped_string(&mut self) -> Result<String, Stop> {
         let rest = self.rest();
-        let stop = match 1 + printable(&rest[1..], b'"', b'\\') {
-            ascii if rest.get(ascii) == Some(&b'"') => ascii,
-            _ => 1 + memchr::memchr3(b'"', b'\\', b'\n', &rest[1..]).ok_or(Stop::Ended)?,
-        };
-        if let (b'"', Ok(text)) = (rest[stop], std::str::from_utf8(&rest[1..stop])) {
-            self.at += stop + 1;
-            return Ok(text.into());
-        }
-        if rest[stop] == b'\n' {
-            return Err(Stop::Invalid("a closing quote"));
-        }
         let length = scalar::quoted_length(rest).ok_or(Stop::Ended)?;
         let quoted = String::from_utf8_lossy(&rest[..length]);
-        let text = scalar::unquote(&quoted).map(Cow::into_owned).or_else(|| with_surrogates(&quoted));
-        self.at += if text.is_some() { length } else { 0 };
-        text.map(Cow::Owned).ok_or(Stop::Invalid("a valid escape"))
+        let text = scalar::unquote(&quoted).map(Cow::into_owned).or_else(|| unquote_surrogates(&quoted));
+        let text = text.ok_or(Stop::Expected("a valid escape"))?;
+        self.at += length;
+        Ok(text)
     }
 }
 
+/// The length of the list of objects at the start, on the guess that it holds no other list, as `managedFields` does
+/// not. `None` where the next bracket does not look like its end.
+fn flat_list_length(text: &[u8]) -> Option<usize> {
+    let bracket = 1 + memchr::memchr2(b'[', b']', text.get(1..)?)?;
+    let follows_object = text[..bracket].trim_ascii_end().ends_with(b"}");
+    let ends_member = matches!(text[bracket + 1..].trim_ascii_start().first(), Some(b',' | b'}'));
+    (text[bracket] == b']' && follows_object && ends_member).then_some(bracket + 1)
+}
+
 /// A string with escaped halves of characters. A lone half, as a cut message may end in, becomes U+FFFD.
-fn with_surrogates(quoted: &str) -> Option<String> {
-    let escapes = pattern!(r"(?i-u)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)");
-    let whole =
-        |found: &regex::Captures| if found.get(1).is_some() { "\u{fffd}".to_owned() } else { found[0].to_owned() };
-    serde_json::from_str(&escapes.replace_all(quoted, whole)).ok()
+fn unquote_surrogates(quoted: &str) -> Option<String> {
+    // An escaped backslash and a whole pair are matched too, so that no part of them is taken for a lone half.
+    let escapes = pattern!(r"(?i-u)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(?<lone>\\ud[89a-f]\w\w)");
+    let mended = escapes.replace_all(quoted, |escape: &regex::Captures| match escape.name("lone") {
+        Some(_) => char::REPLACEMENT_CHARACTER.to_string(),
+        None => escape[0].to_owned(),
+    });
+    serde_json::from_str(&mended).ok()
 }

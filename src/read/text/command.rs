@@ -1,97 +1,168 @@
 //! Command lines in a transcript, which tell the kind and the namespace of the output below them.
 
+use regex::Regex;
+
 use crate::kinds::Kind;
 use crate::model::pattern::{groups, pattern};
 use crate::read::file::LogName;
 use crate::read::{Hint, shape};
 
+/// How far into a line a command is looked for. Collapsed output makes lines of megabytes.
+const COMMAND_BYTES: usize = 1000;
+
+/// Flags whose value tells nothing here, but must not be taken for an operand.
+const FLAGS_WITH_VALUE: [&str; 9] =
+    ["-o", "--output", "--context", "--kubeconfig", "--sort-by", "--tail", "--since", "-L", "--types"];
+
 #[derive(Clone, PartialEq, Debug)]
 pub enum Verb {
+    /// `get`, `describe` or `events`.
     Show,
     Logs(LogName),
     /// Another program, or a kubectl verb whose tables are no objects.
     Foreign,
 }
 
+/// What a command line tells about its output.
 #[derive(Clone, Debug)]
-pub struct Command {
+pub struct Invocation {
     pub verb: Verb,
     pub hint: Hint,
     /// The one object that it names.
     pub name: Option<String>,
 }
 
-/// The arguments of kubectl or oc, after a prompt, at the start of the line or in backticks.
-fn arguments(line: &str) -> Option<&str> {
-    let call = pattern!(
+/// A call of kubectl or oc, after a prompt, at the start of the line or in backticks. Its group holds the arguments.
+fn kubectl_call() -> &'static Regex {
+    pattern!(
         r"(?:^|[$#%>❯+] ?|^[➜❯].*? |`)(?:(?:sudo|watch|time|microk8s|k3s|minikube|[A-Z_]+=\S+) +)*",
         r"(?:\S*[/.\\])?(?:kubectl(?:\.exe)?|oc|kc?) +((?:-|get |describe |logs |events?\b|top |[a-z-]+ +-)[^`]*)"
-    );
-    Some(groups::<1>(call, &line[..line.floor_char_boundary(1000)])?[0])
+    )
+}
+
+fn searched_part(line: &str) -> &str {
+    &line[..line.floor_char_boundary(COMMAND_BYTES)]
 }
 
 pub fn is_prompt(line: &str) -> bool {
-    let shell = pattern!(
+    let shell_prompt = pattern!(
         r"^([$%➜❯]( |$)|(\([\w.-]+\) )?\[?[\w.-]+@[\w.-]+[^$#%]{0,80}[$#%]( |$)|PS [A-Z]:\\[^>]*>|(ba)?sh-[\d.]+[$#])"
     );
-    shell.is_match(line) || arguments(line).is_some()
+    shell_prompt.is_match(line) || kubectl_call().is_match(searched_part(line))
 }
 
-impl Command {
+/// The length of what stands before a line's command, or the whole line's where that cannot be told.
+pub fn prompt_length(line: &str) -> usize {
+    let program = pattern!(r"(?:^|[$#%>❯➜] ?)(?:kubectl|oc|kc?|echo|helm) ");
+    program.find(searched_part(line)).map_or(line.len(), |found| found.start())
+}
+
+/// Whether a line is one of the errors, warnings and empty answers that kubectl prints.
+pub fn is_complaint(line: &str) -> bool {
+    let complaint = pattern!(
+        r"^(Error from server|error: |No (resources|events) found|Warning: |Unable to connect to the server|",
+        r"The connection to the server)"
+    );
+    complaint.is_match(line)
+}
+
+/// kubectl's arguments, as far as they tell something about its output.
+#[derive(Default)]
+struct Arguments<'a> {
+    operands: Vec<&'a str>,
+    namespace: Option<&'a str>,
+    container: &'a str,
+    previous: bool,
+    /// Whether a selector or a pipe may have left objects out.
+    is_filtered: bool,
+}
+
+impl<'a> Arguments<'a> {
+    fn parse(text: &'a str) -> Self {
+        let mut arguments = Self { is_filtered: text.contains('|'), ..Self::default() };
+        let before_shell_operator = text.split(['|', '>', ';', '&']).next().unwrap_or("");
+        let mut words = before_shell_operator.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
+        while let Some(word) = words.next() {
+            let (flag, attached) = split_flag(word);
+            let mut take_value = || if attached.is_empty() { words.next().unwrap_or("") } else { attached };
+            match flag {
+                "-n" | "--namespace" => arguments.namespace = Some(take_value()).filter(|name| is_name(name)),
+                "-c" | "--container" => arguments.container = take_value(),
+                "-p" | "--previous" => arguments.previous = true,
+                "-l" | "--selector" | "--field-selector" | "--for" => arguments.is_filtered |= !take_value().is_empty(),
+                _ if FLAGS_WITH_VALUE.contains(&flag) => {
+                    take_value();
+                }
+                _ if word.starts_with('-') => {}
+                _ => arguments.operands.push(word),
+            }
+        }
+        arguments
+    }
+
+    fn hint(&self) -> Hint {
+        Hint { namespace: self.namespace.map(Into::into), ..Hint::default() }
+    }
+
+    /// For `get` or `describe` of `pods`, `pods a b` or `pod/a`.
+    fn show(&self, resource: &str, names: &[&str]) -> Invocation {
+        let (resource, first_name) = match resource.split_once('/') {
+            Some((resource, name)) => (resource, Some(name)),
+            None => (resource, names.first().copied()),
+        };
+        let mut hint = self.hint();
+        if resource != "all" && !resource.contains(',') {
+            hint.kind =
+                Some(Kind::from_word(resource).unwrap_or_else(|| Kind::from_any_word(&shape::singular(resource))));
+        }
+        hint.complete = Some(!self.is_filtered && first_name.is_none());
+        let only_name = first_name.filter(|name| names.len() <= 1 && is_name(name));
+        Invocation { verb: Verb::Show, hint, name: only_name.map(Into::into) }
+    }
+
+    /// For `logs` of `a`, `pod/a` or a workload, whose pod is then not known.
+    fn logs(&self, target: &str, container: Option<&str>) -> Invocation {
+        let (resource, name) = target.split_once('/').unwrap_or(("pod", target));
+        let names_pod = resource.starts_with("po") && is_name(name);
+        let log = LogName {
+            namespace: self.namespace.unwrap_or("").into(),
+            pod: if names_pod { name.into() } else { String::new() },
+            container: container.unwrap_or(self.container).into(),
+            previous: self.previous,
+        };
+        Invocation { verb: Verb::Logs(log), hint: self.hint(), name: None }
+    }
+}
+
+/// A flag and the value that is attached to it, as in `--namespace=a`, `-n=a` and `-na`.
+fn split_flag(word: &str) -> (&str, &str) {
+    const SHORT_FLAG_BYTES: usize = "-n".len();
+    match word.split_once('=') {
+        Some((flag, value)) if flag.starts_with("--") || flag.len() == SHORT_FLAG_BYTES => (flag, value),
+        _ if word.starts_with('-') && !word.starts_with("--") => {
+            word.split_at_checked(SHORT_FLAG_BYTES).unwrap_or((word, ""))
+        }
+        _ => (word, ""),
+    }
+}
+
+impl Invocation {
     /// `None` for a prompt that tells nothing about what follows.
     pub fn parse(line: &str) -> Option<Self> {
         let foreign = Self { verb: Verb::Foreign, hint: Hint::default(), name: None };
-        let Some(arguments) = arguments(line) else {
-            return pattern!(r"[ $#%](helm|kops|docker|podman|crictl|eksctl|gcloud|kind|virsh|openstack) ")
-                .is_match(line)
-                .then_some(foreign);
+        let Some([arguments]) = groups(kubectl_call(), searched_part(line)) else {
+            // Their tables look like kubectl's.
+            let other_program = pattern!(r"[ $#%](helm|kops|docker|podman|crictl|eksctl|gcloud|kind|virsh|openstack) ");
+            return other_program.is_match(line).then_some(foreign);
         };
-        let own = arguments.split(['|', '>', ';', '&']).next().unwrap_or("");
-        let mut filtered = arguments.contains('|');
-        let (mut hint, mut log, mut operands) = (Hint::default(), LogName::default(), Vec::new());
-        let mut words = own.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
-        while let Some(word) = words.next() {
-            let (flag, attached) = match word.split_once('=') {
-                Some((flag, value)) if flag.starts_with("--") || flag.len() == 2 => (flag, value),
-                _ if word.starts_with('-') && !word.starts_with("--") => word.split_at_checked(2).unwrap_or((word, "")),
-                _ => (word, ""),
-            };
-            let mut value = || if attached.is_empty() { words.next().unwrap_or("") } else { attached }.to_owned();
-            match flag {
-                "-n" | "--namespace" => hint.namespace = Some(value()).filter(|name| is_name(name)),
-                "-c" | "--container" => log.container = value(),
-                "-p" | "--previous" => log.previous = true,
-                "-l" | "--selector" | "--field-selector" | "--for" => filtered |= !value().is_empty(),
-                "-o" | "--output" | "--context" | "--kubeconfig" | "--sort-by" | "--tail" | "--since" | "-L"
-                | "--types" => drop(value()),
-                _ if word.starts_with('-') => {}
-                _ => operands.push(word),
-            }
+        let arguments = Arguments::parse(arguments);
+        match arguments.operands.as_slice() {
+            ["events" | "event", ..] => Some(arguments.show("events", &[])),
+            ["get" | "describe", resource, names @ ..] => Some(arguments.show(resource, names)),
+            ["logs", target, rest @ ..] => Some(arguments.logs(target, rest.first().copied())),
+            ["top", ..] => Some(foreign),
+            _ => None,
         }
-        let (resource, names) = match operands[..] {
-            ["events" | "event", ..] => ("events", &[][..]),
-            ["get" | "describe", resource, ref names @ ..] => (resource, names),
-            ["logs", target, ref container @ ..] => {
-                let (kind, pod) = target.split_once('/').unwrap_or(("pod", target));
-                log.pod = if kind.starts_with("po") && is_name(pod) { pod.into() } else { String::new() };
-                log.namespace = hint.namespace.clone().unwrap_or_default();
-                log.container = container.first().map_or(log.container, |name| (*name).into());
-                return Some(Self { verb: Verb::Logs(log), hint, name: None });
-            }
-            ["top", ..] => return Some(foreign),
-            _ => return None,
-        };
-        let (resource, name) =
-            resource.split_once('/').map_or((resource, names.first().copied()), |(kind, name)| (kind, Some(name)));
-        let single = resource != "all" && !resource.contains(',');
-        hint.kind = single
-            .then(|| Kind::from_word(resource).unwrap_or_else(|| Kind::from_any_word(&shape::singular(resource))));
-        hint.complete = Some(!filtered && name.is_none());
-        Some(Self {
-            verb: Verb::Show,
-            hint,
-            name: name.filter(|name| names.len() <= 1 && is_name(name)).map(Into::into),
-        })
     }
 }
 

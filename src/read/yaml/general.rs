@@ -12,29 +12,39 @@ use crate::model::pattern::pattern;
 use crate::model::{limits, words};
 use crate::read::causes;
 
+/// More open brackets than this are too deep for certain, however roughly they were counted.
+const OPEN_BRACKETS: usize = 10 * limits::NESTING;
+/// What a value is taken to cost beside its text.
+const NODE_BYTES: usize = 32;
+/// `serde_yaml`'s own words for too many aliases.
+const REPETITION_MESSAGE: &str = "repetition limit";
+
 #[derive(Debug)]
-pub struct Fault {
+pub struct ParseError {
     /// The byte at which the parser gave up.
     pub at: usize,
     pub cause: String,
 }
 
-pub fn parse(text: &str) -> Result<Json, Fault> {
+pub fn parse(text: &str) -> Result<Json, ParseError> {
     if let Some(at) = too_many_brackets(text.as_bytes()) {
-        return Err(Fault { at, cause: causes::too_deep() });
+        return Err(ParseError { at, cause: causes::too_deep() });
     }
-    parse_as_it_is(text).or_else(|fault| {
-        // troubleshoot.sh masks values with text that YAML would take for an alias.
-        match pattern!(r"(?m)(: |- )(\*\*\*HIDDEN\*\*\*[^\s']*)\r?$").replace_all(text, "$1'$2'") {
-            Cow::Owned(quoted) => parse_as_it_is(&quoted),
-            Cow::Borrowed(_) => Err(fault),
-        }
-    })
+    let error = match parse_as_it_is(text) {
+        Ok(json) => return Ok(json),
+        Err(error) => error,
+    };
+    // troubleshoot.sh masks values with text that YAML would take for an alias.
+    match pattern!(r"(?m)(: |- )(\*\*\*HIDDEN\*\*\*[^\s']*)\r?$").replace_all(text, "$1'$2'") {
+        Cow::Owned(quoted) => parse_as_it_is(&quoted),
+        Cow::Borrowed(_) => Err(error),
+    }
 }
 
 /// libyaml takes quadratic time over open brackets before it reports their depth.
 fn too_many_brackets(text: &[u8]) -> Option<usize> {
-    let (mut open, mut at) = (0_usize, 0);
+    let mut open = 0_usize;
+    let mut at = 0;
     while let Some(byte) = text.get(at) {
         let starts_token = at == 0 || b" \t\r\n[{,:".contains(&text[at - 1]);
         match byte {
@@ -44,7 +54,7 @@ fn too_many_brackets(text: &[u8]) -> Option<usize> {
             b'#' if starts_token && open > 0 => at += memchr::memchr(b'\n', &text[at..])?,
             _ => {}
         }
-        if open > 10 * limits::NESTING {
+        if open > OPEN_BRACKETS {
             return Some(at);
         }
         at += 1;
@@ -52,45 +62,74 @@ fn too_many_brackets(text: &[u8]) -> Option<usize> {
     None
 }
 
-fn parse_as_it_is(text: &str) -> Result<Json, Fault> {
-    let budget = Cell::new(limits::OBJECT_BYTES + text.len());
-    Limited { budget: &budget, depth: 0 }.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
-        let message = error.to_string();
-        // The parser counts lines from the item's start, and the note gives the file's own line.
-        let cause = pattern!(r" at (line \d+ column|position) \d+").replace_all(&message, "");
-        let cause = match cause.find("its ") {
-            Some(limit) if cause.contains("the limit of") => cause[limit..].to_owned(),
-            _ if cause.contains("repetition limit") => expansion_cause(),
-            _ => format!("its YAML is invalid ({})", words::shorten(&cause, 200)),
-        };
-        Fault { at: error.location().map_or(0, |place| place.index()), cause }
-    })
+fn parse_as_it_is(text: &str) -> Result<Json, ParseError> {
+    let budget = Budget { bytes_left: Cell::new(limits::OBJECT_BYTES + text.len()), passed: Cell::new(None) };
+    let error = match (Limited { budget: &budget, depth: 0 }).deserialize(serde_yaml::Deserializer::from_str(text)) {
+        Ok(json) => return Ok(json),
+        Err(error) => error,
+    };
+    let message = error.to_string();
+    let cause = match budget.passed.get() {
+        Some(limit) => limit.cause(),
+        None if message.contains(REPETITION_MESSAGE) => PassedLimit::Expansion.cause(),
+        None => {
+            // The parser counts lines from the item's start, and the note gives the file's own line.
+            let message = pattern!(r" at (line \d+ column|position) \d+").replace_all(&message, "");
+            format!("its YAML is invalid ({})", words::shorten(&message, causes::QUOTED_CHARACTERS))
+        }
+    };
+    Err(ParseError { at: error.location().map_or(0, |location| location.index()), cause })
 }
 
-fn expansion_cause() -> String {
-    format!("its aliases expand past the limit of {}", words::bytes(limits::OBJECT_BYTES as u64))
+#[derive(Clone, Copy)]
+enum PassedLimit {
+    Nesting,
+    Expansion,
+}
+
+impl PassedLimit {
+    fn cause(self) -> String {
+        match self {
+            Self::Nesting => causes::too_deep(),
+            Self::Expansion => {
+                format!("its aliases expand past the limit of {}", words::bytes(limits::OBJECT_BYTES as u64))
+            }
+        }
+    }
+}
+
+struct Budget {
+    bytes_left: Cell<usize>,
+    /// Kept here, because serde's errors carry nothing but text.
+    passed: Cell<Option<PassedLimit>>,
 }
 
 /// Builds a value while it counts depth and size, which aliases could otherwise multiply.
 #[derive(Clone, Copy)]
 struct Limited<'a> {
-    budget: &'a Cell<usize>,
+    budget: &'a Budget,
     depth: usize,
 }
 
 impl Limited<'_> {
-    fn spend<E: de::Error>(self, bytes: usize, value: impl Into<Json>) -> Result<Json, E> {
-        const NODE_BYTES: usize = 32;
-        self.budget.set(self.budget.get().checked_sub(bytes + NODE_BYTES).ok_or_else(|| E::custom(expansion_cause()))?);
+    fn spend<E: de::Error>(self, text_bytes: usize, value: impl Into<Json>) -> Result<Json, E> {
+        let Some(bytes_left) = self.budget.bytes_left.get().checked_sub(text_bytes + NODE_BYTES) else {
+            return Err(self.refuse(PassedLimit::Expansion));
+        };
+        self.budget.bytes_left.set(bytes_left);
         Ok(value.into())
     }
 
     fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        if self.depth < limits::NESTING {
-            Ok(Self { depth: self.depth + 1, ..self })
-        } else {
-            Err(E::custom(causes::too_deep()))
+        if self.depth >= limits::NESTING {
+            return Err(self.refuse(PassedLimit::Nesting));
         }
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+
+    fn refuse<E: de::Error>(self, limit: PassedLimit) -> E {
+        self.budget.passed.set(Some(limit));
+        E::custom(limit.cause())
     }
 }
 
@@ -146,7 +185,8 @@ impl<'de> Visitor<'de> for Limited<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
-        let (inner, mut items) = (self.deeper()?, Vec::new());
+        let inner = self.deeper()?;
+        let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(inner)? {
             items.push(item);
         }
@@ -154,17 +194,17 @@ impl<'de> Visitor<'de> for Limited<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json, A::Error> {
-        let (inner, mut entries) = (self.deeper()?, Map::new());
+        let inner = self.deeper()?;
+        let mut entries = Map::new();
         while let Some((key, value)) = access.next_entry_seed(inner, inner)? {
-            match (key, value) {
-                (Json::String(key), merged) if key == "<<" && (merged.is_object() || merged[0].is_object()) => {
-                    let all = merged.as_array().map_or(std::slice::from_ref(&merged), Vec::as_slice);
-                    for (key, value) in all.iter().filter_map(Json::as_object).flatten() {
-                        entries.entry(key).or_insert_with(|| value.clone());
-                    }
-                }
-                (Json::String(key), value) => drop(entries.insert(key, value)),
-                (key, value) => drop(entries.insert(key.to_string(), value)),
+            let key = match key {
+                Json::String(text) => text,
+                other => other.to_string(),
+            };
+            if key == "<<" && (value.is_object() || value[0].is_object()) {
+                merge(&mut entries, &value);
+            } else {
+                entries.insert(key, value);
             }
         }
         self.spend(0, entries)
@@ -172,6 +212,15 @@ impl<'de> Visitor<'de> for Limited<'_> {
 
     /// A tagged value, whose tag means nothing here.
     fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<Json, A::Error> {
-        access.variant::<de::IgnoredAny>()?.1.newtype_variant_seed(self.deeper()?)
+        let (_tag, value) = access.variant::<de::IgnoredAny>()?;
+        value.newtype_variant_seed(self.deeper()?)
+    }
+}
+
+/// Adds the entries that are missing from a mapping, or from each of a list of mappings.
+fn merge(entries: &mut Map<String, Json>, merged: &Json) {
+    let mappings = merged.as_array().map_or(std::slice::from_ref(merged), Vec::as_slice);
+    for (key, value) in mappings.iter().filter_map(Json::as_object).flatten() {
+        entries.entry(key).or_insert_with(|| value.clone());
     }
 }

@@ -78,24 +78,26 @@ proptest! {
 
     #[test]
     fn the_fast_parser_agrees_on_any_lines(text in r#"(( {0,4})(- )?([a-c]: ?|"a": )?([a-c1]{0,2}|\||\|-|'a|b'|"a\\|\[\]|a #b|a: b|- a)\r?\n){1,7}"#) {
-        assert_parsers_agree(&text); }
-
-/// Fields of the schema take a shorter way through both parsers.
-#[test]
-fn the_fast_parser_agrees_on_fields(text in r#"(( {2})?(- )?(name|spec|terminationMessagePath):( (True|true|null|01|12|é|"a"|"a\\""|"a: #b"|/a#b|a #b|a:b|a:|[a ]{0,60}))?\r?\n){1,5}"#) {
-    assert_parsers_agree(&text);
-}
-
-#[test]
-fn the_json_parser_agrees_with_serde_json(
-    fields in prop::collection::btree_map("name|spec|terminationMessagePath|terminatXonMessagePath|[a-z]{0,3}", value(), 0..6),
-    long in "[ -~]{0,70}",
-) {
-    let object = json!({ "image": long, "spec": fields, "type": "" });
-    for text in [format!("{object}"), format!("{object:#}"), format!("{object:#}").replace('\n', "\r\n")] {
-        prop_assert_eq!(&dumpscope::read::reread(text.as_bytes()).unwrap().root().to_json(), &object);
+        assert_parsers_agree(&text);
     }
-} }
+
+    /// Fields of the schema take a shorter way through both parsers.
+    #[test]
+    fn the_fast_parser_agrees_on_fields(text in r#"(( {2})?(- )?(name|spec|terminationMessagePath):( (True|true|null|01|12|é|"a"|"a\\""|"a: #b"|/a#b|a #b|a:b|a:|[a ]{0,60}))?\r?\n){1,5}"#) {
+        assert_parsers_agree(&text);
+    }
+
+    #[test]
+    fn the_json_parser_agrees_with_serde_json(
+        fields in prop::collection::btree_map("name|spec|terminationMessagePath|terminatXonMessagePath|[a-z]{0,3}", value(), 0..6),
+        long in "[ -~]{0,70}",
+    ) {
+        let object = json!({ "image": long, "spec": fields, "type": "" });
+        for text in [format!("{object}"), format!("{object:#}"), format!("{object:#}").replace('\n', "\r\n")] {
+            prop_assert_eq!(&dumpscope::read::reread(text.as_bytes()).unwrap().root().to_json(), &object);
+        }
+    }
+}
 
 proptest! {
     #![proptest_config(config(250))]

@@ -1,232 +1,271 @@
-//! A beam search over the readings of collapsed YAML. Readings that reach the same place with the same open
+//! A beam search over the ways to nest collapsed YAML. Candidates that reach the same place with the same open
 //! collections are merged: the cheaper one stays, and is marked doubtful where the other was nearly as cheap.
+//!
+//! Candidates share their past. Frames and choices each lie in one vector, and point to the one before by its index.
 
-mod place;
+mod block;
+mod nesting;
 mod value;
 
 use std::hash::BuildHasher;
 
+use block::OpenBlock;
 use rustc_hash::FxBuildHasher;
 
-use super::emit::{Content, Step};
-use super::frame::{Cost, Frame, Slot};
-use super::kinds::{Kinds, Root};
+use super::cost::{self, Cost};
+use super::emit::Choice;
+use super::frame::{DASH, Frame, Slot};
+use super::kinds::{KindFinder, ObjectType};
 use super::token::{Class, Token, skip_space, token};
 use crate::model::limits;
-use crate::model::schema;
 
-/// A reading this close to the best one makes a doubt.
-const CLOSE: Cost = 3;
-/// A reading this far behind the best one is dropped.
-const HOPELESS: Cost = 15;
-const WRONG_TYPE: Cost = 8;
-const STRAY_WORD: Cost = 20;
-/// Steps kept before the best reading is settled on, doubts or not.
-const UNSETTLED_STEPS: usize = 200_000;
+/// Choices that are let pile up while there is one candidate, so that they are handed over in batches.
+const BATCH_CHOICES: usize = 256;
 /// Work is allowed as if the text began with this many bytes more, so that one hard object is no cause to stop.
-const GRACE_BYTES: u64 = 30_000;
-/// Steps that may be retraced for each byte of text, to tell where a doubt began.
-const RETRACED_STEPS: usize = 64;
-/// The index of the bottom frame, and of the step before the first.
+const WORK_GRACE_BYTES: u64 = 30_000;
+/// Choices that may be retraced for each byte of text, to tell where a doubt began.
+const RETRACED_CHOICES: usize = 64;
+const RETRACING_GRACE_BYTES: usize = 10_000;
+/// The index of the frame around all objects, and of the choice before the first.
 const BOTTOM: usize = 0;
 
-#[derive(Clone, Copy)]
-struct State<'a> {
-    at: usize,
-    frame: usize,
-    cost: Cost,
-    step: usize,
-    /// A block scalar that may end here or go on.
-    block: Option<Block<'a>>,
+/// What stands between two objects.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ObjectOpener {
+    Dash,
+    /// `---`, or nothing at all.
+    Separator,
 }
 
+/// One way to read the text up to `at`.
 #[derive(Clone, Copy)]
-struct Block<'a> {
-    key: Option<&'a str>,
-    start: usize,
-    newline: bool,
-    holds_yaml: bool,
+struct Candidate<'a> {
+    at: usize,
+    /// Its innermost open collection.
+    frame: usize,
+    cost: Cost,
+    last_choice: usize,
+    /// A block scalar that may end here or go on.
+    block: Option<OpenBlock<'a>>,
+}
+
+struct MadeChoice<'a> {
+    previous: usize,
+    at: usize,
+    choice: Choice<'a>,
 }
 
 struct Search<'a> {
     text: &'a str,
-    kinds: &'a Kinds<'a>,
-    /// Whether a dash opens each object, rather than `---`.
-    in_list: bool,
+    kinds: &'a KindFinder<'a>,
+    opener: ObjectOpener,
     frames: Vec<Frame<'a>>,
-    /// Each step with the one before it and its place.
-    steps: Vec<(usize, usize, Step<'a>)>,
-    agenda: Vec<State<'a>>,
+    choices: Vec<MadeChoice<'a>>,
+    /// The candidates that wait to be taken further.
+    agenda: Vec<Candidate<'a>>,
     retraced: usize,
 }
 
-pub fn run<'a>(text: &'a str, kinds: &'a Kinds<'a>, in_list: bool, apply: &mut dyn FnMut(&Step<'a>)) {
-    let root = Root { kind: "", schema: schema::custom_root() };
-    let bottom = Frame { parent: BOTTOM, depth: 0, slot: Slot::Objects, root, last: "-", seen: 0, signature: 0 };
-    let start = State { at: skip_space(text, 0), frame: BOTTOM, cost: 0, step: BOTTOM, block: None };
-    let mut search = Search {
-        text,
-        kinds,
-        in_list,
-        frames: vec![bottom],
-        steps: vec![(BOTTOM, 0, Step::Nothing)],
-        agenda: vec![start],
-        retraced: 0,
-    };
-    let (mut here, mut work) = (Vec::new(), 0);
-    while let Some(at) = search.agenda.iter().map(|state| state.at).min() {
+/// Hands the choices of the best candidate to `apply`, in order.
+pub fn run<'a>(text: &'a str, kinds: &'a KindFinder<'a>, opener: ObjectOpener, apply: &mut dyn FnMut(&Choice<'a>)) {
+    let mut search = Search::new(text, kinds, opener);
+    let mut here = Vec::new();
+    let mut work = 0;
+    while let Some(at) = search.agenda.iter().map(|candidate| candidate.at).min() {
         here.clear();
-        here.extend(search.agenda.extract_if(.., |state| state.at == at));
+        here.extend(search.agenda.extract_if(.., |candidate| candidate.at == at));
         let next = token(text, at);
         if next.class == Class::End {
-            here.iter_mut().for_each(|state| *state = search.close_all(*state));
+            for candidate in &mut here {
+                *candidate = search.close_all(*candidate);
+            }
         }
         search.merge(&mut here);
-        work += here.iter().map(|state| search.frames[state.frame].depth as u64).sum::<u64>();
-        if work > (at as u64 + GRACE_BYTES) * limits::COLLAPSED_WORK {
-            here.iter_mut().take(1).for_each(|best| search.settle(best, apply));
-            return apply(&Step::Exhausted(at));
+        work += here.iter().map(|candidate| search.frames[candidate.frame].depth as u64).sum::<u64>();
+        let Some(&best) = here.first() else { return };
+        if work > (at as u64 + WORK_GRACE_BYTES) * limits::COLLAPSED_WORK {
+            search.settle(best, apply);
+            return apply(&Choice::Exhausted(at));
         }
-        if next.class == Class::End || search.steps.len() > UNSETTLED_STEPS {
+        if next.class == Class::End {
+            search.settle(best, apply);
+            return;
+        }
+        let is_alone = here.len() == 1 && search.agenda.is_empty();
+        if is_alone && search.choices.len() > BATCH_CHOICES {
+            here = vec![search.settle(best, apply)];
+        } else if search.choices.len() > limits::COLLAPSED_OPEN_CHOICES {
             search.agenda.clear();
-            here.truncate(1);
+            let doubted = search.choose(best, at, Choice::Doubt(at));
+            here = vec![search.settle(doubted, apply)];
         }
-        if let [only] = &mut here[..]
-            && search.agenda.is_empty()
-            && (search.steps.len() > 256 || next.class == Class::End)
-        {
-            search.settle(only, apply);
-        }
-        if next.class != Class::End {
-            here.iter().for_each(|state| search.expand(*state, next));
+        for candidate in &here {
+            search.expand(*candidate, next);
         }
     }
 }
 
 impl<'a> Search<'a> {
-    fn merge(&mut self, states: &mut Vec<State<'a>>) {
-        states.sort_by_key(|state| state.cost);
-        let best = states.first().map_or(0, |state| state.cost);
+    fn new(text: &'a str, kinds: &'a KindFinder<'a>, opener: ObjectOpener) -> Self {
+        let bottom = Frame { last_key: DASH, ..Frame::empty(BOTTOM, 0, Slot::Objects, ObjectType::new("", "")) };
+        Self {
+            text,
+            kinds,
+            opener,
+            frames: vec![bottom],
+            choices: vec![MadeChoice { previous: BOTTOM, at: 0, choice: Choice::Nothing }],
+            agenda: vec![Candidate {
+                at: skip_space(text, 0),
+                frame: BOTTOM,
+                cost: 0,
+                last_choice: BOTTOM,
+                block: None,
+            }],
+            retraced: 0,
+        }
+    }
+
+    /// Keeps the best of the candidates at one place, cheapest first, and no two with the same future.
+    fn merge(&mut self, candidates: &mut Vec<Candidate<'a>>) {
+        candidates.sort_by_key(|candidate| candidate.cost);
+        let least_cost = candidates.first().map_or(0, |best| best.cost);
         let mut kept = 0;
-        for index in 0..states.len() {
-            let state = states[index];
-            if state.cost > best + HOPELESS || kept == limits::COLLAPSED_READINGS {
+        for index in 0..candidates.len() {
+            let candidate = candidates[index];
+            if candidate.cost > least_cost + cost::HOPELESS {
                 break;
             }
-            let future = |state: &State| (self.frames[state.frame].signature, state.block.is_some());
-            match states[..kept].iter().position(|other| future(other) == future(&state)) {
-                Some(winner) if state.cost <= states[winner].cost + CLOSE => {
-                    let at = self.parting(states[winner].step, state.step);
-                    states[winner].step = self.step(states[winner].step, at, Step::Doubt(at));
-                }
-                Some(_) => {}
+            if kept == limits::COLLAPSED_READINGS {
+                candidates[0] = self.outlive(candidates[0], candidate);
+                break;
+            }
+            match candidates[..kept].iter().position(|other| self.have_same_future(other, &candidate)) {
+                Some(winner) => candidates[winner] = self.outlive(candidates[winner], candidate),
                 None => {
-                    states[kept] = state;
+                    candidates[kept] = candidate;
                     kept += 1;
                 }
             }
         }
-        states.truncate(kept);
+        candidates.truncate(kept);
     }
 
-    /// The place where two readings first differ; in text that is doubtful throughout, a later place where they do.
+    fn have_same_future(&self, one: &Candidate, other: &Candidate) -> bool {
+        self.frames[one.frame].signature == self.frames[other.frame].signature
+            && one.block.is_some() == other.block.is_some()
+    }
+
+    /// The winner, with a doubt where the candidate that is dropped for it was nearly as cheap.
+    fn outlive(&mut self, winner: Candidate<'a>, dropped: Candidate<'a>) -> Candidate<'a> {
+        if dropped.cost > winner.cost + cost::CLOSE {
+            return winner;
+        }
+        let at = self.parting(winner.last_choice, dropped.last_choice);
+        self.choose(winner, at, Choice::Doubt(at))
+    }
+
+    /// The place where two chains of choices first differ; in text that is doubtful throughout, a later one.
     fn parting(&mut self, mut one: usize, mut other: usize) -> usize {
-        let mut at = self.steps[one].1;
-        let allowed = (at + 10_000).saturating_mul(RETRACED_STEPS);
+        let mut at = self.choices[one].at;
+        let allowed = (at + RETRACING_GRACE_BYTES).saturating_mul(RETRACED_CHOICES);
         while one != other && self.retraced < allowed {
             self.retraced += 1;
             let later = if one > other { &mut one } else { &mut other };
-            (*later, at) = (self.steps[*later].0, self.steps[*later].1);
+            at = self.choices[*later].at;
+            *later = self.choices[*later].previous;
         }
         at
     }
 
-    /// Hands over the steps of the one reading left, and frees what the others used.
-    fn settle(&mut self, state: &mut State<'a>, apply: &mut dyn FnMut(&Step<'a>)) {
-        let chain: Vec<usize> =
-            std::iter::successors(Some(state.step), |step| (*step != BOTTOM).then(|| self.steps[*step].0)).collect();
-        chain.iter().rev().for_each(|step| apply(&self.steps[*step].2));
-        self.steps.truncate(1);
-        let mut stack: Vec<Frame> = self.stack(state.frame).map(|index| self.frames[index]).collect();
-        stack.reverse();
-        stack.iter_mut().enumerate().for_each(|(index, frame)| frame.parent = index.saturating_sub(1));
-        self.frames = stack;
-        *state = State { step: BOTTOM, frame: self.frames.len() - 1, cost: 0, ..*state };
+    /// Hands over the choices of the one candidate left, and frees what the others used.
+    fn settle(&mut self, candidate: Candidate<'a>, apply: &mut dyn FnMut(&Choice<'a>)) -> Candidate<'a> {
+        let mut latest_first = Vec::new();
+        let mut index = candidate.last_choice;
+        while index != BOTTOM {
+            latest_first.push(index);
+            index = self.choices[index].previous;
+        }
+        for index in latest_first.into_iter().rev() {
+            apply(&self.choices[index].choice);
+        }
+        self.choices.truncate(BOTTOM + 1);
+
+        let mut open: Vec<Frame> = self.open_frames(candidate.frame).copied().collect();
+        self.frames.truncate(BOTTOM + 1);
+        while let Some(outermost) = open.pop() {
+            self.frames.push(Frame { parent: self.frames.len() - 1, ..outermost });
+        }
+        Candidate { frame: self.frames.len() - 1, cost: 0, last_choice: BOTTOM, ..candidate }
     }
 
-    /// The open frames, innermost first.
-    fn stack(&self, top: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(top), |frame| (*frame != BOTTOM).then(|| self.frames[*frame].parent))
+    /// A frame and those around it in its object, innermost first.
+    fn open_frames(&self, innermost: usize) -> impl Iterator<Item = &Frame<'a>> {
+        let mut index = innermost;
+        std::iter::from_fn(move || {
+            let frame = self.frames.get(index).filter(|_| index != BOTTOM)?;
+            index = frame.parent;
+            Some(frame)
+        })
     }
 
-    fn step(&mut self, previous: usize, at: usize, step: Step<'a>) -> usize {
-        self.steps.push((previous, at, step));
-        self.steps.len() - 1
+    /// The candidate with one more choice, which is about the place `at`.
+    fn choose(&mut self, candidate: Candidate<'a>, at: usize, choice: Choice<'a>) -> Candidate<'a> {
+        self.choices.push(MadeChoice { previous: candidate.last_choice, at, choice });
+        Candidate { last_choice: self.choices.len() - 1, ..candidate }
     }
 
-    fn frame(&mut self, frame: Frame<'a>) -> usize {
-        let own = if frame.depth == 1 { frame.root.kind } else { "" };
-        let signature = FxBuildHasher.hash_one((self.frames[frame.parent].signature, own, frame.last, frame.seen));
+    /// Signs a frame and gives its index.
+    fn add_frame(&mut self, frame: Frame<'a>) -> usize {
+        let kind = if frame.depth == 1 { frame.object.kind } else { "" };
+        let around = self.frames[frame.parent].signature;
+        let signature = FxBuildHasher.hash_one((around, kind, frame.last_key, frame.seen_fields));
         self.frames.push(Frame { signature, ..frame });
         self.frames.len() - 1
     }
 
-    fn open(&mut self, parent: usize, slot: Slot) -> usize {
-        let Frame { depth, root, .. } = self.frames[parent];
-        self.frame(Frame { parent, depth: depth + 1, slot, root, last: "", seen: 0, signature: 0 })
+    fn close_all(&mut self, candidate: Candidate<'a>) -> Candidate<'a> {
+        let candidate = self.end_block(candidate);
+        let closing: Cost = self.open_frames(candidate.frame).map(Frame::closing_cost).sum();
+        Candidate { frame: BOTTOM, cost: candidate.cost + closing, ..candidate }
     }
 
-    fn close_all(&mut self, state: State<'a>) -> State<'a> {
-        let state = self.end_block(state);
-        let cost: Cost = self.stack(state.frame).map(|frame| self.frames[frame].closing_cost()).sum();
-        State { frame: BOTTOM, cost: state.cost + cost, ..state }
-    }
-
-    fn expand(&mut self, state: State<'a>, next: Token<'a>) {
-        if let Some(block) = state.block {
-            let cost = state.cost + self.swallowing_cost(&state, block, next);
-            self.agenda.push(State { at: self.next_structure(next.next), cost, ..state });
-        }
-        let before = self.agenda.len();
-        let state = self.end_block(state);
+    /// Puts every way in which a candidate can take the next token on the agenda.
+    fn expand(&mut self, candidate: Candidate<'a>, next: Token<'a>) {
+        self.continue_block(candidate, next);
+        let waiting = self.agenda.len();
+        let candidate = self.end_block(candidate);
         match next.class {
-            Class::Key(key) => self.key(state, key, next),
-            Class::Dash => self.dash(state, next),
-            Class::Separator if !self.in_list => self.object(state, next.start, next.next, 0),
+            Class::Key(key) => self.place_key(candidate, key, next),
+            Class::Dash => self.place_dash(candidate, next),
+            Class::Separator if self.opener == ObjectOpener::Separator => {
+                self.start_object(Candidate { at: next.next, ..candidate }, next.start);
+            }
             _ => {}
         }
-        if self.agenda.len() == before {
-            let at = self.next_structure(next.next);
-            let step = self.step(state.step, next.start, Step::Stray(next.start));
-            self.agenda.push(State { at, step, cost: state.cost + STRAY_WORD, ..state });
+        if self.agenda.len() == waiting {
+            let stray = self.choose(candidate, next.start, Choice::Stray(next.start));
+            self.agenda.push(Candidate {
+                at: self.skip_words(next.next),
+                cost: stray.cost + cost::STRAY_WORD,
+                ..stray
+            });
         }
     }
 
-    fn next_structure(&self, mut at: usize) -> usize {
+    /// The next key, dash, separator or end, from `at` on.
+    fn skip_words(&self, mut at: usize) -> usize {
         while let Token { class: Class::Word(_), next, .. } = token(self.text, at) {
             at = next;
         }
         at
     }
 
-    fn end_block(&mut self, state: State<'a>) -> State<'a> {
-        let Some(Block { key, start, newline, .. }) = state.block else { return state };
-        let content = Content::Block(&self.text[start..state.at], newline);
-        let step = self.step(state.step, state.at, Step::Value { depth: self.frames[state.frame].depth, key, content });
-        State { step, block: None, ..state }
+    fn class_at(&self, at: usize) -> Class<'a> {
+        token(self.text, at).class
     }
 
-    /// What it costs to take a key or a dash for a part of a block scalar's text.
-    fn swallowing_cost(&self, state: &State, block: Block, next: Token) -> Cost {
-        let Class::Key(key) = next.class else { return if block.key.is_some() { 0 } else { 2 } };
-        let is_field =
-            self.stack(state.frame).any(|frame| self.frames[frame].fit(key).is_some_and(|fit| fit.cost == 0));
-        let opens_block = matches!(token(self.text, next.next).class, Class::Word("|" | "|-"));
-        match () {
-            () if is_field => 6,
-            () if key.contains(['/', '.']) || opens_block => 6,
-            () if block.holds_yaml => 1,
-            () => 3,
-        }
+    /// Up to `length` bytes of the text before `at`.
+    fn text_before(&self, at: usize, length: usize) -> &'a str {
+        &self.text[self.text.floor_char_boundary(at.saturating_sub(length))..at]
     }
 }

@@ -4,15 +4,19 @@
 
 use regex::Regex;
 
-use super::Line;
+use crate::model::limits;
 use crate::model::pattern::pattern;
+use crate::read::Reading;
+use crate::read::text::Line;
 
-/// The prefixes learned in one file. Each costs a compiled pattern.
-const MOST_PREFIXES: usize = 200;
+/// How far into a line kubectl's own text is looked for.
+const PREFIX_BYTES: usize = 300;
 
+/// The start of a line that only kubectl writes.
 fn anchor() -> &'static Regex {
     pattern!(
-        r"(?:NAMESPACE {2,})?(?:NAME {2,}[A-Z]{3}|LAST ?SEEN {2,}[A-Z]{4})|Name: {2,}\S|Events: *(?:$|\\n)|apiVersion: \S+ *(?:$|\\n)"
+        r"(?:NAMESPACE {2,})?(?:NAME {2,}[A-Z]{3}|LAST ?SEEN {2,}[A-Z]{4})|Name: {2,}\S|",
+        r"Events: *(?:$|\\n)|apiVersion: \S+ *(?:$|\\n)"
     )
 }
 
@@ -20,61 +24,68 @@ pub fn has_anchor(text: &str) -> bool {
     anchor().is_match(text)
 }
 
-/// A pattern for a prefix in which numbers, and the padding around them, may change.
-fn shape(prefix: &str) -> Option<Regex> {
-    let parts = pattern!(r" *\d+|[^\d ]+| ").find_iter(prefix.trim_end());
-    let parts = parts.map(|part| {
-        if part.as_str().ends_with(|last: char| last.is_ascii_digit()) {
-            r" *\d+".into()
-        } else {
-            regex::escape(part.as_str())
+pub fn strip(lines: &mut [Line], reading: &mut Reading) {
+    let mut learned = 0;
+    let mut after_last_anchor = 0;
+    for at in 0..lines.len() {
+        let Some(prefix) = learn(&lines[at..]) else { continue };
+        if learned == limits::LINE_PREFIXES {
+            let cause = format!(
+                "The lines have more than the limit of {learned} different prefixes. From here on, new ones stay, so \
+                 output behind them is not read."
+            );
+            return reading.damage(Some(lines[at].range.start), cause);
         }
-    });
-    let gap = prefix.len() - prefix.trim_end().len();
-    Regex::new(&format!("^{} {{0,{gap}}}", parts.collect::<String>())).ok()
-}
-
-fn learn(lines: &[Line], at: usize) -> Option<Regex> {
-    let text = &lines[at].text;
-    let opens_json = || {
-        text.strip_suffix('{').filter(|before| {
-            !before.contains('"')
-                && lines
-                    .get(at + 1)
-                    .is_some_and(|next| next.text.contains("apiVersion") || next.text.contains("\"kind\""))
-        })
-    };
-    let prefix = anchor()
-        .find(&text[..text.floor_char_boundary(300)])
-        .map(|found| &text[..found.start()])
-        .or_else(opens_json)?;
-    // Indentation, a list's dash or the first word of a longer key are the output's own.
-    let own = prefix.trim_matches([' ', '-', '`', '|', '#', '"']).is_empty()
-        || prefix.ends_with(|last: char| last.is_alphanumeric())
-        || prefix.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b' ') && prefix.trim().len() > 1;
-    let shape = if own { None } else { shape(prefix) }?;
-    shape.is_match(&lines.get(at + 1)?.text).then_some(shape)
-}
-
-pub fn strip(lines: &mut [Line]) {
-    let (mut at, mut floor, mut learned) = (0, 0, 0);
-    while at < lines.len() && learned < MOST_PREFIXES {
-        let Some(shape) = learn(lines, at) else {
-            at += 1;
-            continue;
-        };
         learned += 1;
-        let first = floor
-            + lines[floor..at].iter().rposition(|line| !shape.is_match(&line.text)).map_or(0, |before| before + 1);
+        let prefixed_above = lines[after_last_anchor..at].iter().rev().take_while(|line| prefix.is_match(&line.text));
+        let first = at - prefixed_above.count();
         for line in &mut lines[first..] {
-            let length = shape.find(&line.text).map_or(0, |found| found.end());
-            line.range.start = line.range_of(length..length).start;
-            line.text = match line.text {
-                std::borrow::Cow::Borrowed(text) => text[length..].into(),
-                ref owned => owned[length..].to_owned().into(),
-            };
+            if let Some(length) = prefix.find(&line.text).map(|found| found.end()) {
+                line.remove_start(length);
+            }
         }
-        at += 1;
-        floor = at;
+        after_last_anchor = at + 1;
     }
+}
+
+/// A pattern for what stands before kubectl's text on the first line, where the second line has it too.
+fn learn(lines: &[Line]) -> Option<Regex> {
+    let [line, next, ..] = lines else { return None };
+    let prefix = match anchor().find(&line.text[..line.text.floor_char_boundary(PREFIX_BYTES)]) {
+        Some(found) => &line.text[..found.start()],
+        None => before_json(&line.text, &next.text)?,
+    };
+    if is_part_of_output(prefix) {
+        return None;
+    }
+    pattern_for(prefix).filter(|pattern| pattern.is_match(&next.text))
+}
+
+fn before_json<'a>(line: &'a str, next: &str) -> Option<&'a str> {
+    let before = line.strip_suffix('{')?;
+    let opens_object = next.contains("apiVersion") || next.contains("\"kind\"");
+    (opens_object && !before.contains('"')).then_some(before)
+}
+
+/// Indentation, a list's dash and the first words of a longer key are the output's own.
+fn is_part_of_output(prefix: &str) -> bool {
+    let is_punctuation = prefix.trim_matches([' ', '-', '`', '|', '#', '"']).is_empty();
+    let is_words = prefix.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b' ') && prefix.trim().len() > 1;
+    is_punctuation || is_words || prefix.ends_with(char::is_alphanumeric)
+}
+
+/// A pattern for a prefix in which numbers, and the padding around them, may change.
+fn pattern_for(prefix: &str) -> Option<Regex> {
+    let visible = prefix.trim_end();
+    let mut source = String::from("^");
+    for part in pattern!(r" *\d+|[^\d ]+| ").find_iter(visible) {
+        if part.as_str().ends_with(|last: char| last.is_ascii_digit()) {
+            source += r" *\d+";
+        } else {
+            source += &regex::escape(part.as_str());
+        }
+    }
+    // A blank line may have lost the spaces after its prefix.
+    let gap = prefix.len() - visible.len();
+    Regex::new(&format!("{source} {{0,{gap}}}")).ok()
 }

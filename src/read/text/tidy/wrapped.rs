@@ -1,30 +1,41 @@
 //! Joins lines that a terminal wrapped at its width.
 
-use super::Line;
+use std::ops::RangeInclusive;
+
+use crate::read::text::Line;
+
+const TERMINAL_WIDTHS: RangeInclusive<usize> = 40..=400;
+/// One line of such a width suggests wrapping. Of any other width it takes two.
+const USUAL_WIDTHS: [usize; 4] = [80, 100, 120, 132];
+
+fn width(text: &str) -> usize {
+    text.chars().count()
+}
 
 /// The lines with each full-width one joined to the next, or `None` where nothing suggests wrapping.
 pub fn join_wrapped<'a>(lines: &[Line<'a>]) -> Option<Vec<Line<'a>>> {
-    let width = |text: &str| text.chars().count();
-    let widest = lines.iter().map(|line| width(&line.text)).max().filter(|widest| (40..=400).contains(widest))?;
-    let filled = lines.iter().filter(|line| width(&line.text) == widest).count();
-    let padded =
-        lines.iter().filter(|line| width(&line.text) == widest && line.text.ends_with("  ")).count() * 2 > lines.len();
-    let is_full = |line: &Line| {
-        if padded { width(line.text.trim_ascii_end()) + 1 >= widest } else { width(&line.text) == widest }
-    };
-    if filled < 2 && ![80, 100, 120, 132].contains(&widest) {
+    let widest = lines.iter().map(|line| width(&line.text)).max().filter(|widest| TERMINAL_WIDTHS.contains(widest))?;
+    let full_lines = || lines.iter().filter(|line| width(&line.text) == widest);
+    if full_lines().count() == 1 && !USUAL_WIDTHS.contains(&widest) {
         return None;
     }
-    let (mut joined, mut open): (Vec<Line>, bool) = (Vec::new(), false);
+    // Some terminals pad every line to their width. A wrapped line then has text up to its last column or two.
+    let is_padded = full_lines().filter(|line| line.text.ends_with("  ")).count() > lines.len() / 2;
+    let is_wrapped = |line: &Line| {
+        if is_padded { width(line.text.trim_ascii_end()) + 1 >= widest } else { width(&line.text) == widest }
+    };
+    let mut joined: Vec<Line> = Vec::new();
+    let mut follows_wrapped = false;
     for line in lines {
-        match joined.last_mut().filter(|_| open && !line.text.is_empty()) {
-            Some(last) => {
+        match joined.last_mut() {
+            Some(last) if follows_wrapped && !line.text.is_empty() => {
                 last.text.to_mut().push_str(&line.text);
-                (last.range.end, last.unfinished) = (line.range.end, line.unfinished);
+                last.range.end = line.range.end;
+                last.unfinished = line.unfinished;
             }
-            None => joined.push(line.clone()),
+            _ => joined.push(line.clone()),
         }
-        open = is_full(line);
+        follows_wrapped = is_wrapped(line);
     }
     (joined.len() < lines.len()).then_some(joined)
 }
