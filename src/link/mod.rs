@@ -35,6 +35,7 @@ use crate::read::file::File;
 use linker::Linker;
 
 pub fn link(mut files: Vec<File>) -> Dump {
+    crate::bundle::name_files(&mut files);
     for (index, file) in files.iter_mut().enumerate() {
         let origins = file.records.iter_mut().map(|record| &mut record.origin);
         origins.chain(file.logs.iter_mut().map(|log| &mut log.origin)).for_each(|origin| origin.file = index);
