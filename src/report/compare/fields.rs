@@ -1,15 +1,14 @@
-//! The fields in which two records of an object differ.
+//! Which fields of an object are worth comparing, and which of their values may be shown.
 
-use std::collections::BTreeSet;
+use serde_json::{Map, Value as Json, json};
 
-use serde_json::{Value as Json, json};
-
-use super::Field;
+use super::differences::{self, Difference};
+use crate::api::choices::Noise;
 use crate::kinds;
 use crate::link::{Dump, Object};
 use crate::model::form::{Form, PRINTED};
-use crate::model::pattern::pattern;
 use crate::model::time;
+use crate::model::tree::Tree;
 use crate::privacy::secrets;
 
 /// Fields that change by themselves. So does any field that holds a time.
@@ -55,164 +54,139 @@ const ASSIGNED: [&str; 24] = [
 /// Fields that `describe` or a table prints cut short, split up or in other words.
 const RESHAPED: [&str; 10] =
     ["annotations", "args", "command", "data", "message", "value", "apiVersion", "subsets", "endpoints", "tolerations"];
-/// The fields by which the items of a list are matched, in order of preference.
-const KEYS: [&str; 7] = ["mountPath", "name", "type", "containerPort", "port", "host", "ip"];
+/// Fields whose keys are the user's own, and so no noise, whatever their names.
+const USER_DATA: [&str; 3] = ["data", "stringData", "binaryData"];
+/// The volume of a pod's service account token, whose name goes on with a random suffix.
+const TOKEN_VOLUME: &str = "kube-api-access";
 
-struct Comparer {
-    /// Whether a field that only one side has is a change.
-    both_complete: bool,
-    /// Whether white space inside a value is a guess.
-    rebuilt: bool,
-    fields: Vec<Field>,
+/// A table's row has little else to compare, so these columns stand in as fields.
+pub const COLUMNS: [&str; 3] = [STATUS, READY, RESTARTS];
+const STATUS: &str = "STATUS";
+const READY: &str = "READY";
+const RESTARTS: &str = "RESTARTS";
+
+pub fn changed(before: &Dump, old: &Object, after: &Dump, new: &Object, noise: Noise) -> Vec<Difference> {
+    let sieve = Sieve { old, new, noise };
+    let (old_secret, new_secret) = (secret_tree(before, old), secret_tree(after, new));
+    let old_fields = sieve.fields(old, old_secret.unwrap_or(&old.tree));
+    let new_fields = sieve.fields(new, new_secret.unwrap_or(&new.tree));
+    let mut found = differences::between(&old_fields, &new_fields, [old.form, new.form]);
+    if old_secret.is_some() || new_secret.is_some() {
+        for difference in &mut found {
+            hide_values(difference);
+        }
+    }
+    found
 }
 
-fn clean(json: &mut Json, is_dropped: &dyn Fn(&str) -> bool, noise: bool) {
-    match json {
-        Json::Object(entries) => {
-            entries.retain(|key, value| {
-                !is_dropped(key) && !value.is_null() && (noise || value.as_str().and_then(time::parse).is_none())
-            });
-            // A key of the user's own data is no noise, whatever its name.
-            let is_data = |key: &str| matches!(key, "data" | "stringData" | "binaryData");
-            entries.iter_mut().filter(|(key, _)| !is_data(key)).for_each(|(_, value)| clean(value, is_dropped, noise));
+fn secret_tree<'a>(dump: &'a Dump, object: &Object) -> Option<&'a Tree> {
+    dump.record(*object.records.first()?).secret.as_deref()
+}
+
+/// That a Secret's value changed is told, but never the value.
+fn hide_values(difference: &mut Difference) {
+    if difference.path.starts_with(&["metadata", "labels"]) || difference.path.starts_with(&["status"]) {
+        return;
+    }
+    for value in [&mut difference.before, &mut difference.after] {
+        if !value.is_null() {
+            *value = secrets::HIDDEN.into();
         }
-        Json::Array(items) => items.iter_mut().for_each(|item| clean(item, is_dropped, noise)),
-        Json::String(text) if !noise && text.starts_with("kube-api-access-") => *text = "kube-api-access".into(),
-        _ => {}
     }
 }
 
-pub fn changed(before: (&Dump, &Object), after: (&Dump, &Object), noise: bool) -> Vec<Field> {
-    let (old, new) = (before.1, after.1);
-    let both_complete = old.form.is_complete() && new.form.is_complete();
-    let is_twin = old.name != new.name || (old.uid != new.uid && !old.uid.is_empty() && !new.uid.is_empty());
-    // A table prints NotReady for both False and Unknown.
-    let is_node_row = new.is(kinds::NODE) && old.form.min(new.form) == Form::Row;
-    let is_dropped = |key: &str| {
-        let is_noise =
-            NOISE.contains(&key) || (is_twin && (ASSIGNED.contains(&key) || (key == "message" && new.is(kinds::POD))));
-        matches!(key, PRINTED | "managedFields")
-            || (key == "conditions" && is_node_row)
-            || (is_noise && !noise)
-            || (!both_complete && old.form != new.form && RESHAPED.contains(&key))
-    };
-    let prepare = |(dump, object): (&Dump, &Object)| {
-        let secret = object.records.first().and_then(|id| dump.record(*id).secret.as_deref());
-        let mut json = secret.unwrap_or(&object.tree).root().to_json();
-        clean(&mut json, &is_dropped, noise);
+/// Takes out of two records what would differ without a change.
+struct Sieve<'a> {
+    old: &'a Object,
+    new: &'a Object,
+    noise: Noise,
+}
+
+impl Sieve<'_> {
+    fn fields(&self, object: &Object, tree: &Tree) -> Json {
+        let mut json = tree.root().to_json();
+        self.sift(&mut json);
         if let Json::Object(fields) = &mut json {
-            fields.retain(|key, _| !matches!(key.as_str(), "kind" | "apiVersion"));
-            fields.get_mut("metadata").and_then(Json::as_object_mut).and_then(|metadata| metadata.remove("name"));
-            // A table's row has nothing else to compare.
-            let printed = object.summary.as_ref().filter(|_| old.form.min(new.form) == Form::Row);
-            fields.extend(is_node_row.then(|| ("STATUS".into(), json!(object.status))));
-            fields.extend(printed.into_iter().flat_map(|it| {
-                [
-                    ("STATUS".into(), json!(it.status)),
-                    ("READY".into(), json!(it.ready_text())),
-                    ("RESTARTS".into(), json!(it.restarts)),
-                ]
-            }));
+            fields.remove("kind");
+            fields.remove("apiVersion");
+            if let Some(Json::Object(metadata)) = fields.get_mut("metadata") {
+                metadata.remove("name");
+            }
+            if self.has_row() {
+                add_columns(fields, object);
+            }
         }
-        (json, secret.is_some())
-    };
-    let ((old_json, old_secret), (new_json, new_secret)) = (prepare(before), prepare(after));
-    let mut comparer =
-        Comparer { both_complete, rebuilt: old.form == Form::Rebuilt || new.form == Form::Rebuilt, fields: Vec::new() };
-    comparer.compare("", &old_json, &new_json);
-    // That a Secret's value changed is told, but never the value.
-    let is_plain = |path: &str| path.starts_with("metadata.labels") || path.starts_with("status");
-    for field in comparer.fields.iter_mut().filter(|field| (old_secret || new_secret) && !is_plain(&field.path)) {
-        [&mut field.before, &mut field.after]
-            .into_iter()
-            .filter(|value| !value.is_null())
-            .for_each(|value| *value = secrets::HIDDEN.into());
+        json
     }
-    comparer.fields
-}
 
-fn text(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), Into::into)
-}
-
-/// The field that tells the items of both lists apart.
-fn key_of(lists: [&[Json]; 2]) -> Option<&'static str> {
-    let is_key = |key: &str, list: &[Json]| {
-        list.iter().filter_map(|item| item.get(key)).map(text).collect::<BTreeSet<_>>().len() == list.len()
-    };
-    KEYS.into_iter().find(|key| lists.iter().all(|list| list.len() <= 2000 && is_key(key, list)))
-}
-
-impl Comparer {
-    fn compare(&mut self, path: &str, before: &Json, after: &Json) {
-        let is_empty = |value: &Json| {
-            value.is_null()
-                || value.as_object().is_some_and(|it| it.is_empty())
-                || value.as_array().is_some_and(Vec::is_empty)
-        };
-        match (before, after) {
-            _ if before == after || (is_empty(before) && is_empty(after)) => {}
-            (Json::Null, _) | (_, Json::Null) if !self.both_complete => {}
-            (Json::Object(old), Json::Object(new)) => {
-                for key in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
-                    self.compare(
-                        &if path.is_empty() { key.clone() } else { format!("{path}.{key}") },
-                        &before[key],
-                        &after[key],
-                    );
+    fn sift(&self, json: &mut Json) {
+        match json {
+            Json::Object(entries) => {
+                entries.retain(|key, value| !self.drops_key(key) && !self.drops_value(value));
+                for (key, value) in entries {
+                    if !USER_DATA.contains(&key.as_str()) {
+                        self.sift(value);
+                    }
                 }
             }
-            (Json::Array(old), Json::Array(new)) => self.compare_lists(path, old, new),
-            (Json::String(old), Json::String(new))
-                if self.rebuilt && pattern!(r"\s+").replace_all(old, "") == pattern!(r"\s+").replace_all(new, "") => {}
-            _ if !self.both_complete && text(before) == text(after) => {}
-            _ => self.fields.push(Field { path: path.into(), before: before.clone(), after: after.clone() }),
+            Json::Array(items) => {
+                for item in items {
+                    self.sift(item);
+                }
+            }
+            Json::String(text) if self.noise == Noise::Hidden && is_token_volume(text) => *text = TOKEN_VOLUME.into(),
+            _ => {}
         }
     }
 
-    fn compare_lists(&mut self, path: &str, old: &[Json], new: &[Json]) {
-        if let Some(key) = key_of([old, new]) {
-            let find = |list: &'_ [Json], name: &str| {
-                list.iter().find(|item| text(&item[key]) == name).cloned().unwrap_or_default()
-            };
-            for name in old.iter().chain(new).map(|item| text(&item[key])).collect::<BTreeSet<_>>() {
-                self.compare(&format!("{path}[{name}]"), &find(old, &name), &find(new, &name));
-            }
-            let order = |list: &[Json], other: &[Json]| -> Json {
-                list.iter().map(|item| text(&item[key])).filter(|name| !find(other, name).is_null()).collect()
-            };
-            if path.ends_with("initContainers") && order(old, new) != order(new, old) {
-                self.fields.push(Field {
-                    path: format!("{path} (order)"),
-                    before: order(old, new),
-                    after: order(new, old),
-                });
-            }
-            return;
-        }
-        // The order of arguments matters; that of endpoints and their like does not.
-        let unordered = |list: &[Json]| {
-            let mut items: Vec<String> = list.iter().filter(|item| item.is_object()).map(text).collect();
-            items.sort();
-            (items.len() == list.len()).then_some(items)
-        };
-        if unordered(old).is_some_and(|items| Some(items) == unordered(new)) {
-            return;
-        }
-        if old.len() == new.len() {
-            old.iter()
-                .zip(new)
-                .enumerate()
-                .for_each(|(index, (old, new))| self.compare(&format!("{path}[{index}]"), old, new));
-        } else if let Some((old_texts, new_texts)) = unordered(old).zip(unordered(new)).filter(|_| self.both_complete) {
-            let alone = |list: &[Json], others: &[String]| -> Vec<Json> {
-                list.iter().filter(|item| others.binary_search(&text(item)).is_err()).cloned().collect()
-            };
-            let field = |before, after| Field { path: format!("{path}[]"), before, after };
-            self.fields.extend(alone(old, &new_texts).into_iter().map(|item| field(item, Json::Null)));
-            self.fields.extend(alone(new, &old_texts).into_iter().map(|item| field(Json::Null, item)));
-        } else if self.both_complete {
-            self.fields.push(Field { path: path.into(), before: old.into(), after: new.into() });
-        }
+    fn drops_key(&self, key: &str) -> bool {
+        // A table prints a node as NotReady for both False and Unknown.
+        let is_blurred = key == "conditions" && self.has_row() && self.new.is(kinds::NODE);
+        let is_reshaped = self.has_two_shapes() && RESHAPED.contains(&key);
+        matches!(key, PRINTED | "managedFields")
+            || is_blurred
+            || is_reshaped
+            || (self.noise == Noise::Hidden && self.is_noise(key))
+    }
+
+    fn drops_value(&self, value: &Json) -> bool {
+        value.is_null() || (self.noise == Noise::Hidden && value.as_str().and_then(time::parse).is_some())
+    }
+
+    fn is_noise(&self, key: &str) -> bool {
+        let is_assigned = || ASSIGNED.contains(&key) || (key == "message" && self.new.is(kinds::POD));
+        NOISE.contains(&key) || (self.is_created_twice() && is_assigned())
+    }
+
+    fn is_created_twice(&self) -> bool {
+        let has_uids = !self.old.uid.is_empty() && !self.new.uid.is_empty();
+        self.old.name != self.new.name || (has_uids && self.old.uid != self.new.uid)
+    }
+
+    fn poorer_form(&self) -> Form {
+        self.old.form.min(self.new.form)
+    }
+
+    fn has_row(&self) -> bool {
+        self.poorer_form() == Form::Row
+    }
+
+    fn has_two_shapes(&self) -> bool {
+        self.old.form != self.new.form && !self.poorer_form().is_complete()
+    }
+}
+
+fn is_token_volume(name: &str) -> bool {
+    name.strip_prefix(TOKEN_VOLUME).is_some_and(|suffix| suffix.starts_with('-'))
+}
+
+fn add_columns(fields: &mut Map<String, Json>, object: &Object) {
+    if object.is(kinds::NODE) {
+        fields.insert(STATUS.into(), json!(object.status));
+    }
+    if let Some(summary) = &object.summary {
+        fields.insert(STATUS.into(), json!(summary.status));
+        fields.insert(READY.into(), json!(summary.ready_text()));
+        fields.insert(RESTARTS.into(), json!(summary.restarts));
     }
 }

@@ -1,23 +1,26 @@
 //! What differs between two dumps: findings first, then objects, grouped under their workloads.
 
+mod differences;
 mod fields;
 pub mod findings;
 mod groups;
 mod pairs;
+mod path;
 
-use std::collections::BTreeMap;
-
-use groups::{group, home};
-use pairs::{kinds, pairs};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{facts, json};
+use self::differences::Difference;
+use self::pairs::Pair;
+use super::finding::Finding;
+use super::{facts, sources};
 use crate::api::choices::Noise;
-use crate::api::view::{Change, ChangeGroup};
-use crate::link::Dump;
+use crate::api::view::ChangeGroup;
+use crate::link::{Dump, Object};
 use crate::query::Analysis;
-use crate::report::sources;
+
+/// The version of the JSON form, whose field names are a public contract.
+const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub struct Diff {
@@ -36,12 +39,12 @@ pub struct Diff {
 
 #[derive(Serialize, Deserialize)]
 pub struct Findings {
-    pub new: Vec<json::Finding>,
-    pub resolved: Vec<json::Finding>,
-    pub persisting: Vec<json::Finding>,
+    pub new: Vec<Finding>,
+    pub resolved: Vec<Finding>,
+    pub persisting: Vec<Finding>,
     /// Findings of one dump that the other lacks the kinds, fields or events to show.
-    pub unconfirmed_before: Vec<json::Finding>,
-    pub unconfirmed_after: Vec<json::Finding>,
+    pub unconfirmed_before: Vec<Finding>,
+    pub unconfirmed_after: Vec<Finding>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,19 +62,12 @@ pub struct Field {
 }
 
 impl Diff {
+    /// A sentence on what was not compared; empty where everything was.
     pub fn note(&self) -> String {
-        match &self.not_compared[..] {
-            [] => String::new(),
-            kinds => format!("Not compared, since one dump has none: {}.", kinds.join(", ")),
+        if self.not_compared.is_empty() {
+            return String::new();
         }
-    }
-}
-
-fn shown(value: &Json) -> String {
-    match value {
-        Json::Null => "(not set)".into(),
-        Json::String(text) => text.clone(),
-        other => other.to_string(),
+        format!("Not compared, since one dump has none: {}.", self.not_compared.join(", "))
     }
 }
 
@@ -80,93 +76,109 @@ fn shown(value: &Json) -> String {
 pub struct Side<'a> {
     pub analysis: &'a Analysis,
     /// Writes the finding at an index of the analysis.
-    pub reported_finding: &'a dyn Fn(usize) -> json::Finding,
+    pub reported_finding: &'a dyn Fn(usize) -> Finding,
+}
+
+impl Side<'_> {
+    fn reported(self, indexes: &[usize]) -> Vec<Finding> {
+        indexes.iter().map(|index| (self.reported_finding)(*index)).collect()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    Added,
+    Changed,
+    Removed,
+}
+
+/// An object that is not the same in both dumps.
+struct ObjectChange<'a> {
+    fate: Fate,
+    /// The later dump, unless the object was removed.
+    dump: &'a Dump,
+    object: &'a Object,
+    reference: String,
+    differences: Vec<Difference>,
 }
 
 pub fn diff(before: Side, after: Side, noise: Noise) -> Diff {
-    compare(before, after, noise == Noise::Shown, &findings::sort(before.analysis, after.analysis))
+    compare(before, after, noise, &findings::sort(before.analysis, after.analysis))
 }
 
-/// A dump's name, with what tells two of one name apart.
-fn label(dump: &Dump) -> String {
-    let captured = Some(facts::captured(dump)).filter(|time| !time.is_empty());
-    // On the command line, two dumps often lie under one folder.
-    let first = dump.files.first().map_or("", |file| &file.path);
-    let is_shared = |end: &usize| {
-        dump.files.iter().all(|file| {
-            file.path.strip_prefix(&first[..*end]).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        })
-    };
-    let shared = [first.len()]
-        .into_iter()
-        .chain(first.rmatch_indices('/').map(|(at, _)| at))
-        .filter(|end| *end > 0)
-        .find(is_shared);
-    shared.map_or_else(|| sources::title(dump), |end| first[..end].into())
-        + &captured.map_or(String::new(), |time| format!(", captured {time}"))
-}
-
+/// A comparison whose findings are already sorted, and name no lines.
 pub fn with_findings(before: &Analysis, after: &Analysis, noise: bool, sorted: &findings::Sorted) -> Diff {
     compare(
-        Side { analysis: before, reported_finding: &|index| json::Finding::new(&before.dump, &before.findings[index]) },
-        Side { analysis: after, reported_finding: &|index| json::Finding::new(&after.dump, &after.findings[index]) },
-        noise,
+        Side { analysis: before, reported_finding: &|index| Finding::new(&before.dump, &before.findings[index]) },
+        Side { analysis: after, reported_finding: &|index| Finding::new(&after.dump, &after.findings[index]) },
+        Noise::shown_if(noise),
         sorted,
     )
 }
 
-fn compare(earlier: Side, later: Side, noise: bool, sorted: &findings::Sorted) -> Diff {
-    let (before, after) = (earlier.analysis, later.analysis);
-    let (old_kinds, new_kinds) = (kinds(&before.dump), kinds(&after.dump));
-    let reported = |side: Side, indexes: &[usize]| -> Vec<_> {
-        indexes.iter().map(|index| (side.reported_finding)(*index)).collect()
+fn compare(before: Side, after: Side, noise: Noise, sorted: &findings::Sorted) -> Diff {
+    let (old, new) = (&before.analysis.dump, &after.analysis.dump);
+    let findings = Findings {
+        new: after.reported(&sorted.new),
+        resolved: before.reported(&sorted.resolved),
+        persisting: after.reported(&sorted.persisting),
+        unconfirmed_before: before.reported(&sorted.unconfirmed_before),
+        unconfirmed_after: after.reported(&sorted.unconfirmed_after),
     };
-    let mut diff = Diff {
-        version: 1,
-        dumps: [before, after].map(|side| label(&side.dump)),
-        findings: Findings {
-            new: reported(later, &sorted.new),
-            resolved: reported(earlier, &sorted.resolved),
-            persisting: reported(later, &sorted.persisting),
-            unconfirmed_before: reported(earlier, &sorted.unconfirmed_before),
-            unconfirmed_after: reported(later, &sorted.unconfirmed_after),
-        },
-        added: Vec::new(),
-        removed: Vec::new(),
-        changed: Vec::new(),
-        not_compared: old_kinds.symmetric_difference(&new_kinds).map(|kind| (*kind).into()).collect(),
-        groups: Vec::new(),
-    };
-    let mut groups = BTreeMap::<String, Vec<Change>>::new();
-    for pair in pairs(&before.dump, &after.dump, &old_kinds.intersection(&new_kinds).copied().collect()) {
-        let (dump, object, what, fields) = match pair {
-            (Some(old), Some(new)) => {
-                (&after.dump, new, "changed", fields::changed((&before.dump, old), (&after.dump, new), noise))
-            }
-            (None, Some(new)) => (&after.dump, new, "added", Vec::new()),
-            (Some(old), None) => (&before.dump, old, "removed", Vec::new()),
-            (None, None) => continue,
-        };
-        let reference = dump.reference(object);
-        let change = Change {
-            what: what.into(),
-            reference: reference.clone(),
-            fields: fields.iter().map(|it| (it.path.clone(), shown(&it.before), shown(&it.after))).collect(),
-        };
-        match what {
-            "added" => diff.added.push(reference),
-            "removed" => diff.removed.push(reference),
-            _ if fields.is_empty() => continue,
-            _ => diff.changed.push(Changed { reference, fields }),
-        }
-        groups.entry(dump.reference(home(dump, object))).or_default().push(change);
+    let mut changes = object_changes(old, new, noise);
+    changes.sort_by(|one, other| one.reference.cmp(&other.reference));
+    let with_fate = |fate: Fate| changes.iter().filter(move |change| change.fate == fate);
+    Diff {
+        version: VERSION,
+        dumps: [label(old), label(new)],
+        added: with_fate(Fate::Added).map(|change| change.reference.clone()).collect(),
+        removed: with_fate(Fate::Removed).map(|change| change.reference.clone()).collect(),
+        changed: with_fate(Fate::Changed).map(changed).collect(),
+        not_compared: pairs::kinds(old).symmetric_difference(&pairs::kinds(new)).map(|kind| (*kind).into()).collect(),
+        groups: groups::of(&changes, &findings),
+        findings,
     }
-    diff.added.sort();
-    diff.removed.sort();
-    diff.changed.sort_by(|one, other| one.reference.cmp(&other.reference));
-    let mut ranked: Vec<(bool, ChangeGroup)> =
-        groups.into_iter().map(|(title, changes)| group(title, changes, &diff.findings)).collect();
-    ranked.sort_by_cached_key(|(telling, _)| !telling);
-    diff.groups = ranked.into_iter().map(|(_, group)| group).collect();
-    diff
+}
+
+fn object_changes<'a>(before: &'a Dump, after: &'a Dump, noise: Noise) -> Vec<ObjectChange<'a>> {
+    let mut changes = Vec::new();
+    for pair in pairs::pairs(before, after) {
+        let (fate, dump, object, differences) = match pair {
+            Pair::Both { old, new } => (Fate::Changed, after, new, fields::changed(before, old, after, new, noise)),
+            Pair::OnlyAfter(new) => (Fate::Added, after, new, Vec::new()),
+            Pair::OnlyBefore(old) => (Fate::Removed, before, old, Vec::new()),
+        };
+        if fate != Fate::Changed || !differences.is_empty() {
+            changes.push(ObjectChange { fate, dump, object, reference: dump.reference(object), differences });
+        }
+    }
+    changes
+}
+
+fn changed(change: &ObjectChange) -> Changed {
+    let field = |difference: &Difference| Field {
+        path: difference.path.to_string(),
+        before: difference.before.clone(),
+        after: difference.after.clone(),
+    };
+    Changed { reference: change.reference.clone(), fields: change.differences.iter().map(field).collect() }
+}
+
+/// A dump's name, with what tells two of one name apart.
+fn label(dump: &Dump) -> String {
+    // On the command line, two dumps often lie under one folder, so the first part of a path is not enough.
+    let name = shared_path(dump).map_or_else(|| sources::title(dump), String::from);
+    let captured = facts::captured(dump);
+    if captured.is_empty() { name } else { format!("{name}, captured {captured}") }
+}
+
+/// The only file, or the deepest folder that holds them all.
+fn shared_path(dump: &Dump) -> Option<&str> {
+    let mut shared = dump.files.first()?.path.as_str();
+    for file in &dump.files {
+        while !file.path.strip_prefix(shared).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')) {
+            shared = shared.rsplit_once('/')?.0;
+        }
+    }
+    Some(shared).filter(|path| !path.is_empty())
 }
