@@ -35,7 +35,7 @@ impl Engine {
         if format == Format::Json {
             report.add_lists(dump);
         }
-        Ok(prose::report(&redacted(report, redaction, &[dump])?, format))
+        prose::report(&redacted(report, redaction, &[dump])?, format)
     }
 
     pub fn finding_as_markdown(&self, index: usize, redaction: Redaction) -> serde_json::Result<String> {
@@ -51,7 +51,7 @@ impl Engine {
             compare::Side { analysis: &after.analysis, reported_finding: &|index| after.reported_finding(index) },
             noise,
         );
-        Ok(prose::diff(&redacted(diff, redaction, &[&self.analysis.dump, &after.analysis.dump])?, format))
+        prose::diff(&redacted(diff, redaction, &[&self.analysis.dump, &after.analysis.dump])?, format)
     }
 
     fn reread(&self, record: &Record) -> Option<Tree> {

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::facts;
-pub use super::finding::Finding;
+use super::finding::Finding;
+use super::{facts, verdict};
 use crate::kinds;
-use crate::link::Dump;
+use crate::link::{self, Dump, Object};
 use crate::model::time::{self, Moment, SECOND};
 use crate::query::Analysis;
-use crate::read::file::Status;
-use crate::report::verdict;
+use crate::read::file::{self, Status};
+
+const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub struct Report {
@@ -55,7 +57,7 @@ pub struct Service {
     #[serde(rename = "ref")]
     pub reference: String,
     #[serde(rename = "type")]
-    pub kind: Option<String>,
+    pub service_type: Option<String>,
     pub pods: Option<Vec<String>>,
 }
 
@@ -63,7 +65,7 @@ pub struct Service {
 pub struct Event {
     pub about: Option<String>,
     #[serde(rename = "type")]
-    pub kind: Option<String>,
+    pub event_type: Option<String>,
     pub reason: Option<String>,
     pub message: String,
     pub count: Option<i64>,
@@ -82,32 +84,16 @@ pub struct Log {
     pub bytes: u64,
 }
 
-fn known(text: &str) -> Option<String> {
-    (!text.is_empty()).then(|| text.into())
-}
-
 impl Report {
     /// The pods, services, events and logs are left empty until [`Self::add_lists`], since only JSON prints them.
     pub fn new(analysis: &Analysis, findings: Vec<Finding>) -> Self {
         let dump = &analysis.dump;
-        let mut counts = BTreeMap::<String, usize>::new();
-        for object in dump.objects.iter().filter(|object| !object.is_inferred()) {
-            *counts.entry(dump.reference(object).split('/').next().unwrap_or("").into()).or_default() += 1;
-        }
-        counts.extend((!dump.events.is_empty()).then(|| ("Event".into(), dump.events.len())));
-        let files = dump.files.iter().map(|file| File {
-            path: file.path.clone(),
-            format: file.format(),
-            status: file.status,
-            objects: file.records.len(),
-            notes: file.notes.iter().map(|note| note.text.clone()).collect(),
-        });
         Self {
-            version: 1,
+            version: VERSION,
             verdict: verdict::verdict(analysis).0,
             facts: facts::facts(dump).into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect(),
-            files: files.collect(),
-            counts,
+            files: dump.files.iter().map(File::new).collect(),
+            counts: counts(dump),
             pods: Vec::new(),
             services: Vec::new(),
             events: Vec::new(),
@@ -117,7 +103,49 @@ impl Report {
     }
 
     pub fn add_lists(&mut self, dump: &Dump) {
-        self.pods.extend(dump.all(kinds::POD).filter(|pod| !pod.name.is_empty()).map(|pod| Pod {
+        let named_pods = dump.all(kinds::POD).filter(|pod| !pod.name.is_empty());
+        self.pods = named_pods.map(|pod| Pod::new(dump, pod)).collect();
+        // Of two pods of one name, the one with a record comes last, and so wins in a script's map by name.
+        self.pods.sort_by(|one, other| one.reference.cmp(&other.reference).then(other.inferred.cmp(&one.inferred)));
+
+        let services = dump.all(kinds::SERVICE).filter(|service| !service.is_inferred());
+        self.services = services.map(|service| Service::new(dump, service)).collect();
+        self.services.sort_by(|one, other| one.reference.cmp(&other.reference));
+
+        self.events = dump.chronology.iter().map(|id| Event::new(dump, &dump[*id])).collect();
+        self.logs = logs(dump);
+    }
+}
+
+fn counts(dump: &Dump) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::<String, usize>::new();
+    for object in dump.objects.iter().filter(|object| !object.is_inferred()) {
+        // A reference begins with the kind, which has its group where two groups share it.
+        let reference = dump.reference(object);
+        let kind = reference.split('/').next().unwrap_or_default();
+        *counts.entry(kind.into()).or_default() += 1;
+    }
+    if !dump.events.is_empty() {
+        counts.insert("Event".into(), dump.events.len());
+    }
+    counts
+}
+
+impl File {
+    fn new(file: &file::File) -> Self {
+        Self {
+            path: file.path.clone(),
+            format: file.format(),
+            status: file.status,
+            objects: file.records.len(),
+            notes: file.notes.iter().map(|note| note.text.clone()).collect(),
+        }
+    }
+}
+
+impl Pod {
+    fn new(dump: &Dump, pod: &Object) -> Self {
+        Self {
             reference: dump.reference(pod),
             uid: known(&pod.uid).or_else(|| known(pod.at("metadata.uid").text())),
             inferred: pod.is_inferred(),
@@ -126,51 +154,66 @@ impl Report {
             restarts: pod.summary.as_ref().map(|summary| summary.restarts),
             node: pod.node().map(|node| dump[node].name.to_string()),
             owners: dump.owners(pod).map(|owner| dump.reference(owner)).collect(),
-        }));
-        self.pods.sort_by(|one, other| (&one.reference, !one.inferred).cmp(&(&other.reference, !other.inferred)));
-        self.services.extend(dump.all(kinds::SERVICE).filter(|service| !service.is_inferred()).map(|service| {
-            let mut pods: Option<Vec<String>> =
-                dump.selected(service).map(|pods| pods.into_iter().map(|pod| dump.reference(pod)).collect());
-            pods.iter_mut().for_each(|pods| pods.sort());
-            Service {
-                reference: dump.reference(service),
-                kind: service.known("spec.type").map(|kind| kind.non_empty().unwrap_or("ClusterIP").into()),
-                pods,
-            }
-        }));
-        self.services.sort_by(|one, other| one.reference.cmp(&other.reference));
-        let date = |moment: Option<Moment>| {
-            moment.filter(|moment| moment.is_dated()).map(|moment| time::format(moment.middle()))
-        };
-        self.events.extend(dump.chronology.iter().map(|id| &dump[*id]).map(|event| {
-            Event {
-                about: (!dump[event.about].kind.name.is_empty()).then(|| dump.reference(&dump[event.about])),
-                kind: known(event.event_type()),
-                reason: known(event.reason()),
-                message: event.message().into(),
-                count: event.count,
-                first: date(event.first),
-                last: date(event.last),
-                age: [&event.record]
-                    .into_iter()
-                    .chain(&event.others)
-                    .find_map(|id| known(dump.record(*id).printed().text_at("age"))),
-                uncertainty_seconds: event
-                    .last
-                    .filter(|last| last.is_dated() && last.slack > 0)
-                    .map(|last| (last.slack / 2 + SECOND) / SECOND),
-            }
-        }));
+        }
+    }
+}
+
+impl Service {
+    fn new(dump: &Dump, service: &Object) -> Self {
+        let references = |pods: Vec<&Object>| pods.into_iter().map(|pod| dump.reference(pod)).sorted().collect();
+        Self {
+            reference: dump.reference(service),
+            service_type: service.known("spec.type").map(|stated| stated.non_empty().unwrap_or("ClusterIP").into()),
+            pods: dump.selected(service).map(references),
+        }
+    }
+}
+
+impl Event {
+    fn new(dump: &Dump, event: &link::Event) -> Self {
+        let about = &dump[event.about];
+        let mut records = [&event.record].into_iter().chain(&event.others).map(|id| dump.record(*id));
+        Self {
+            about: (!about.kind.name.is_empty()).then(|| dump.reference(about)),
+            event_type: known(event.event_type()),
+            reason: known(event.reason()),
+            message: event.message().into(),
+            count: event.count,
+            first: event.first.and_then(date),
+            last: event.last.and_then(date),
+            age: records.find_map(|record| known(record.printed().text_at("age"))),
+            uncertainty_seconds: event.last.and_then(uncertainty_seconds),
+        }
+    }
+}
+
+fn logs(dump: &Dump) -> Vec<Log> {
+    let mut logs = Vec::new();
+    for id in dump.log_ids() {
+        let (attached, log) = dump.log(id);
         // A bundle's other logs, such as a node's, are among its files.
-        let logs = dump
-            .log_ids()
-            .map(|id| dump.log(id))
-            .filter(|(attached, log)| attached.pod.is_some() || dump.clocks[log.origin.file].capture.is_none());
-        self.logs.extend(logs.map(|(attached, log)| Log {
+        if attached.pod.is_none() && dump.clocks[log.origin.file].capture.is_some() {
+            continue;
+        }
+        logs.push(Log {
             pod: attached.pod.map(|pod| dump.reference(&dump[pod])),
             container: known(&attached.container),
             previous: attached.previous,
             bytes: log.origin.end - log.origin.start,
-        }));
+        });
     }
+    logs
+}
+
+fn known(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.into())
+}
+
+fn date(moment: Moment) -> Option<String> {
+    moment.is_dated().then(|| time::format(moment.middle()))
+}
+
+/// Half the slack, since the date is its middle, and a second more for the rounding.
+fn uncertainty_seconds(moment: Moment) -> Option<i64> {
+    (moment.is_dated() && moment.slack > 0).then_some((moment.slack / 2 + SECOND) / SECOND)
 }

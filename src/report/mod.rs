@@ -1,6 +1,7 @@
 //! What leaves the product as a file: reports, comparisons and exports.
 
 pub mod compare;
+pub mod escape;
 pub mod export;
 pub mod facts;
 pub mod finding;

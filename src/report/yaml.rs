@@ -3,78 +3,137 @@
 
 use serde_json::Value as Json;
 
+use super::escape;
 use crate::model::pattern::pattern;
+
+const INDENT: usize = 2;
 
 /// A mapping's entries, or a list's items, at the left margin.
 pub fn write(value: &Json) -> String {
-    let mut text = String::new();
-    collection(value, 0, false, &mut text);
-    text
+    let mut out = String::new();
+    write_collection(value, 0, &mut out);
+    out
 }
 
-fn collection(value: &Json, indent: usize, on_dash_line: bool, out: &mut String) {
-    let margin = |index: usize, out: &mut String| {
-        out.extend(std::iter::repeat_n(' ', if index == 0 && on_dash_line { 0 } else { indent }))
-    };
-    for (index, (key, inner)) in value.as_object().into_iter().flatten().enumerate() {
-        margin(index, out);
-        out.push_str(&string(key));
-        if is_collection(inner) {
-            out.push_str(":\n");
-            collection(inner, if inner.is_array() { indent } else { indent + 2 }, false, out);
-        } else {
-            out.push_str(": ");
-            scalar(inner, indent + 2, out);
-        }
-    }
-    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
-        margin(index, out);
-        out.push_str("- ");
-        if is_collection(item) { collection(item, indent + 2, true, out) } else { scalar(item, indent + 2, out) }
-    }
-}
-
-fn is_collection(value: &Json) -> bool {
-    value.as_object().is_some_and(|entries| !entries.is_empty())
-        || value.as_array().is_some_and(|items| !items.is_empty())
-}
-
-fn is_printable(character: char) -> bool {
-    !character.is_control() && !matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-}
-
-fn scalar(value: &Json, indent: usize, out: &mut String) {
-    let fits_block = |text: &str| {
-        let clean = text.chars().all(|character| character == '\n' || is_printable(character));
-        clean
-            && !text.starts_with([' ', '\n'])
-            && !text.ends_with("\n\n")
-            && !text.ends_with(' ')
-            && !text.contains(" \n")
-    };
+fn write_collection(value: &Json, indent: usize, out: &mut String) {
     match value {
-        Json::String(text) if text.contains('\n') && fits_block(text) => {
-            out.push_str(if text.ends_with('\n') { "|" } else { "|-" });
-            for line in text.lines() {
-                out.extend(["\n", &" ".repeat(if line.is_empty() { 0 } else { indent }), line]);
+        Json::Object(entries) => {
+            for (key, inner) in entries {
+                write_entry(key, inner, indent, out);
             }
         }
-        Json::String(text) => out.push_str(&string(text)),
+        Json::Array(items) => {
+            for item in items {
+                write_item(item, indent, out);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn write_entry(key: &str, value: &Json, indent: usize, out: &mut String) {
+    write_margin(indent, out);
+    out.push_str(&inline_string(key));
+    if has_children(value) {
+        out.push_str(":\n");
+        write_collection(value, if value.is_array() { indent } else { indent + INDENT }, out);
+    } else {
+        out.push_str(": ");
+        write_scalar(value, indent + INDENT, out);
+    }
+}
+
+fn write_item(item: &Json, indent: usize, out: &mut String) {
+    write_margin(indent, out);
+    out.push_str("- ");
+    if has_children(item) {
+        write_collection(item, indent + INDENT, out);
+    } else {
+        write_scalar(item, indent + INDENT, out);
+    }
+}
+
+/// What follows a dash on its line needs none.
+fn write_margin(indent: usize, out: &mut String) {
+    if out.ends_with('\n') {
+        out.extend(std::iter::repeat_n(' ', indent));
+    }
+}
+
+fn has_children(value: &Json) -> bool {
+    match value {
+        Json::Object(entries) => !entries.is_empty(),
+        Json::Array(items) => !items.is_empty(),
+        _ => false,
+    }
+}
+
+fn write_scalar(value: &Json, indent: usize, out: &mut String) {
+    match value {
+        Json::String(text) if fits_block(text) => write_block(text, indent, out),
+        Json::String(text) => out.push_str(&inline_string(text)),
         other => out.push_str(&other.to_string()),
     }
     out.push('\n');
 }
 
-fn string(text: &str) -> String {
-    let other_type = pattern!(
-        r"^(?i:|~|=|<<|null|true|false|yes|no|on|off|y|n|[-+]?\.(inf|nan)|[-+]?(0[xob][0-9a-f_]+|[0-9_:]*\.?[0-9_]*(e[-+]?[0-9]+)?)|[0-9]{4}-[0-9]+-[0-9]+([t ].*)?)$"
-    );
-    if !text.chars().all(is_printable) || (other_type.is_match(text) && text != ".") {
-        let escape = |character: char| {
-            if is_printable(character) { character.to_string() } else { format!("\\u{:04x}", u32::from(character)) }
-        };
-        return Json::from(text).to_string().chars().map(escape).collect();
+/// Whether a text has several lines, and a `|` block would give it back unchanged.
+fn fits_block(text: &str) -> bool {
+    text.contains('\n')
+        && text.chars().all(|character| character == '\n' || is_printable(character))
+        && !text.starts_with([' ', '\n'])
+        && !text.ends_with("\n\n")
+        && !text.ends_with(' ')
+        && !text.contains(" \n")
+}
+
+fn write_block(text: &str, indent: usize, out: &mut String) {
+    out.push_str(if text.ends_with('\n') { "|" } else { "|-" });
+    for line in text.lines() {
+        out.push('\n');
+        if !line.is_empty() {
+            write_margin(indent, out);
+            out.push_str(line);
+        }
     }
-    let has_syntax = pattern!(r#"^([\s,\[\]{}#&*!|>'"%@`]|[-?:]( |$)|---|\.\.\.)|: | #|[:\s]$"#).is_match(text);
-    if has_syntax { format!("'{}'", text.replace('\'', "''")) } else { text.into() }
+}
+
+fn inline_string(text: &str) -> String {
+    if !text.chars().all(is_printable) || reads_as_other_type(text) {
+        double_quoted(text)
+    } else if has_syntax(text) {
+        format!("'{}'", text.replace('\'', "''"))
+    } else {
+        text.into()
+    }
+}
+
+fn is_printable(character: char) -> bool {
+    !escape::is_unsafe(character) && !matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Whether YAML 1.1 would take a plain text for a null, a merge key, a boolean, a number or a date.
+fn reads_as_other_type(text: &str) -> bool {
+    let other_type = pattern!(
+        r"^(?i:|~|=|<<|null|true|false|yes|no|on|off|y|n",
+        r"|[-+]?\.(inf|nan)|[-+]?(0[xob][0-9a-f_]+|[0-9_:]*\.?[0-9_]*(e[-+]?[0-9]+)?)",
+        r"|[0-9]{4}-[0-9]+-[0-9]+([t ].*)?)$"
+    );
+    other_type.is_match(text) && text != "."
+}
+
+fn has_syntax(text: &str) -> bool {
+    pattern!(r#"^([\s,\[\]{}#&*!|>'"%@`]|[-?:]( |$)|---|\.\.\.)|: | #|[:\s]$"#).is_match(text)
+}
+
+fn double_quoted(text: &str) -> String {
+    let mut quoted = String::new();
+    for character in Json::from(text).to_string().chars() {
+        if is_printable(character) {
+            quoted.push(character);
+        } else {
+            quoted += &escape::unicode_escape(character);
+        }
+    }
+    quoted
 }

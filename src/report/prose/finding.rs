@@ -1,0 +1,69 @@
+//! One finding in words.
+
+use super::LISTED;
+use super::writer::{Heading, Writer};
+use crate::diagnose::{Severity, State};
+use crate::model::words;
+use crate::report::finding::{Evidence, Finding};
+
+/// The pieces of evidence that are quoted. The others are counted.
+const QUOTED_WHILE_ACTIVE: usize = 4;
+const QUOTED_ONCE_OVER: usize = 2;
+
+pub fn write_whole(finding: &Finding, out: &mut Writer) {
+    let cause = finding.cause.as_ref().map_or(String::new(), |cause| format!(" ({cause})"));
+    let subject = out.reference(&finding.subject);
+    out.heading(Heading::Entry, &format!("{}: {}{cause} on {subject}", label(finding), finding.rule));
+    out.entry_text(&out.words(&finding.summary));
+    if finding.affected.iter().any(|affected| *affected != finding.subject) {
+        let names = finding.affected.iter().map(|affected| out.reference(affected));
+        out.item(&format!("Affected: {}", listed(names)));
+    }
+    write_evidence(finding, out);
+    for command in &finding.next {
+        out.item(&format!("Next: {}", out.code(command)));
+    }
+}
+
+pub fn write_brief(finding: &Finding, out: &mut Writer) {
+    out.item(&format!("{} on {}: {}", finding.rule, out.reference(&finding.subject), out.words(&finding.summary)));
+}
+
+fn label(finding: &Finding) -> &'static str {
+    match (finding.state, finding.severity) {
+        (State::Active, Severity::Critical) => "Critical",
+        (State::Active, Severity::Warning) => "Warning",
+        (State::Active, Severity::Info) => "Info",
+        (State::Recovered, _) => "Recovered",
+        (State::Past, _) => "Past",
+    }
+}
+
+fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
+    let others = names.len().saturating_sub(LISTED);
+    let mut shown: Vec<String> = names.take(LISTED).collect();
+    if others > 0 {
+        shown.push(format!("and {others} more"));
+    }
+    shown.join(", ")
+}
+
+fn write_evidence(finding: &Finding, out: &mut Writer) {
+    let quoted = if finding.state == State::Active { QUOTED_WHILE_ACTIVE } else { QUOTED_ONCE_OVER };
+    for evidence in finding.evidence.iter().take(quoted) {
+        out.item(&format!(
+            "Evidence: {} ({}, {})",
+            out.words(&evidence.text),
+            out.code(&evidence.file),
+            place(evidence)
+        ));
+    }
+    if finding.evidence.len() > quoted {
+        let others = words::count(finding.evidence.len() - quoted, "more piece");
+        out.item(&format!("Evidence: {others}, in the JSON report"));
+    }
+}
+
+fn place(evidence: &Evidence) -> String {
+    format!("byte {}", evidence.start)
+}

@@ -1,0 +1,92 @@
+//! The report of one dump in words.
+
+use super::writer::{Heading, Writer};
+use super::{LISTED, finding};
+use crate::diagnose::{Severity, State};
+use crate::model::words;
+use crate::read::file::Status;
+use crate::report::finding::Finding;
+use crate::report::json::{File, Report};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    /// The faults that the verdict counts.
+    Active,
+    /// Oddities that hurt nothing.
+    Notes,
+    Recovered,
+    Past,
+}
+
+const SECTIONS: [(Section, &str); 4] = [
+    (Section::Active, "Active"),
+    (Section::Notes, "Notes"),
+    (Section::Recovered, "Recovered"),
+    (Section::Past, "Past"),
+];
+
+impl Section {
+    fn of(finding: &Finding) -> Self {
+        match finding.state {
+            State::Active if finding.severity == Severity::Info => Self::Notes,
+            State::Active => Self::Active,
+            State::Recovered => Self::Recovered,
+            State::Past => Self::Past,
+        }
+    }
+}
+
+pub fn write(report: &Report, out: &mut Writer) {
+    out.heading(Heading::Title, "Dump report");
+    out.line(&out.words(&report.verdict));
+    out.line("");
+    for (name, value) in &report.facts {
+        out.item(&format!("{}: {}", words::capitalize(name), out.words(value)));
+    }
+    write_findings(&report.findings, out);
+    write_files(&report.files, out);
+}
+
+fn write_findings(findings: &[Finding], out: &mut Writer) {
+    for (section, title) in SECTIONS {
+        let members: Vec<&Finding> = findings.iter().filter(|finding| Section::of(finding) == section).collect();
+        if members.is_empty() {
+            continue;
+        }
+        out.heading(Heading::Section, &format!("{title} ({})", members.len()));
+        for member in members {
+            match section {
+                Section::Active | Section::Notes => finding::write_whole(member, out),
+                Section::Recovered | Section::Past => finding::write_brief(member, out),
+            }
+        }
+    }
+}
+
+/// Of many files, only those are named that were not simply read or skipped.
+fn write_files(files: &[File], out: &mut Writer) {
+    out.heading(Heading::Section, &format!("Files ({})", files.len()));
+    let are_many = files.len() > LISTED;
+    for file in files {
+        if !are_many || !matches!(file.status, Status::Read | Status::Skipped) {
+            write_file(file, out);
+        }
+    }
+    if are_many {
+        let count = |status| files.iter().filter(|file| file.status == status).count();
+        let (read, skipped) = (count(Status::Read), count(Status::Skipped));
+        out.item(&format!("{read} read, and {skipped} skipped as links or as holding no objects or logs."));
+    }
+}
+
+fn write_file(file: &File, out: &mut Writer) {
+    let objects = words::count(file.objects, "object");
+    let mut line = format!("{}: {}, {}, {objects}", out.code(&file.path), file.status.name(), file.format);
+    if let Some((first, others)) = file.notes.split_first() {
+        line += &format!(". {}", out.words(first));
+        if !others.is_empty() {
+            line += &format!(" ({} in the JSON report)", words::count(others.len(), "more note"));
+        }
+    }
+    out.item(&line);
+}
