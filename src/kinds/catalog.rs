@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::KindId;
-use super::description::Description;
+use super::description::{ANY_KIND, Description};
 use super::families::FAMILIES;
 use crate::model::schema;
 
@@ -21,7 +21,8 @@ impl Catalog {
     fn add(&mut self, description: Description) {
         let id = description.id();
         self.by_id.entry(id).or_insert(description);
-        for word in description.short_names.iter().copied().chain([description.name, &plural(description.name)]) {
+        let plural = plural(description.name);
+        for word in description.short_names.iter().copied().chain([description.name, &plural]) {
             self.by_word.entry(word.to_ascii_lowercase()).or_insert(id);
         }
     }
@@ -29,7 +30,7 @@ impl Catalog {
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     let mut catalog = Catalog::default();
-    for description in FAMILIES.iter().copied().flatten() {
+    for description in described() {
         catalog.add(*description);
     }
     // Of a built-in kind that no family describes, we still know the name and the fields.
@@ -47,10 +48,26 @@ fn plural(name: &str) -> String {
     }
 }
 
-pub fn by_id(id: KindId) -> Option<&'static Description> {
+pub(super) fn by_id(id: KindId) -> Option<&'static Description> {
     CATALOG.by_id.get(&id)
 }
 
-pub fn by_word(word: &str) -> Option<&'static Description> {
+pub(super) fn by_word(word: &str) -> Option<&'static Description> {
     by_id(*CATALOG.by_word.get(&word.to_ascii_lowercase())?)
+}
+
+/// The kind's own description, or else that of any kind.
+pub(super) fn describing(id: KindId) -> &'static Description {
+    by_id(id).unwrap_or(&ANY_KIND)
+}
+
+/// The kinds that a family describes, in the families' order.
+pub(super) fn described() -> impl Iterator<Item = &'static Description> {
+    FAMILIES.iter().copied().flatten()
+}
+
+/// The kind with the best score. Of equal ones, the first.
+pub(super) fn best<S: Ord>(score: impl Fn(&'static Description) -> Option<S>) -> Option<(&'static Description, S)> {
+    let scored = described().filter_map(|description| Some((description, score(description)?)));
+    scored.min_by(|(_, one), (_, other)| other.cmp(one))
 }

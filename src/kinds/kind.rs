@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::description::{Description, Role, Scope};
+use super::description::{ANY_KIND, Description, Role, Scope};
+use super::printed::described::DescribedForm;
+use super::printed::table::TableForm;
 use super::reference::{Backend, Reference, Relation};
 use super::{KindId, SERVICE, catalog};
 use crate::model::tree::Value;
@@ -10,6 +12,8 @@ use crate::model::{schema, words};
 
 /// These groups serve the same objects as another group does, or once did.
 const ALIAS_GROUPS: [&str; 2] = ["extensions", "events.k8s.io"];
+
+const UNKNOWN_NAME: &str = "Unknown";
 
 #[derive(Debug)]
 pub struct Kind {
@@ -60,6 +64,43 @@ impl Kind {
         })
     }
 
+    /// The kind of an object that does not state it, where its fields give it away. The longest set of them wins.
+    pub fn from_fields(object: Value) -> Option<Rc<Self>> {
+        let (known, _) = catalog::best(|known| {
+            let present =
+                known.telltale_fields.iter().filter(|paths| paths.iter().all(|path| object.at(path).exists()));
+            present.map(|paths| paths.len()).max()
+        })?;
+        Some(Self::named(known.name))
+    }
+
+    /// Stands for the kind of a table that does not tell it. Tables with other columns are of another such kind.
+    pub fn unknown<'a>(columns: impl Iterator<Item = &'a str>) -> Rc<Self> {
+        let letters =
+            |column: &str| column.to_ascii_lowercase().replace(|sign: char| !sign.is_ascii_alphanumeric(), "");
+        let group = columns.map(letters).collect::<Vec<_>>().join("-");
+        Self::new(&format!("{group}/"), UNKNOWN_NAME)
+    }
+
+    /// Whether it came from [`Self::unknown`], so that no command can name it.
+    pub fn is_unknown(&self) -> bool {
+        &*self.name == UNKNOWN_NAME && !self.is_exact()
+    }
+
+    pub(super) fn description(&self) -> &'static Description {
+        self.description.unwrap_or(&ANY_KIND)
+    }
+
+    /// How `kubectl get` prints it.
+    pub fn table_form(&self) -> &'static TableForm {
+        &self.description().table
+    }
+
+    /// How `kubectl describe` prints it.
+    pub fn described_form(&self) -> &'static DescribedForm {
+        &self.description().described
+    }
+
     pub fn id(&self) -> KindId {
         self.id
     }
@@ -93,16 +134,16 @@ impl Kind {
     }
 
     pub fn is_cluster_scoped(&self) -> bool {
-        self.description.is_some_and(|known| known.scope == Scope::ClusterWide)
+        self.description().scope == Scope::ClusterWide
     }
 
     pub fn is_workload(&self) -> bool {
-        self.description.is_some_and(|known| known.role == Role::Workload)
+        self.description().role == Role::Workload
     }
 
     /// The services that an object of this kind sends traffic to.
     pub fn backends<'a>(&self, object: Value<'a>) -> Vec<Backend<'a>> {
-        self.description.map_or_else(Vec::new, |known| (known.backends)(object))
+        (self.description().backends)(object)
     }
 
     /// The objects that the fields of an object of this kind name.
@@ -112,9 +153,7 @@ impl Kind {
             let service = Reference::new(Relation::RoutesTo, SERVICE, backend.service);
             references.push(Reference { namespace: backend.namespace, ..service });
         }
-        if let Some(known) = self.description {
-            references.extend((known.references)(object));
-        }
+        references.extend((self.description().references)(object));
         references.retain(|reference| !reference.name.is_empty());
         references
     }

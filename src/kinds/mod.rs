@@ -7,6 +7,7 @@ pub mod health;
 mod id;
 mod kind;
 pub mod pod;
+pub mod printed;
 pub mod reference;
 
 pub use id::*;

@@ -65,45 +65,48 @@ pub struct Need<'a> {
     pub optional: bool,
 }
 
+impl<'a> Need<'a> {
+    /// `source` is the mapping that may mark it as optional.
+    fn new(kind: KindId, name: Value<'a>, source: Value<'a>) -> Self {
+        Self { kind, name: name.text(), key: "", optional: source.get("optional").is_true() }
+    }
+
+    fn of_source(kind: KindId, source: Value<'a>) -> Self {
+        Self::new(kind, source.get("secretName").or(source.get("name")), source)
+    }
+}
+
 /// What a pod, or a workload's template, needs.
 pub fn needs(object: Value) -> Vec<Need> {
     let spec = pod::spec(object);
-    let mut found = Vec::new();
-    let mut add = |kind, holder: Value<'_>, name| {
-        found.extend(Value::non_empty(name).map(|name| (kind, name, holder.get("optional").is_true())));
-    };
-    for source in spec.each("volumes").flat_map(|volume| volume.each("projected.sources").chain([volume])) {
-        add(CONFIG_MAP, source.get("configMap"), source.at("configMap.name"));
-        add(SECRET, source.get("secret"), source.at("secret.secretName").or(source.at("secret.name")));
-        add(PERSISTENT_VOLUME_CLAIM, source, source.at("persistentVolumeClaim.claimName"));
+    let mut needs = Vec::new();
+    for volume in spec.each("volumes") {
+        for source in volume.each("projected.sources").chain([volume]) {
+            needs.push(Need::of_source(CONFIG_MAP, source.get("configMap")));
+            needs.push(Need::of_source(SECRET, source.get("secret")));
+        }
+        needs.push(Need::new(PERSISTENT_VOLUME_CLAIM, volume.at("persistentVolumeClaim.claimName"), volume));
     }
-    add(SERVICE_ACCOUNT, spec, spec.get("serviceAccountName"));
+    needs.push(Need::new(SERVICE_ACCOUNT, spec.get("serviceAccountName"), spec));
     for source in Container::all(object).flat_map(|container| container.spec.each("envFrom")) {
-        add(CONFIG_MAP, source.get("configMapRef"), source.at("configMapRef.name"));
-        add(SECRET, source.get("secretRef"), source.at("secretRef.name"));
+        needs.push(Need::of_source(CONFIG_MAP, source.get("configMapRef")));
+        needs.push(Need::of_source(SECRET, source.get("secretRef")));
     }
-    // The kubelet pulls without a pull secret that it cannot find.
-    found.extend(
-        spec.each("imagePullSecrets").filter_map(|secret| Some((SECRET, secret.get("name").non_empty()?, true))),
-    );
-    let mut needs: Vec<Need> =
-        found.into_iter().map(|(kind, name, optional)| Need { kind, name, key: "", optional }).collect();
-    for source in Container::all(object)
-        .flat_map(|container| container.spec.each("env"))
-        .flat_map(|variable| variable.each("valueFrom"))
-    {
-        let kind = match source.key() {
-            "configMapKeyRef" => CONFIG_MAP,
-            "secretKeyRef" => SECRET,
-            _ => continue,
-        };
-        needs.extend(source.get("name").non_empty().map(|name| Need {
-            kind,
-            name,
-            key: source.text_at("key"),
-            optional: source.get("optional").is_true(),
-        }));
+    for secret in spec.each("imagePullSecrets") {
+        // The kubelet pulls without a pull secret that it cannot find.
+        needs.push(Need { optional: true, ..Need::of_source(SECRET, secret) });
     }
+    for variable in Container::all(object).flat_map(|container| container.spec.each("env")) {
+        for source in variable.each("valueFrom") {
+            let kind = match source.key() {
+                "configMapKeyRef" => CONFIG_MAP,
+                "secretKeyRef" => SECRET,
+                _ => continue,
+            };
+            needs.push(Need { key: source.text_at("key"), ..Need::of_source(kind, source) });
+        }
+    }
+    needs.retain(|need| !need.name.is_empty());
     needs
 }
 

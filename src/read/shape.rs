@@ -1,4 +1,4 @@
-//! The kind of an object that does not state it: an item of a typed list that lost its end, or a collector's file.
+//! The kind of something that does not state it: an item of a typed list that lost its end, or a collector's file.
 
 use std::rc::Rc;
 
@@ -6,44 +6,39 @@ use crate::kinds::Kind;
 use crate::model::pattern::{groups, pattern};
 use crate::model::tree::Value;
 
-/// Fields that together belong to one kind alone. The first entry that fits wins.
-const SIGNATURES: [(&str, &[&str]); 20] = [
-    ("Event", &["involvedObject"]),
-    ("Event", &["regarding"]),
-    ("Pod", &["spec.containers"]),
-    ("Node", &["status.nodeInfo"]),
-    ("Service", &["spec.sessionAffinity"]),
-    ("Endpoints", &["subsets"]),
-    ("EndpointSlice", &["addressType"]),
-    ("CronJob", &["spec.jobTemplate"]),
-    ("Job", &["spec.template.spec.containers", "spec.backoffLimit"]),
-    ("StatefulSet", &["spec.template.spec.containers", "spec.podManagementPolicy"]),
-    ("DaemonSet", &["spec.template.spec.containers", "status.desiredNumberScheduled"]),
-    ("Deployment", &["spec.template.spec.containers", "spec.progressDeadlineSeconds"]),
-    ("ReplicaSet", &["spec.template.spec.containers", "spec.selector.matchLabels", "spec.replicas"]),
-    ("PersistentVolume", &["spec.persistentVolumeReclaimPolicy"]),
-    ("PersistentVolumeClaim", &["spec.accessModes", "spec.resources.requests.storage"]),
-    ("StorageClass", &["provisioner"]),
-    ("ResourceQuota", &["spec.hard"]),
-    ("Namespace", &["spec.finalizers", "status.phase"]),
-    ("Ingress", &["spec.rules", "status.loadBalancer"]),
-    ("ClusterVersion", &["spec.clusterID"]),
-];
+/// The ending of a plural, and that of its singular. The first that fits counts.
+const ENDINGS: [(&str, &str); 4] = [("ies", "y"), ("sses", "ss"), ("ss", "ss"), ("s", "")];
 
 pub fn kind_of(object: Value, hint: Option<&Rc<Kind>>) -> Option<Rc<Kind>> {
-    let link = pattern!(r"^/apis?/((?:[^/]+/)?v\d\w*)/(?:namespaces/[^/]+/)?([^/]+)/[^/]+$");
-    let linked = groups(link, object.text_at("metadata.selfLink")).map(|[api_version, plural]| {
-        let guess = Kind::from_word(plural).unwrap_or_else(|| Kind::from_any_word(singular(plural).as_str()));
-        Kind::new(api_version, &guess.name)
-    });
-    let signed = || SIGNATURES.iter().find(|(_, paths)| paths.iter().all(|path| object.at(path).exists()));
-    linked.or_else(|| signed().map(|(name, _)| Kind::named(name))).or_else(|| hint.cloned())
+    kind_of_link(object.text_at("metadata.selfLink")).or_else(|| Kind::from_fields(object)).or_else(|| hint.cloned())
+}
+
+fn kind_of_link(self_link: &str) -> Option<Rc<Kind>> {
+    let layout = pattern!(r"^/apis?/((?:[^/]+/)?v\d\w*)/(?:namespaces/[^/]+/)?([^/]+)/[^/]+$");
+    let [api_version, plural] = groups(layout, self_link)?;
+    let guess = Kind::from_word(plural).unwrap_or_else(|| Kind::from_any_word(&singular(plural)));
+    Some(Kind::new(api_version, &guess.name))
+}
+
+/// The kind that a file is named after: `crd.txt`, or a whole resource name such as `docks.example.com.txt`.
+/// Names lie, so this counts only where the content leaves the kind open.
+pub(super) fn kind_of_file(path: &str) -> Option<Rc<Kind>> {
+    let name = path.rsplit_once('/').map_or(path, |(_, name)| name);
+    let stem = [".txt", ".log", ".out"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
+    if let Some(known) = Kind::from_word(stem) {
+        return Some(known);
+    }
+    let is_resource = pattern!(r"^[a-z][a-z0-9]+s(\.[a-z0-9-]+)+\.(io|com|org|dev|net|sh|ai|co)$").is_match(stem);
+    is_resource.then(|| Kind::from_any_word(&singular(stem)))
 }
 
 /// A resource's name, such as `policies.example.com`, with its first part made singular.
 pub fn singular(resource: &str) -> String {
     let (plural, group) = resource.split_at(resource.find('.').unwrap_or(resource.len()));
-    let endings = [("ies", "y"), ("sses", "ss"), ("ss", "ss"), ("s", "")];
-    let stem = endings.iter().find_map(|(many, one)| Some(format!("{}{one}", plural.strip_suffix(many)?)));
-    stem.unwrap_or_else(|| plural.into()) + group
+    for (plural_ending, singular_ending) in ENDINGS {
+        if let Some(stem) = plural.strip_suffix(plural_ending) {
+            return format!("{stem}{singular_ending}{group}");
+        }
+    }
+    resource.into()
 }

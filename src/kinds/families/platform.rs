@@ -1,48 +1,86 @@
 //! OpenShift and its Operator Lifecycle Manager.
 
-use crate::kinds::description::Description;
-use crate::kinds::reference::{Reference, Relation};
-use crate::kinds::{CLUSTER_SERVICE_VERSION, DEPLOYMENT};
-use crate::model::tree::Value;
+use super::vocabulary::*;
 
-pub const FAMILY: &[Description] = &[
+pub(super) const FAMILY: &[Description] = &[
+    CLUSTER_OPERATOR,
+    CLUSTER_VERSION,
+    MACHINE_CONFIG_POOL,
+    SERVICE_VERSION,
+    Description { short_names: &["mc"], ..Description::cluster_wide(MACHINE_CONFIGURATION, "MachineConfig") },
     Description { short_names: &["is"], ..Description::namespaced("image.openshift.io/v1", "ImageStream") },
     Description { short_names: &["bc"], ..Description::namespaced("build.openshift.io/v1", "BuildConfig") },
-    Description { short_names: &["co"], ..Description::cluster_wide("config.openshift.io/v1", "ClusterOperator") },
-    Description::cluster_wide("config.openshift.io/v1", "ClusterVersion"),
-    Description {
-        short_names: &["mcp"],
-        ..Description::cluster_wide("machineconfiguration.openshift.io/v1", "MachineConfigPool")
-    },
-    Description {
-        short_names: &["mc"],
-        ..Description::cluster_wide("machineconfiguration.openshift.io/v1", "MachineConfig")
-    },
-    Description {
-        short_names: &["csv"],
-        references: of_service_version,
-        ..Description::namespaced("operators.coreos.com/v1alpha1", "ClusterServiceVersion")
-    },
-    Description {
-        short_names: &["catsrc"],
-        ..Description::namespaced("operators.coreos.com/v1alpha1", "CatalogSource")
-    },
-    Description::namespaced("operators.coreos.com/v1alpha1", "InstallPlan"),
-    Description {
-        references: of_subscription,
-        ..Description::namespaced("operators.coreos.com/v1alpha1", "Subscription")
-    },
+    Description { short_names: &["catsrc"], ..Description::namespaced(OPERATORS, "CatalogSource") },
+    Description::namespaced(OPERATORS, "InstallPlan"),
+    Description { references: installed_version, ..Description::namespaced(OPERATORS, "Subscription") },
 ];
 
-fn of_service_version(version: Value<'_>) -> Vec<Reference<'_>> {
+const MACHINE_CONFIGURATION: &str = "machineconfiguration.openshift.io/v1";
+const OPERATORS: &str = "operators.coreos.com/v1alpha1";
+
+const CLUSTER_OPERATOR: Description = Description {
+    short_names: &["co"],
+    table: TableForm {
+        signatures: &[Signature::including(&["AVAILABLE", "PROGRESSING", "DEGRADED"])],
+        columns: &[
+            column("VERSION", Content::MostlyWord(|word| word.starts_with(|first: char| first.is_ascii_digit()))),
+            column("AVAILABLE", ANY_WORD),
+            column("PROGRESSING", ANY_WORD),
+            column("DEGRADED", ANY_WORD),
+            column("SINCE", ANY_WORD),
+        ],
+        ..TableForm::PLAIN
+    },
+    ..Description::cluster_wide("config.openshift.io/v1", "ClusterOperator")
+};
+
+const CLUSTER_VERSION: Description = Description {
+    telltale_fields: &[&["spec.clusterID"]],
+    table: TableForm {
+        signatures: &[Signature::including(&["VERSION", "AVAILABLE", "PROGRESSING", "SINCE", "STATUS"])],
+        columns: &[column("STATUS", Content::Message)],
+        ..TableForm::PLAIN
+    },
+    ..Description::cluster_wide("config.openshift.io/v1", "ClusterVersion")
+};
+
+const MACHINE_CONFIG_POOL: Description = Description {
+    short_names: &["mcp"],
+    table: TableForm { signatures: &[Signature::including(&["CONFIG", "UPDATED", "UPDATING"])], ..TableForm::PLAIN },
+    ..Description::cluster_wide(MACHINE_CONFIGURATION, "MachineConfigPool")
+};
+
+const SERVICE_VERSION: Description = Description {
+    short_names: &["csv"],
+    references: installed_deployments,
+    table: TableForm {
+        signatures: &[Signature::including(&["DISPLAY", "REPLACES", "PHASE"])],
+        columns: &[
+            column("DISPLAY", Content::Phrase),
+            column("VERSION", ANY_WORD),
+            column("REPLACES", OPTIONAL_WORD),
+            column("PHASE", ANY_WORD).fills("status.phase", text),
+        ],
+        ..TableForm::PLAIN
+    },
+    ..Description::namespaced(OPERATORS, "ClusterServiceVersion")
+};
+
+fn installed_deployments(version: Value<'_>) -> Vec<Reference<'_>> {
     // A copy stands in every namespace that the operator watches, and installs nothing there.
     if version.text_at("status.reason") == "Copied" {
         return Vec::new();
     }
     let deployments = version.each("spec.install.spec.deployments");
-    deployments.map(|deployment| Reference::new(Relation::Installs, DEPLOYMENT, deployment.text_at("name"))).collect()
+    deployments
+        .map(|deployment| Reference::new(Relation::Installs, kinds::DEPLOYMENT, deployment.text_at("name")))
+        .collect()
 }
 
-fn of_subscription(subscription: Value<'_>) -> Vec<Reference<'_>> {
-    vec![Reference::new(Relation::Installs, CLUSTER_SERVICE_VERSION, subscription.text_at("status.installedCSV"))]
+fn installed_version(subscription: Value<'_>) -> Vec<Reference<'_>> {
+    vec![Reference::new(
+        Relation::Installs,
+        kinds::CLUSTER_SERVICE_VERSION,
+        subscription.text_at("status.installedCSV"),
+    )]
 }

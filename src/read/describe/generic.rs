@@ -3,22 +3,35 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::layout::{Entry, Section};
 use crate::kinds::Kind;
-use crate::model::schema::{self, Layout, Shape};
+use crate::kinds::printed::fields::{number_or_name, set};
+use crate::kinds::printed::outline::{Entry, Section};
+use crate::model::schema::{self, FieldType, Shape};
 use crate::model::{field, limits};
-use crate::read::fields::{number_or_name, set};
 
-pub fn fill(head: Section, kind: &Kind, object: &mut Json) {
-    let root = Layout::Struct(schema::root(&kind.api_version, &kind.name).unwrap_or(schema::custom_root()));
-    for entry in head.entries().filter(|entry| !matches!(entry.key, "Name" | "Namespace" | "Labels" | "Annotations")) {
-        match field(entry, root, 0) {
-            (name, Json::Object(fields)) if name == "metadata" => {
-                let fields = fields.into_iter().filter(|(name, _)| !name.contains('.') && name != "managedFields");
-                fields.for_each(|(name, value)| set(object, &format!("metadata.{name}"), value));
-            }
-            (name, value) if name != "metadata" => object[name] = value,
-            _ => {}
+/// These stand above the fields, and are read as for any kind.
+const LEADING_KEYS: [&str; 4] = ["Name", "Namespace", "Labels", "Annotations"];
+/// A level of entries may become a list of mappings, which is two levels. Anything deeper is kept as text.
+const MOST_LEVELS: usize = limits::NESTING / 2;
+
+pub fn fill(entries: Section, kind: &Kind, object: &mut Json) {
+    let root = FieldType::Struct(schema::root(&kind.api_version, &kind.name).unwrap_or(schema::custom_root()));
+    for entry in entries.entries().filter(|entry| !LEADING_KEYS.contains(&entry.key)) {
+        let name = field_name(entry.key);
+        let value = value(entry, type_of(&name, root), 0);
+        if name == "metadata" {
+            fill_metadata(value, object);
+        } else if let Some(fields) = object.as_object_mut() {
+            fields.insert(name, value);
+        }
+    }
+}
+
+fn fill_metadata(metadata: Json, object: &mut Json) {
+    let Json::Object(fields) = metadata else { return };
+    for (name, value) in fields {
+        if !name.contains('.') && name != "managedFields" {
+            set(object, &format!("metadata.{name}"), value);
         }
     }
 }
@@ -33,42 +46,53 @@ fn field_name(key: &str) -> String {
     field::like(&name).map_or(name, Into::into)
 }
 
-fn field(entry: Entry, parent: Layout, depth: usize) -> (String, Json) {
-    let name = field_name(entry.key);
-    let layout = match parent {
-        Layout::Struct(known) => known.field(&name).map_or(Layout::Any, |(_, shape)| shape.layout()),
-        Layout::Map(shape) => shape.layout(),
-        _ if name == "conditions" => Shape::CONDITIONS.layout(),
-        _ => Layout::Any,
-    };
-    let nested = entry.value.is_empty() && entry.body.lines().next().is_some() && depth < limits::NESTING / 2;
-    let value = match (layout, entry.value) {
-        (_, "<nil>") => Json::Null,
-        (Layout::String, _) => entry.text().into(),
-        _ if nested => collection(entry.body, layout, depth + 1),
-        (_, "true" | "false") => (entry.value == "true").into(),
-        _ => number_or_name(&entry.text()),
-    };
-    (name, value)
+fn type_of(name: &str, parent: FieldType) -> FieldType {
+    match parent {
+        FieldType::Struct(known) => known.field(name).map_or(FieldType::Any, |(_, shape)| shape.resolve()),
+        FieldType::Map(shape) => shape.resolve(),
+        _ if name == "conditions" => Shape::CONDITIONS.resolve(),
+        _ => FieldType::Any,
+    }
 }
 
-fn collection(section: Section, layout: Layout, depth: usize) -> Json {
-    let inner = if let Layout::List(item) = layout { item.layout() } else { layout };
+fn value(entry: Entry, field_type: FieldType, level: usize) -> Json {
+    if entry.value == "<nil>" {
+        return Json::Null;
+    }
+    if matches!(field_type, FieldType::String) {
+        return entry.text().into();
+    }
+    match entry.value {
+        "" if entry.body.lines().next().is_some() && level < MOST_LEVELS => {
+            collection(entry.body, field_type, level + 1)
+        }
+        "true" => true.into(),
+        "false" => false.into(),
+        _ => number_or_name(&entry.text()),
+    }
+}
+
+fn collection(section: Section, field_type: FieldType, level: usize) -> Json {
+    let is_list = matches!(field_type, FieldType::List(_));
+    let item_type = if let FieldType::List(item) = field_type { item.resolve() } else { field_type };
     let mut items: Vec<Map<String, Json>> = Vec::new();
-    let mut previous = String::new();
+    let mut previous_name = String::new();
     for entry in section.entries() {
-        let (name, value) = field(entry, inner, depth);
+        let name = field_name(entry.key);
+        let value = value(entry, type_of(&name, item_type), level);
         // Keys are sorted, so within a list an earlier key also starts an item.
-        let restarts = matches!(layout, Layout::List(_)) && name < previous;
-        previous.clone_from(&name);
-        match items.last_mut().filter(|item| !item.contains_key(&name) && !restarts) {
-            Some(item) => drop(item.insert(name, value)),
-            None => items.push(Map::from_iter([(name, value)])),
+        let is_out_of_order = is_list && name < previous_name;
+        previous_name.clone_from(&name);
+        match items.last_mut() {
+            Some(item) if !item.contains_key(&name) && !is_out_of_order => {
+                item.insert(name, value);
+            }
+            _ => items.push(Map::from_iter([(name, value)])),
         }
     }
     match items.len() {
         0 => section.lines().collect(),
-        1 if !matches!(layout, Layout::List(_)) => items.remove(0).into(),
+        1 if !is_list => items.pop().into(),
         _ => items.into(),
     }
 }

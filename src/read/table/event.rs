@@ -2,12 +2,12 @@
 
 use serde_json::{Value as Json, json};
 
-use super::cells::Cells;
-use crate::kinds::Kind;
+use crate::kinds::printed::fields::{number, set, set_text};
+use crate::kinds::printed::table::Cells;
+use crate::kinds::{self, Kind};
 use crate::model::pattern::{groups, pattern};
 use crate::model::time;
 use crate::read::Hint;
-use crate::read::fields::{number, set};
 
 /// The object that an `Events:` section is about.
 #[derive(Clone, Default)]
@@ -29,53 +29,112 @@ impl Subject {
     }
 
     pub fn of_command(hint: &Hint, name: Option<&str>) -> Self {
-        Self::new(hint.kind.as_deref().filter(|kind| kind.well_known() != "Event"), hint.namespace.as_deref(), name)
+        let kind = hint.kind.as_deref().filter(|kind| !kind.is(kinds::EVENT));
+        Self::new(kind, hint.namespace.as_deref(), name)
     }
 }
 
-pub fn from_row(cells: &Cells, subject: Option<&Subject>, hint: &Hint) -> Json {
-    let mut event = json!({ "apiVersion": "v1", "kind": "Event", "message": cells.printed("MESSAGE").unwrap_or("") });
-    let namespace = cells.printed("NAMESPACE").or(hint.namespace.as_deref());
-    let (mut name, mut own_name) = (None, cells.get("NAME"));
-    // Until kubectl 1.8, NAME was the object's. Since then it is the event's: the object's with a suffix.
-    if let (None, Some(printed)) = (cells.printed("OBJECT"), own_name) {
-        let stem = groups(pattern!(r"^(.+)\.[0-9a-f]{16}$"), printed).map(|[stem]| stem);
-        (name, own_name) = (stem.or(own_name), own_name.filter(|_| stem.is_some()));
-    }
-    let (kind, name) = cells
-        .get("OBJECT")
-        .map(|text| text.split_once('/').unwrap_or((text, "")))
-        .map_or((cells.get("KIND"), name), |(kind, name)| (Some(kind), Some(name)));
-    let about =
-        subject.cloned().unwrap_or_else(|| Subject::new(kind.map(Kind::from_any_word).as_deref(), namespace, name));
-    set(&mut event, "metadata.namespace", about.reference["namespace"].clone());
-    set(&mut event, "metadata.name", own_name);
-    set(&mut event, "involvedObject", about.reference);
-    set(&mut event, "involvedObject.fieldPath", cells.get("SUBOBJECT").or(cells.get("SUBOBJECTPATH")));
-    set(&mut event, "type", cells.get("TYPE"));
-    set(&mut event, "reason", cells.get("REASON"));
-    let mut source = cells
-        .get("FROM")
-        .or(cells.get("SOURCE"))
-        .unwrap_or("")
-        .split([',', ' ', '{', '}'])
-        .filter(|part| !part.is_empty());
-    set(&mut event, "source.component", source.next());
-    set(&mut event, "source.host", source.next());
+/// What a row calls the event and its object.
+struct Names<'a> {
+    kind: Option<&'a str>,
+    object: Option<&'a str>,
+    event: Option<&'a str>,
+}
 
-    let seen = cells.get("LASTSEEN").or(cells.get("AGE")).unwrap_or("");
-    let repeated = seen.contains("(x").then(|| groups(pattern!(r"^(\S+) +\(x(\d+) +over +(\S+)\)$"), seen)).flatten();
-    let [last, count, first] =
-        repeated.unwrap_or([seen, cells.get("COUNT").unwrap_or(""), cells.get("FIRSTSEEN").unwrap_or("")]);
-    // `describe` and `kubectl events` print a count wherever it is not 1. `get events` prints none unless it is wide.
-    let counts_repeats = cells.printed("FROM").is_some()
-        || kind.is_some_and(|kind| cells.printed("OBJECT").is_some() && kind.starts_with(char::is_uppercase));
-    set(&mut event, "count", if count.is_empty() && counts_repeats { 1.into() } else { number(count) });
-    for (text, date, age) in [(last, "lastTimestamp", "^.age"), (first, "firstTimestamp", "^.firstAge")] {
-        match time::parse(text) {
-            Some(time) => set(&mut event, date, time::format(time)),
-            None => set(&mut event, age, Some(text).filter(|text| !text.is_empty())),
+impl<'a> Names<'a> {
+    fn of(cells: &Cells<'a>) -> Self {
+        let name = cells.get("NAME");
+        if let Some(object) = cells.get("OBJECT") {
+            let (kind, object) = object.split_once('/').unwrap_or((object, ""));
+            return Self { kind: Some(kind), object: Some(object), event: name };
+        }
+        let kind = cells.get("KIND");
+        if cells.printed("OBJECT").is_some() {
+            return Self { kind, object: None, event: name };
+        }
+        // Until kubectl 1.8, NAME was the object's. Since then it is the event's: the object's with a suffix.
+        match name.and_then(|name| groups(pattern!(r"^(.+)\.[0-9a-f]{16}$"), name)) {
+            Some([object]) => Self { kind, object: Some(object), event: name },
+            None => Self { kind, object: name, event: None },
         }
     }
+}
+
+pub fn from_cells(cells: &Cells, subject: Option<&Subject>, hint: &Hint) -> Json {
+    let names = Names::of(cells);
+    let reference = match subject {
+        Some(subject) => subject.reference.clone(),
+        None => {
+            let namespace = cells.printed("NAMESPACE").or(hint.namespace.as_deref());
+            Subject::new(names.kind.map(Kind::from_any_word).as_deref(), namespace, names.object).reference
+        }
+    };
+    let mut event = json!({ "apiVersion": "v1", "kind": "Event" });
+    set(&mut event, "metadata.namespace", reference["namespace"].clone());
+    set(&mut event, "metadata.name", names.event);
+    set(&mut event, "involvedObject", reference);
+    set(&mut event, "type", cells.get("TYPE"));
+    set(&mut event, "reason", cells.get("REASON"));
+    fill_message(cells, &mut event);
+    fill_source(cells, &mut event);
+    fill_times(cells, &mut event);
     event
+}
+
+/// Since 1.35, `describe` puts the field path before the message. Only the kubelet's paths are taken off, since a
+/// message of its own may also start with a field: `spec.replicas: Invalid value`.
+fn fill_message(cells: &Cells, event: &mut Json) {
+    let mut message = cells.printed("MESSAGE").unwrap_or("");
+    let mut field_path = cells.get("SUBOBJECT").or(cells.get("SUBOBJECTPATH"));
+    let prefixed = pattern!(r"(?s)^(spec\.\w+\{[\w.-]+\}|implicitly required container \S+):(?: (.*))?$");
+    if cells.printed("FROM").is_some()
+        && message.starts_with(['s', 'i'])
+        && let Some([path, rest]) = groups(prefixed, message)
+    {
+        field_path = Some(path);
+        message = rest;
+    }
+    set(event, "message", message);
+    set(event, "involvedObject.fieldPath", field_path);
+}
+
+/// `kubelet`, `kubelet, node-1` or `{kubelet node-1}`.
+fn fill_source(cells: &Cells, event: &mut Json) {
+    let source = cells.get("FROM").or(cells.get("SOURCE")).unwrap_or("");
+    let mut parts = source.split([',', ' ', '{', '}']).filter(|part| !part.is_empty());
+    set(event, "source.component", parts.next());
+    set(event, "source.host", parts.next());
+}
+
+fn fill_times(cells: &Cells, event: &mut Json) {
+    let seen = cells.get("LASTSEEN").or(cells.get("AGE")).unwrap_or("");
+    let [last, count, first] = repetition(seen)
+        .unwrap_or_else(|| [seen, cells.get("COUNT").unwrap_or(""), cells.get("FIRSTSEEN").unwrap_or("")]);
+    if count.is_empty() && prints_every_count(cells) {
+        set(event, "count", 1);
+    } else {
+        set(event, "count", number(count));
+    }
+    match time::parse(last) {
+        Some(date) => set(event, "lastTimestamp", time::format(date)),
+        None => set_text(event, "^.age", last),
+    }
+    match time::parse(first) {
+        Some(date) => set(event, "firstTimestamp", time::format(date)),
+        None => set_text(event, "^.firstAge", first),
+    }
+}
+
+/// The last age, the count and the first age of `5m (x12 over 1h)`.
+fn repetition(seen: &str) -> Option<[&str; 3]> {
+    if !seen.contains("(x") {
+        return None;
+    }
+    groups(pattern!(r"^(\S+) +\(x(\d+) +over +(\S+)\)$"), seen)
+}
+
+/// `describe` and `kubectl events`, which spells kinds with a capital, print a count wherever it is not 1.
+/// `get events` prints none unless it is wide.
+fn prints_every_count(cells: &Cells) -> bool {
+    cells.printed("FROM").is_some() || cells.get("OBJECT").is_some_and(|object| object.starts_with(char::is_uppercase))
 }

@@ -1,12 +1,11 @@
-//! A table's columns, and the kind that they give away.
+//! The line that names a table's columns.
 
-use std::rc::Rc;
+use itertools::Itertools;
 
-use super::cells::words;
-use crate::kinds::Kind;
+use super::words::{Word, words};
 
 /// Column names of two words, which must be known because a collapsed header has one space between all words.
-const TWO_WORDS: [&str; 9] = [
+const TWO_WORD_NAMES: [&str; 13] = [
     "LASTSEEN",
     "FIRSTSEEN",
     "NOMINATEDNODE",
@@ -16,152 +15,118 @@ const TWO_WORDS: [&str; 9] = [
     "NODESELECTOR",
     "LASTSCHEDULE",
     "CREATEDAT",
+    "MINAVAILABLE",
+    "MAXUNAVAILABLE",
+    "ALLOWEDDISRUPTIONS",
+    "TRIGGEREDBY",
 ];
+const STARTS_IN_CAPITALS: [&str; 5] = ["NAME ", "NAMESPACE ", "LAST", "FIRST", "EVENT "];
+/// `describe` writes the header of its events in title case.
+const STARTS_IN_TITLE_CASE: [&str; 2] = ["Type ", "FirstSeen "];
+/// How much of a line, which may hold a whole collapsed table, is searched for a header.
+const HEADER_BYTES: usize = 16 * 1024;
+/// A line with more names than this is no header.
+const MOST_COLUMNS: usize = 200;
 
-/// The columns that each kind has, first match first. With `=` it has no others but those of `-o wide`. With `?`,
-/// other kinds print the same columns, so the command line outranks it.
-const SIGNATURES: &str = "\
-Event REASON MESSAGE LASTSEEN|Event TYPE REASON AGE FROM MESSAGE|Pod READY STATUS RESTARTS|Service CLUSTER-IP PORT(S)
-Node STATUS ROLES VERSION|Node ? = STATUS AGE VERSION|DaemonSet DESIRED CURRENT NODESELECTOR|Deployment ? UP-TO-DATE AVAILABLE
-ReplicaSet ? = DESIRED CURRENT READY AGE|StatefulSet ? = READY AGE|StatefulSet ? = DESIRED CURRENT AGE|Job COMPLETIONS DURATION
-Job DESIRED SUCCESSFUL|CronJob SCHEDULE SUSPEND|EndpointSlice ADDRESSTYPE|Endpoints = ENDPOINTS AGE
-PersistentVolumeClaim STATUS VOLUME CAPACITY|PersistentVolume CAPACITY RECLAIMPOLICY CLAIM|StorageClass PROVISIONER
-Ingress HOSTS ADDRESS PORTS|ResourceQuota REQUEST LIMIT|Secret = TYPE DATA AGE|ConfigMap = DATA AGE|ServiceAccount = SECRETS AGE
-Namespace ? = STATUS AGE|Route HOST/PORT SERVICES|ClusterOperator AVAILABLE PROGRESSING DEGRADED|Lease = HOLDER AGE
-ClusterVersion VERSION AVAILABLE PROGRESSING SINCE STATUS|MachineConfigPool CONFIG UPDATED UPDATING
-HorizontalPodAutoscaler REFERENCE MINPODS|ClusterServiceVersion DISPLAY REPLACES PHASE";
+#[derive(Clone, Debug)]
+pub struct Heading {
+    /// In capitals and without spaces.
+    pub name: String,
+    /// As printed.
+    pub title: String,
+    /// The character at which it starts.
+    pub start: usize,
+}
 
 #[derive(Clone, Debug)]
 pub struct Header {
-    /// Each column's name, in capitals and without spaces, and the character at which it starts.
-    pub(super) columns: Vec<(String, usize)>,
-    /// Whether those starts can be trusted.
-    pub(super) spaced: bool,
+    pub(super) headings: Vec<Heading>,
+    /// Whether the starts of the headings can be trusted.
+    pub(super) is_aligned: bool,
 }
 
 impl Header {
+    /// For rows whose header was not printed.
     pub(super) fn of(names: &str) -> Self {
-        Self { columns: names.split_whitespace().map(|name| (name.into(), 0)).collect(), spaced: false }
+        let heading = |name: &str| Heading { name: name.into(), title: name.into(), start: 0 };
+        Self { headings: names.split_whitespace().map(heading).collect(), is_aligned: false }
     }
 
-    /// The header at the start of a line, and its length. Collapsed rows may follow it.
+    /// The header at the start of a line, and its length in bytes. Collapsed rows may follow it.
     pub fn parse(line: &str) -> Option<(Self, usize)> {
         let content = line.trim_ascii_start();
-        let titled = content.starts_with("Type ") || content.starts_with("FirstSeen ");
-        if !titled && !["NAME ", "NAMESPACE ", "LAST", "FIRST", "EVENT "].iter().any(|start| content.starts_with(start))
-        {
+        let is_title_case = STARTS_IN_TITLE_CASE.iter().any(|start| content.starts_with(start));
+        if !is_title_case && !STARTS_IN_CAPITALS.iter().any(|start| content.starts_with(start)) {
             return None;
         }
-        let head = &line[..line.floor_char_boundary(16 * 1024)];
-        let mut header = Self { columns: Vec::new(), spaced: head.trim_ascii().contains("  ") };
+        let head = &line[..line.floor_char_boundary(HEADER_BYTES)];
+        let mut header = Self { headings: Vec::new(), is_aligned: head.trim_ascii().contains("  ") };
+        // A line that is aligned and all in capitals is a header to its end, whatever signs its names hold.
+        let is_whole_line = header.is_aligned && !head.contains(char::is_lowercase);
         let mut length = 0;
-        for word in words(head).iter().take(40) {
-            let capitals = word
-                .text
-                .bytes()
-                .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || b"()%/_-".contains(&byte));
-            let titled = titled && !header.has("MESSAGE") && word.text.is_ascii();
-            if !(capitals || titled) || !word.text.starts_with(|first: char| first.is_ascii_uppercase()) {
+        for word in words(head) {
+            let is_title = is_title_case && !header.has("MESSAGE") && word.text.is_ascii();
+            let starts_with_capital = word.text.starts_with(|first: char| first.is_ascii_uppercase());
+            if !is_whole_line && !(starts_with_capital && (is_title || is_in_capitals(word.text))) {
                 break;
             }
-            let name = word.text.to_ascii_uppercase().replace('_', "-").replace("NODE-SELECTOR", "NODESELECTOR");
-            let name = if matches!(word.text, "CONTAINER(S)" | "IMAGE(S)") { name.replace("(S)", "S") } else { name };
-            let in_one_cell = header.spaced && word.start == length + 1 && !header.has("CLUSTER-IP") && name != "NAME";
-            match header.columns.last_mut() {
-                Some((last, _)) if in_one_cell || TWO_WORDS.contains(&format!("{last}{name}").as_str()) => {
-                    last.push_str(&name)
-                }
-                _ => header.columns.push((name, word.start)),
+            if header.headings.len() == MOST_COLUMNS {
+                return None;
             }
+            header.add(word, length);
             length = word.end;
         }
-        let repeats = header
-            .columns
-            .iter()
-            .enumerate()
-            .any(|(at, column)| header.columns[..at].iter().any(|other| other.0 == column.0));
-        let is_events = header.has("REASON") && header.has("MESSAGE") && (header.has("LASTSEEN") || header.has("FROM"));
-        (header.columns.len() > 1 && !repeats && (is_events || (header.has("NAME") && !titled)))
-            .then_some((header, length))
+        let names_objects = header.has("NAME") && !is_title_case;
+        let has_repeats = !header.names().all_unique();
+        if header.headings.len() < 2 || !(names_objects || header.is_of_events()) || (has_repeats && !is_whole_line) {
+            return None;
+        }
+        Some((header, length))
+    }
+
+    fn add(&mut self, word: Word, previous_end: usize) {
+        let name = column_name(word.text);
+        // In old tables of services, a single space also stands between columns.
+        let shares_cell =
+            self.is_aligned && word.start == previous_end + 1 && !self.has("CLUSTER-IP") && name != "NAME";
+        match self.headings.last_mut() {
+            Some(last) if shares_cell || TWO_WORD_NAMES.contains(&format!("{}{name}", last.name).as_str()) => {
+                last.name.push_str(&name);
+                last.title = format!("{} {}", last.title, word.text);
+            }
+            _ => self.headings.push(Heading { name, title: word.text.into(), start: word.start }),
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.columns.iter().any(|column| column.0 == name)
+        self.names().any(|own| own == name)
     }
 
-    /// The columns that mark the start of an event's row.
-    pub(super) fn before_message(&self) -> Self {
-        Self {
-            columns: self.columns.iter().take_while(|column| column.0 != "MESSAGE").cloned().collect(),
-            spaced: false,
-        }
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.headings.iter().map(|heading| heading.name.as_str())
     }
 
-    pub(super) fn kind(&self, hint: Option<&Rc<Kind>>) -> Option<Rc<Kind>> {
-        let signed = SIGNATURES.split(['|', '\n']).find_map(|signature| {
-            let (kind, columns) = signature.split_once(' ')?;
-            let names = || columns.split(' ').filter(|name| !matches!(*name, "?" | "="));
-            let usual =
-                |name: &str| ["NAMESPACE", "NAME", "LABELS", "CONTAINERS", "IMAGES", "SELECTOR"].contains(&name);
-            let no_others = !columns.contains('=')
-                || self.columns.iter().all(|(name, _)| usual(name) || names().any(|known| known == name));
-            (no_others && names().all(|name| self.has(name))).then(|| (Kind::named(kind), columns.contains('?')))
-        });
-        match signed {
-            Some((kind, ambiguous)) if !ambiguous || hint.is_none_or(|hint| hint.well_known() == "Pod") => Some(kind),
-            _ => hint.filter(|hint| hint.well_known() != "Event").cloned(),
-        }
+    fn is_of_events(&self) -> bool {
+        self.has("REASON") && self.has("MESSAGE") && (self.has("LASTSEEN") || self.has("FROM"))
+    }
+
+    /// Whether it bears a mark of kubectl. Other programs, too, print tables with a NAME.
+    pub(super) fn is_kubectl_like(&self) -> bool {
+        self.has("AGE") || self.has("CREATEDAT") || self.names().take(2).eq(["NAMESPACE", "NAME"])
     }
 }
 
-/// The column sets tried on a row without a header, and whether its cells alone are enough to tell its kind.
-pub(super) fn usual() -> Vec<(Header, bool)> {
-    const WORKLOAD: &str = "CONTAINERS IMAGES SELECTOR";
-    let sets: [(&str, &[&str], bool); 14] = [
-        (
-            "NAME READY STATUS RESTARTS AGE",
-            &["", "IP NODE NOMINATEDNODE READINESSGATES", "IP NODE NOMINATEDNODE", "IP NODE"],
-            true,
-        ),
-        ("NAME TYPE CLUSTER-IP EXTERNAL-IP PORT(S) AGE", &["", "SELECTOR"], true),
-        ("NAME READY UP-TO-DATE AVAILABLE AGE", &["", WORKLOAD], true),
-        ("NAME STATUS COMPLETIONS DURATION AGE", &["", WORKLOAD], true),
-        (
-            "NAME STATUS ROLES AGE VERSION",
-            &["", "INTERNAL-IP EXTERNAL-IP OS-IMAGE KERNEL-VERSION CONTAINER-RUNTIME"],
-            true,
-        ),
-        ("NAME STATUS VOLUME CAPACITY ACCESSMODES STORAGECLASS VOLUMEATTRIBUTESCLASS AGE", &["", "VOLUMEMODE"], false),
-        ("NAME DESIRED CURRENT READY UP-TO-DATE AVAILABLE NODESELECTOR AGE", &["", WORKLOAD], true),
-        ("NAME DESIRED CURRENT READY AGE", &["", WORKLOAD], false),
-        ("NAME READY AGE", &["", "CONTAINERS IMAGES"], false),
-        ("NAME COMPLETIONS DURATION AGE", &["", WORKLOAD], false),
-        ("NAME ENDPOINTS AGE", &[""], false),
-        ("NAME DATA AGE", &[""], false),
-        ("NAME STATUS AGE", &[""], false),
-        ("NAME SCHEDULE TIMEZONE SUSPEND ACTIVE LASTSCHEDULE AGE", &["", WORKLOAD], false),
-    ];
-    let events = [
-        "LASTSEEN TYPE REASON OBJECT MESSAGE",
-        "NAMESPACE LASTSEEN TYPE REASON OBJECT MESSAGE",
-        "TYPE REASON AGE FROM MESSAGE",
-    ];
-    let old_events = ["FIRSTSEEN LASTSEEN COUNT FROM SUBOBJECTPATH TYPE REASON MESSAGE"];
-    let mut headers: Vec<_> = events.into_iter().chain(old_events).map(|names| (Header::of(names), true)).collect();
-    for (columns, extras, distinctive) in sets {
-        for (namespace, labels) in [("", ""), ("NAMESPACE", ""), ("", "LABELS"), ("NAMESPACE", "LABELS")] {
-            // A lone last cell of a service could be its selector or its labels, so it is taken for neither.
-            let is_service = columns.contains("CLUSTER-IP");
-            let extras = extras.iter().map(|extra| {
-                if is_service && labels.is_empty() && !extra.is_empty() { "LABELS-OR-SELECTOR" } else { extra }
-            });
-            headers.extend(extras.map(|extra| {
-                (
-                    Header::of(&format!("{namespace} {columns} {extra} {labels}")),
-                    distinctive || extra.contains("IMAGES") || extra == "VOLUMEMODE",
-                )
-            }));
-        }
+fn is_in_capitals(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || b"()%/_-".contains(&byte))
+}
+
+/// One spelling for those of all versions.
+fn column_name(word: &str) -> String {
+    let name = word.to_ascii_uppercase().replace('_', "-");
+    match name.as_str() {
+        "NODE-SELECTOR" => "NODESELECTOR".into(),
+        "CONTAINER(S)" => "CONTAINERS".into(),
+        "IMAGE(S)" => "IMAGES".into(),
+        _ => name,
     }
-    headers
 }
