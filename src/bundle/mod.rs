@@ -1,27 +1,42 @@
 //! What a collector's paths tell about a file: whose log it is, which kind it holds, when it was captured.
 
-mod layouts;
+mod capture;
+mod collector;
+mod collectors;
+mod log_text;
 mod names;
 mod template;
 
-use chrono::NaiveDateTime;
-use layouts::{LAYOUTS, LIKELY_LOGS, Layout, VERSIONS};
-pub use names::name_files;
+use collector::{Collector, LogPath, Run};
+use collectors::COLLECTORS;
+pub use log_text::{is_refusal, looks_like_log, starts_like_log};
+pub use names::{inner_paths, name_files};
+use regex::bytes::Regex;
 use template::{Match, matches};
 
 use crate::kinds::Kind;
-use crate::model::pattern::{groups, pattern};
-use crate::model::time::{self, Time};
-use crate::read::Hint;
-use crate::read::file::{Collected, LogName};
+use crate::read::file::{Collected, LogClues, LogName, Naming};
+use crate::read::{EmptyValues, Hint};
+
+/// What a path tells about the log at it.
+#[derive(Clone, Default)]
+pub struct LogFile {
+    pub name: LogName,
+    pub clues: LogClues,
+    /// The line after which the file goes on with the log of the previous run.
+    pub previous_marker: Option<&'static Regex>,
+}
 
 pub enum Role {
-    Log(LogName),
+    Log(LogFile),
+    /// The collector's own error, written where it could not get a log.
+    Complaint,
+    /// Text that holds no objects and is no log.
     Text,
     Clock,
     Version,
     /// Its content decides. Where it holds no objects, it is this log, if any.
-    Content(Hint, Option<LogName>),
+    Content(Hint, Option<LogFile>),
 }
 
 pub struct Placement {
@@ -29,107 +44,110 @@ pub struct Placement {
     pub collected: Option<Collected>,
 }
 
-fn first<'a>(
-    path: &'a str,
-    templates: fn(&Layout) -> &'static [&'static str],
-) -> Option<(&'static Layout, &'static str, Match<'a>)> {
-    LAYOUTS.iter().find_map(|layout| {
-        templates(layout).iter().find_map(|template| Some((layout, *template, matches(template, path)?)))
-    })
-}
-
-fn log_name(template: &str, found: &Match) -> LogName {
-    let part = |name| found.get(name).unwrap_or("").to_owned();
-    LogName {
-        namespace: part("ns"),
-        pod: part("pod"),
-        container: part("container"),
-        previous: template.contains("previous"),
-    }
-}
-
 pub fn place(path: &str) -> Placement {
     let path = names::without_compression(path);
-    let rooted = |root: &str| Collected { root: root.into(), ..Collected::default() };
-    let by = |layout: &Layout, root: &str| {
-        let captured = date_in_name(root);
-        Collected { collector: Some(layout.collector), captured, zone_unknown: captured.is_some(), ..rooted(root) }
-    };
-    if let Some((layout, template, found)) = first(path, |layout| layout.logs) {
-        return Placement { role: Role::Log(log_name(template, &found)), collected: Some(by(layout, found.root)) };
+    if let Some((collector, found)) = find(path, |collector| collector.complaints) {
+        return Placement { role: Role::Complaint, collected: Some(collector.bundle_at(found.root)) };
     }
-    let marked = first(path, |layout| layout.marks).map(|(layout, _, found)| by(layout, found.root));
-    let (role, root) = if let Some((.., found)) = first(path, |layout| layout.clocks) {
-        (Role::Clock, Some(found.root))
-    } else if let Some(found) = VERSIONS.iter().find_map(|template| matches(template, path)) {
-        (Role::Version, Some(found.root))
-    } else if first(path, |layout| layout.texts).is_some() {
-        (Role::Text, None)
-    } else {
-        let found = first(path, |layout| layout.kinds).map(|(.., found)| found).unwrap_or_default();
-        let hint = Hint {
-            kind: found.get("kind").and_then(Kind::from_word),
-            namespace: found.get("ns").map(Into::into),
-            ..Hint::default()
-        };
-        let log = LIKELY_LOGS.iter().find_map(|template| Some(log_name(template, &matches(template, path)?)));
-        (Role::Content(hint, log), None)
-    };
-    Placement { role, collected: marked.or(root.map(rooted)) }
+    if let Some((collector, log, found)) = find_log(path, |collector| collector.logs) {
+        let collected = collector.bundle_at((collector.root_above_logs)(found.root));
+        return Placement { role: Role::Log(log_file(collector, log, &found)), collected: Some(collected) };
+    }
+    let mark = find(path, |collector| collector.marks);
+    let marked = mark.as_ref().map(|(collector, found)| collector.bundle_at(found.root));
+    // Names such as `timestamp` are too common to tell the collector.
+    let unmarked = |found: Match| Some(Collected { root: found.root.into(), ..Collected::default() });
+    if let Some((_, found)) = find(path, |collector| collector.clocks) {
+        return Placement { role: Role::Clock, collected: marked.or_else(|| unmarked(found)) };
+    }
+    if let Some((_, found)) = find(path, |collector| collector.versions) {
+        return Placement { role: Role::Version, collected: marked.or_else(|| unmarked(found)) };
+    }
+    let empty_values = mark.map(|(collector, _)| collector.empty_values).unwrap_or_default();
+    Placement { role: role_of_other(path, empty_values), collected: marked }
 }
 
-/// troubleshoot.sh and Insights put the capture time in their names, without a zone.
-fn date_in_name(root: &str) -> Option<Time> {
-    if !root.contains("support-bundle-2") && !root.contains("insights-2") {
-        return None;
+fn role_of_other(path: &str, empty_values: EmptyValues) -> Role {
+    if let Some((_, found)) = find(path, |collector| collector.host_logs) {
+        let clues = LogClues { naming: Naming::Host, node: found.part("node").into(), ..LogClues::default() };
+        return Role::Log(LogFile { clues, ..LogFile::default() });
     }
-    let parts: [&str; 6] = groups(
-        pattern!(r"(?:support-bundle|insights)-(\d{4})-?(\d\d)-?(\d\d)[T-]?(\d\d)[_:-]?(\d\d)[_:-]?(\d\d)"),
-        root,
-    )?;
-    time::from_parts(parts.map(|part| part.parse().unwrap_or(0)))
+    if find(path, |collector| collector.texts).is_some() {
+        return Role::Text;
+    }
+    let mut hint = Hint { empty_values, ..Hint::default() };
+    if let Some((_, found)) = find(path, |collector| collector.kinds) {
+        hint.kind = Kind::from_word(found.part("kind"));
+        hint.namespace = Some(found.part("ns")).filter(|namespace| !namespace.is_empty()).map(Into::into);
+    }
+    let likely_log = find_log(path, |collector| collector.likely_logs).map(|(collector, log, found)| {
+        let mut file = log_file(collector, log, &found);
+        file.clues.naming = Naming::Guessed { collector: collector.name, root: found.root.into() };
+        file
+    });
+    Role::Content(hint, likely_log)
+}
+
+fn find(path: &str, templates: fn(&Collector) -> &'static [&'static str]) -> Option<(&'static Collector, Match<'_>)> {
+    for collector in COLLECTORS {
+        if let Some(found) = templates(collector).iter().find_map(|template| matches(template, path)) {
+            return Some((collector, found));
+        }
+    }
+    None
+}
+
+fn find_log(
+    path: &str,
+    logs: fn(&Collector) -> &'static [LogPath],
+) -> Option<(&'static Collector, &'static LogPath, Match<'_>)> {
+    for collector in COLLECTORS {
+        for log in logs(collector) {
+            if let Some(found) = matches(log.template, path) {
+                return Some((collector, log, found));
+            }
+        }
+    }
+    None
+}
+
+fn log_file(collector: &Collector, log: &LogPath, found: &Match) -> LogFile {
+    let (container, container_id) = match found.part("container-id").rsplit_once('-') {
+        Some(both) => both,
+        None => (log.container.unwrap_or(found.part("container")), ""),
+    };
+    let name = LogName {
+        namespace: found.part("ns").into(),
+        pod: found.part("pod").into(),
+        container: container.into(),
+        previous: log.run == Run::Previous,
+    };
+    let clues = LogClues {
+        naming: match found.part("ns-pod") {
+            "" => Naming::Stated,
+            joined => Naming::Joined(joined.into()),
+        },
+        node: String::new(),
+        pod_uid: found.part("uid").into(),
+        container_id: container_id.into(),
+        attempt: found.part("attempt").parse().ok(),
+        rotated: log.run == Run::Rotated,
+    };
+    LogFile { name, clues, previous_marker: collector.previous_marker.map(|marker| &**marker) }
 }
 
 impl Placement {
     /// Takes the capture time or the cluster's version from the text of a file with that role.
-    pub fn learn(&mut self, text: &str) {
+    pub fn learn(&mut self, text: &[u8]) {
         let Some(collected) = &mut self.collected else { return };
-        if matches!(self.role, Role::Version) {
-            collected.cluster_version =
-                groups(pattern!(r#""gitVersion": *"([^"]{1,80})""#), text).map(|[version]| version.into());
-            return;
-        }
-        let dates = pattern!(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?")
-            .captures_iter(text)
-            .filter_map(|found| {
-                let zone = found.get(3).map_or("Z", |zone| zone.as_str());
-                let zone = if zone.len() == 5 { format!("{}:{}", &zone[..3], &zone[3..]) } else { zone.into() };
-                Some((time::parse(&format!("{}T{}{zone}", &found[1], &found[2]))?, found.get(3).is_none()))
-            });
-        if let Some((captured, zone_unknown)) = dates.max().or_else(|| output_of_date(text)) {
-            (collected.captured, collected.zone_unknown) = (Some(captured), zone_unknown);
+        match self.role {
+            Role::Version => collected.cluster_version = capture::cluster_version(&String::from_utf8_lossy(text)),
+            Role::Clock => {
+                if let Some(stamp) = capture::latest_stamp(&String::from_utf8_lossy(text)) {
+                    stamp.apply_to(collected);
+                }
+            }
+            _ => {}
         }
     }
-}
-
-/// `Fri Dec 25 11:58:57 UTC 2026`. A zone's name is not enough to tell its offset, unless it is UTC.
-fn output_of_date(text: &str) -> Option<(Time, bool)> {
-    let [date, zone, year] = groups(pattern!(r"^\w{3} (\w{3} +\d+ \d\d:\d\d:\d\d(?: [AP]M)?) (\S+) (\d{4})"), text)?;
-    let layout = if date.ends_with('M') { "%Y %b %e %I:%M:%S %p" } else { "%Y %b %e %H:%M:%S" };
-    let date = NaiveDateTime::parse_from_str(&format!("{year} {date}"), layout).ok()?;
-    Some((date.and_utc().timestamp_millis(), !matches!(zone, "UTC" | "GMT")))
-}
-
-/// Whether text that holds no objects is a log, by its name or by the times and levels in its lines.
-pub fn looks_like_log(path: &str, text: &[u8]) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let logged = pattern!(
-        r"\d\d:\d\d:\d\d|\b(INFO|WARN|WARNING|ERROR|FATAL|DEBUG)\b|level.{1,3}(info|warn|error|debug)|^(panic:|Traceback)"
-    );
-    let text = String::from_utf8_lossy(text);
-    let (lines, marked) = text
-        .lines()
-        .take(100)
-        .fold((0, 0), |(lines, marked), line| (lines + 1, marked + usize::from(logged.is_match(line))));
-    pattern!(r"(?i)(^|[._-])logs?($|[._-])").is_match(name) || marked * 2 > lines
 }

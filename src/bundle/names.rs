@@ -13,8 +13,21 @@ pub(super) fn without_compression(path: &str) -> &str {
     COMPRESSION_SUFFIXES.iter().find_map(|suffix| path.strip_suffix(suffix)).unwrap_or(path)
 }
 
-/// Sets each [`File::name`]: the path from the root of the outermost bundle, or outside any bundle the file's own name.
-/// Files that would share a name keep the folders that tell them apart, and files of one path are numbered.
+/// The name of the folder that an archive unpacks to. Any other name stays as it is.
+pub(super) fn as_folder(name: &str) -> &str {
+    let name = without_compression(name);
+    ARCHIVE_SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+}
+
+/// Each file's path from the root of the outermost bundle, or outside any bundle its own name. A dump that was given
+/// twice has each of them twice.
+pub fn inner_paths(files: &[File]) -> Vec<String> {
+    let roots: FxHashSet<&str> = files.iter().filter_map(|file| Some(file.collected.as_ref()?.root.as_str())).collect();
+    files.iter().map(|file| unpacked(file, from_root(&file.path, &roots)).join("/")).collect()
+}
+
+/// Sets each [`File::name`] to the file's inner path. Files that would share a name keep the folders that tell them
+/// apart, and files of one path are numbered.
 pub fn name_files(files: &mut [File]) {
     let names = names(files);
     for (file, name) in files.iter_mut().zip(names) {
@@ -23,10 +36,9 @@ pub fn name_files(files: &mut [File]) {
 }
 
 fn names(files: &[File]) -> Vec<String> {
-    let roots: FxHashSet<&str> = files.iter().filter_map(|file| Some(file.collected.as_ref()?.root.as_str())).collect();
     let mut namesakes = FxHashMap::<String, Vec<usize>>::default();
-    for (index, file) in files.iter().enumerate() {
-        namesakes.entry(unpacked(file, from_root(&file.path, &roots)).join("/")).or_default().push(index);
+    for (index, path) in inner_paths(files).into_iter().enumerate() {
+        namesakes.entry(path).or_default().push(index);
     }
     let mut names = vec![String::new(); files.len()];
     for (name, indexes) in namesakes {
@@ -59,13 +71,15 @@ fn from_root<'a>(path: &'a str, roots: &FxHashSet<&str>) -> &'a str {
 /// The parts that a path of this file would have with every archive unpacked into a folder of its name.
 fn unpacked<'a>(file: &File, path: &'a str) -> Vec<&'a str> {
     let (folders, own_name) = path.rsplit_once('/').unwrap_or(("", path));
+    let mut folders = folders.split('/').filter(|folder| !matches!(*folder, "" | ".")).peekable();
     let mut parts = Vec::new();
-    for folder in folders.split('/').filter(|folder| !matches!(*folder, "" | ".")) {
-        let folder = without_compression(folder);
-        parts.push(ARCHIVE_SUFFIXES.iter().find_map(|suffix| folder.strip_suffix(suffix)).unwrap_or(folder));
+    while let Some(name) = folders.next() {
+        let folder = as_folder(name);
+        // Most archives hold one folder of their own name, and unpacking leaves just that.
+        if folder == name || folders.peek() != Some(&folder) {
+            parts.push(folder);
+        }
     }
-    // Most archives hold one folder of their own name, and programs differ on whether unpacking doubles it.
-    parts.dedup();
     parts.push(if file.is_archive() { own_name } else { without_compression(own_name) });
     parts
 }

@@ -1,43 +1,69 @@
-//! Matches the path templates of [`super::layouts`].
+//! Matches the path templates of [`super::collector`].
+
+use super::names::as_folder;
+
+/// No file system has longer names, and the bound keeps the search in one segment short.
+const LONGEST_SEGMENT: usize = 255;
 
 #[derive(Default)]
 pub struct Match<'a> {
     /// The path before what the template matched.
     pub root: &'a str,
-    parts: Vec<(&'static str, &'a str)>,
+    parts: Vec<Part<'a>>,
+}
+
+struct Part<'a> {
+    placeholder: &'static str,
+    text: &'a str,
 }
 
 impl<'a> Match<'a> {
-    pub fn get(&self, name: &str) -> Option<&'a str> {
-        self.parts.iter().find(|part| part.0 == name).map(|part| part.1)
+    /// What stood for a placeholder. Empty where the template has none of that name.
+    pub fn part(&self, placeholder: &str) -> &'a str {
+        self.parts.iter().find(|part| part.placeholder == placeholder).map_or("", |part| part.text)
     }
 }
 
 pub fn matches<'a>(template: &'static str, path: &'a str) -> Option<Match<'a>> {
     // Nearly every template fails on how the path ends, which is quick to see.
-    let literal = template.bytes().rev().take_while(|byte| !matches!(byte, b'}' | b'*')).count();
-    path.as_bytes().ends_with(&template.as_bytes()[template.len() - literal..]).then_some(())?;
-    let (mut found, mut segments, mut length) = (Match::default(), path.rsplit('/'), 0);
-    for piece in template.rsplit('/') {
-        // No file system has longer names, and the bound keeps the search below short.
-        let segment = segments.next().filter(|segment| segment.len() <= 255)?;
-        segment_matches(piece, segment, &mut found).then_some(())?;
-        length += segment.len() + 1;
+    let ending = template.bytes().rev().take_while(|byte| !matches!(byte, b'}' | b'*' | b'/')).count();
+    if !path.ends_with(&template[template.len() - ending..]) {
+        return None;
     }
-    found.root = &path[..path.len() + 1 - length];
+    let mut found = Match::default();
+    let mut segments = path.rsplit('/');
+    let mut matched_bytes = 0;
+    for piece in template.rsplit('/') {
+        let segment = segments.next()?;
+        let is_folder = matched_bytes > 0;
+        let name = if is_folder { as_folder(segment) } else { segment };
+        if name.len() > LONGEST_SEGMENT || !segment_matches(piece, name, &mut found) {
+            return None;
+        }
+        matched_bytes += segment.len() + '/'.len_utf8();
+    }
+    found.root = &path[..path.len() + '/'.len_utf8() - matched_bytes];
     Some(found)
 }
 
 fn segment_matches<'a>(template: &'static str, text: &'a str, found: &mut Match<'a>) -> bool {
-    let Some(at) = template.bytes().position(|byte| matches!(byte, b'{' | b'*')) else { return template == text };
-    let Some(text) = text.strip_prefix(&template[..at]) else { return false };
-    let (name, after) =
-        template[at..].strip_prefix('{').and_then(|rest| rest.split_once('}')).unwrap_or(("", &template[at + 1..]));
+    let Some(start) = template.bytes().position(|byte| matches!(byte, b'{' | b'*')) else { return template == text };
+    let Some(text) = text.strip_prefix(&template[..start]) else { return false };
+    let braced = template[start..].strip_prefix('{').and_then(|rest| rest.split_once('}'));
+    let (placeholder, after) = braced.unwrap_or(("", &template[start + 1..]));
+    if after.is_empty() {
+        found.parts.push(Part { placeholder, text });
+        return !text.is_empty();
+    }
     // Kubernetes' names hold no underscore, which is why collectors join them with one.
-    let longest = if name.is_empty() || after.is_empty() { text.len() } else { text.find('_').unwrap_or(text.len()) };
-    let shortest = if after.is_empty() { text.len().max(1) } else { 1 };
-    let end =
-        (shortest..=longest).find(|end| text.is_char_boundary(*end) && segment_matches(after, &text[*end..], found));
-    found.parts.extend(end.map(|end| (name, &text[..end])));
-    end.is_some()
+    let longest = if braced.is_some() { text.find('_').unwrap_or(text.len()) } else { text.len() };
+    let parts_before = found.parts.len();
+    for end in (1..=longest).filter(|end| text.is_char_boundary(*end)) {
+        if segment_matches(after, &text[end..], found) {
+            found.parts.push(Part { placeholder, text: &text[..end] });
+            return true;
+        }
+        found.parts.truncate(parts_before);
+    }
+    false
 }

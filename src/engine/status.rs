@@ -1,103 +1,223 @@
-//! What became of a file: its status, and the notes that explain it.
+//! What became of a file: its status, whose fault that is, and the notes that explain it.
 
-use std::io;
-
+use super::load::LEFT_OUT;
 use super::texts::Text;
-use crate::bundle::{self, Role};
 use crate::model::{ranges, words};
-use crate::read::file::{LogName, Note, Status};
-use crate::read::{Nature, Reading};
-use crate::source::refusal;
+use crate::read::Reading;
+use crate::read::file::{Blame, File, Note, Status};
+use crate::source::archive::{Gap, Walked};
+use crate::source::failure::Failure;
+use crate::source::unsupported;
 
-/// Gives the file its status, and a note where the readers have left none that explains it.
-pub fn judge(
-    path: &str,
-    role: &Role,
-    nature: &Nature,
-    length: u64,
-    tail: Vec<u8>,
-    error: Option<io::Error>,
-    reading: &mut Reading,
-) -> Status {
-    let has_content = |reading: &Reading| !reading.file.records.is_empty() || !reading.file.logs.is_empty();
-    let is_plain = !has_content(reading) && !reading.understood && matches!(nature, Nature::Text);
-    let is_answer = length < 1000 && reading.file.notes.iter().any(|note| note.text.starts_with("kubectl said"));
-    let log = match role {
-        Role::Log(name) => Some(name.clone()),
-        Role::Content(_, Some(name)) if is_plain => Some(name.clone()),
-        Role::Content(..)
-            if is_plain
-                && !is_answer
-                && (!reading.damaged || length > 1 << 20)
-                && reading.file.sensitive.is_empty()
-                && bundle::looks_like_log(path, &tail) =>
-        {
-            Some(LogName::default())
-        }
-        Role::Text if path.contains("log") => Some(LogName::default()),
-        _ => None,
-    };
-    if let Some(name) = log {
-        reading.file.notes.retain(|note| note.text.starts_with("No kubectl output"));
-        (reading.file.formats, reading.file.unread, reading.damaged, reading.rebuilt) = Default::default();
-        reading.log(name, 0..length, tail);
-    }
-    if let Some(error) = error {
-        // This is the cause of whatever the readers made of the missing end, so it comes first.
-        reading.damaged = true;
-        reading.file.notes.insert(
-            0,
-            Note { text: format!("The file was not read to its end: {}.", refusal::explain(&error)), at: None },
-        );
-    }
-    let (format, cause) = match (has_content(reading), nature) {
-        (true, _) if reading.damaged => return Status::Partial,
-        (true, _) => return if reading.rebuilt { Status::Rebuilt } else { Status::Read },
-        _ if reading.damaged => return Status::Failed,
-        _ if reading.understood => return Status::Read,
-        (_, Nature::Empty) => ("empty", "The file is empty."),
-        (_, Nature::Binary) => {
-            ("binary", "The file is binary: it is neither text nor an archive of a kind that can be opened.")
-        }
-        _ if matches!(role, Role::Clock | Role::Version) => {
-            ("text", "It tells the capture time or the cluster's version, and holds no objects.")
-        }
-        _ if reading.foreign > 0 => ("", "It is YAML or JSON, but holds no Kubernetes objects."),
-        _ if is_answer => ("text", "It holds only a message from kubectl."),
-        _ => ("text", "Its format is unknown: no Kubernetes YAML, JSON, `describe` text or table was recognised."),
-    };
-    reading.file.formats = if format.is_empty() { std::mem::take(&mut reading.file.formats) } else { vec![format] };
-    reading.file.unread.clear();
-    reading.file.notes.insert(0, Note { text: cause.into(), at: None });
-    Status::Skipped
+/// How much of a collector's error is quoted.
+const COMPLAINT_CHARACTERS: usize = 240;
+/// Lines that were not understood are shown as one stretch where no more than this lies between them.
+const UNREAD_GAP_BYTES: u64 = 4;
+/// Further than this into a first line, as in collapsed text, a byte tells the place better than "Line 1".
+const NEAR_LINE_START: u64 = 200;
+
+/// Why a file that holds neither objects nor a log is passed over.
+pub enum Passed {
+    Empty,
+    Binary {
+        advice: Option<String>,
+    },
+    /// The error that a collector got in place of a log.
+    Complaint(String),
+    /// The capture time or the cluster's version.
+    Facts,
+    /// YAML or JSON of something else.
+    Foreign,
+    KubectlAnswer,
+    Unknown,
 }
 
-/// Counts what was passed over, and puts each note's line in front of it.
-pub fn finish_notes(reading: &mut Reading, text: &Text) {
-    let file = &mut reading.file;
-    let lines = file.unread.len();
-    let mut add = |at, text: String| file.notes.push(Note { text, at });
-    if lines > 0 {
-        add(
-            file.unread.first().map(|range| range.start),
-            format!(
-                "{} not understood, starting here.",
-                if lines == 1 { "1 line was".into() } else { words::count(lines, "line") + " were" }
-            ),
-        );
+impl Passed {
+    pub fn binary(path: &str) -> Self {
+        Self::Binary { advice: unsupported::split_advice(path).or_else(|| unsupported::false_zip_advice(path)) }
     }
-    if reading.foreign > 0 && !file.records.is_empty() {
-        add(None, format!("{} held no Kubernetes object.", words::count(reading.foreign, "document")));
-    }
-    if reading.dropped_notes > 0 {
-        add(None, format!("There were {} more notes like these.", reading.dropped_notes));
-    }
-    ranges::join(&mut file.unread, 4);
-    for note in &mut file.notes {
-        match note.at.map(|at| (at, text.line_at(at))) {
-            Some((at, Some(line))) if line > 1 || at < 200 => note.text = format!("Line {line}: {}", note.text),
-            Some((at, _)) => note.text = format!("Byte {at}: {}", note.text),
-            None => {}
+
+    /// `None` where the readers' word for it stands.
+    fn format(&self) -> Option<&'static str> {
+        match self {
+            Self::Empty => Some("empty"),
+            Self::Binary { .. } => Some("binary"),
+            Self::Foreign => None,
+            Self::Complaint(_) | Self::Facts | Self::KubectlAnswer | Self::Unknown => Some("text"),
         }
     }
+
+    fn cause(&self) -> String {
+        match self {
+            Self::Empty => "The file is empty.".into(),
+            Self::Binary { advice } => with_advice(
+                "The file is binary: it is neither text nor an archive of a kind that can be opened.".into(),
+                advice.as_deref(),
+            ),
+            Self::Complaint(error) => {
+                format!("The collector could not get this log: {}", words::shorten(error, COMPLAINT_CHARACTERS))
+            }
+            Self::Facts => "It tells the capture time or the cluster's version, and holds no objects.".into(),
+            Self::Foreign => "It is YAML or JSON, but holds no Kubernetes objects.".into(),
+            Self::KubectlAnswer => "It holds only a message from kubectl.".into(),
+            Self::Unknown => {
+                "Its format is unknown: no Kubernetes YAML, JSON, `describe` text or table was recognised.".into()
+            }
+        }
+    }
+}
+
+fn with_advice(cause: String, advice: Option<&str>) -> String {
+    match advice {
+        Some(advice) => format!("{cause} {advice}"),
+        None => cause,
+    }
+}
+
+fn note(text: impl Into<String>) -> Note {
+    Note { text: text.into(), at: None }
+}
+
+fn blame_for(failure: &Failure) -> Blame {
+    match failure {
+        Failure::OfDump(_) => Blame::Dump,
+        Failure::Ours(_) => Blame::Us,
+    }
+}
+
+fn unread(format: &'static str, status: Status, cause: impl Into<String>) -> File {
+    File { formats: vec![format], status, notes: vec![note(cause)], ..File::default() }
+}
+
+pub fn left_out() -> File {
+    File { blame: Blame::Us, ..unread("unknown", Status::Failed, LEFT_OUT) }
+}
+
+pub fn of_link() -> File {
+    unread("link", Status::Skipped, "It is a link, and links are not followed.")
+}
+
+pub fn of_macos_fork() -> File {
+    unread("binary", Status::Skipped, "It holds the attributes that macOS keeps for another file.")
+}
+
+pub fn of_refused(failure: &Failure) -> File {
+    File { blame: blame_for(failure), ..unread("archive", Status::Failed, format!("It was not read: {failure}.")) }
+}
+
+pub fn of_archive(path: &str, walked: &Walked) -> File {
+    let mut file = File { formats: vec![walked.format], status: Status::Read, ..File::default() };
+    if let Some(failure) = &walked.failure {
+        let cause = if walked.members == 0 {
+            file.status = Status::Failed;
+            format!("Nothing could be unpacked: {failure}.")
+        } else {
+            file.status = Status::Partial;
+            let kept = words::count(walked.members, "file");
+            format!("The archive was not read to its end: {failure}. The {kept} before that point are kept.")
+        };
+        file.blame = blame_for(failure);
+        file.notes.push(note(with_advice(cause, unsupported::split_advice(path).as_deref())));
+    }
+    let (seams, holes): (Vec<&Gap>, Vec<&Gap>) = walked.gaps.iter().partition(|gap| gap.is_seam);
+    if let Some(first) = holes.first() {
+        if file.status == Status::Read {
+            file.status = Status::Partial;
+        }
+        let lost = words::bytes(holes.iter().map(|hole| hole.length).sum());
+        file.notes.push(note(format!(
+            "The archive is damaged in {}, first at byte {}: {lost} are zeroed or corrupt, and any files there are \
+             lost. What follows them was read.",
+            words::count(holes.len(), "place"),
+            words::grouped(first.start),
+        )));
+    }
+    if !seams.is_empty() {
+        file.notes.push(note(format!("It is {} archives joined end to end, and all were read.", seams.len() + 1)));
+    }
+    if walked.members == 0 && file.status == Status::Read {
+        file.status = Status::Skipped;
+        file.notes.push(note("The archive is empty."));
+    }
+    file
+}
+
+pub fn has_content(file: &File) -> bool {
+    !file.records.is_empty() || !file.logs.is_empty()
+}
+
+/// Gives a file that was read its status and its last notes. `failure` is what ended its text early.
+pub fn conclude(mut reading: Reading, passed: &Passed, failure: Option<&Failure>, text: &Text) -> File {
+    if let Some(failure) = failure {
+        note_early_end(&mut reading, failure);
+    }
+    reading.file.status = status_of(&reading);
+    if reading.file.status == Status::Skipped {
+        let file = &mut reading.file;
+        if let Some(format) = passed.format() {
+            file.formats = vec![format];
+        }
+        file.unread.clear();
+        file.notes.insert(0, note(passed.cause()));
+    }
+    note_what_was_passed_over(&mut reading);
+    let mut file = reading.file;
+    ranges::join(&mut file.unread, UNREAD_GAP_BYTES);
+    for note in &mut file.notes {
+        put_place_in_front(note, text);
+    }
+    file
+}
+
+/// For a file that was read, but whose text could not be kept.
+pub fn note_lost_text(file: &mut File, failure: &Failure) {
+    file.blame = Blame::Us;
+    file.notes.push(note(format!("It was read, but its text was not kept for showing: {failure}.")));
+}
+
+fn note_early_end(reading: &mut Reading, failure: &Failure) {
+    reading.damaged = true;
+    reading.file.blame = blame_for(failure);
+    if reading.file.blame == Blame::Us {
+        // The readers took the early end for the file's own, and would call it cut short.
+        reading.file.notes.clear();
+        reading.file.unread.clear();
+        reading.dropped_notes = 0;
+    }
+    // This is the cause of whatever the readers made of the missing end, so it comes first.
+    reading.file.notes.insert(0, note(format!("The file was not read to its end: {failure}.")));
+}
+
+fn status_of(reading: &Reading) -> Status {
+    match (has_content(&reading.file), reading.damaged) {
+        (true, true) => Status::Partial,
+        (true, false) if reading.rebuilt => Status::Rebuilt,
+        (true, false) => Status::Read,
+        (false, true) => Status::Failed,
+        (false, false) if reading.understood => Status::Read,
+        (false, false) => Status::Skipped,
+    }
+}
+
+fn note_what_was_passed_over(reading: &mut Reading) {
+    let file = &mut reading.file;
+    if let Some(first) = file.unread.first() {
+        let verb = if file.unread.len() == 1 { "was" } else { "were" };
+        let text = format!("{} {verb} not understood, starting here.", words::count(file.unread.len(), "line"));
+        file.notes.push(Note { text, at: Some(first.start) });
+    }
+    if reading.foreign > 0 && !file.records.is_empty() {
+        file.notes.push(note(format!("{} held no Kubernetes object.", words::count(reading.foreign, "document"))));
+    }
+    if reading.dropped_notes > 0 {
+        file.notes.push(note(format!("There were {} more notes like these.", reading.dropped_notes)));
+    }
+}
+
+fn put_place_in_front(note: &mut Note, text: &Text) {
+    let Some(offset) = note.at else { return };
+    note.text = match text.line_at(offset) {
+        Some(line) if line > 1 || offset < NEAR_LINE_START => format!("Line {line}: {}", note.text),
+        _ => format!("Byte {offset}: {}", note.text),
+    };
 }

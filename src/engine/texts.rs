@@ -1,17 +1,26 @@
 //! Where each file's decoded text can be read again, and the lines in it.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader};
+use std::ops::Range;
 
 use crate::api::protocol::Packed;
 use crate::source::bytes::Slice;
+
+/// How far apart the places are at which the number of line breaks is kept.
+pub const MILESTONE_BYTES: u64 = 256 * 1024;
+
+#[derive(Clone, Copy, Default)]
+pub struct Milestone {
+    pub offset: u64,
+    pub breaks_before: u64,
+}
 
 #[derive(Default)]
 pub struct Text {
     pub member: Option<Packed>,
     /// `None` for a log inside a compressed archive, until someone opens it.
     pub ready: Option<Slice>,
-    /// Offsets, each with the number of line breaks before it.
-    pub breaks: Vec<(u64, u64)>,
+    pub milestones: Vec<Milestone>,
 }
 
 impl Text {
@@ -23,37 +32,40 @@ impl Text {
         self.ready = Some(text);
     }
 
+    /// The number, from 1, of the line that holds a byte.
     pub fn line_at(&self, offset: u64) -> Option<u64> {
-        let (from, before) =
-            self.breaks[..self.breaks.partition_point(|known| known.0 <= offset)].last().copied().unwrap_or_default();
-        let mut counter = LineCounter::new(self.ready.as_ref()?.part(from..offset));
-        io::copy(&mut counter, &mut io::sink()).ok()?;
-        Some(1 + before + counter.breaks)
+        let passed = self.milestones.partition_point(|milestone| milestone.offset <= offset);
+        let nearest = self.milestones[..passed].last().copied().unwrap_or_default();
+        Some(1 + nearest.breaks_before + self.breaks_in(nearest.offset..offset)?)
     }
-}
 
-/// Counts line breaks as text passes, and keeps the count every so often.
-pub struct LineCounter<R> {
-    reader: R,
-    offset: u64,
-    breaks: u64,
-    pub kept: Vec<(u64, u64)>,
-}
-
-impl<R> LineCounter<R> {
-    pub fn new(reader: R) -> Self {
-        Self { reader, offset: 0, breaks: 0, kept: Vec::new() }
-    }
-}
-
-impl<R: Read> Read for LineCounter<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        self.offset += count as u64;
-        self.breaks += memchr::memchr_iter(b'\n', &buffer[..count]).count() as u64;
-        if self.offset >= self.kept.last().map_or(0, |last| last.0) + (256 << 10) {
-            self.kept.push((self.offset, self.breaks));
+    /// How many lines a range holds, counting a last one without a break.
+    pub fn lines_in(&self, range: Range<u64>) -> Option<u64> {
+        if range.is_empty() {
+            return Some(0);
         }
-        Ok(count)
+        Some(1 + self.breaks_in(range.start..range.end - 1)?)
     }
+
+    fn breaks_in(&self, range: Range<u64>) -> Option<u64> {
+        read_breaks(self.ready.as_ref()?.part(range)).ok()
+    }
+}
+
+fn read_breaks(text: Slice) -> io::Result<u64> {
+    let mut reader = BufReader::with_capacity(text.length().min(MILESTONE_BYTES) as usize, text);
+    let mut breaks = 0;
+    loop {
+        let bytes = reader.fill_buf()?;
+        let length = bytes.len();
+        if length == 0 {
+            return Ok(breaks);
+        }
+        breaks += count_breaks(bytes);
+        reader.consume(length);
+    }
+}
+
+pub fn count_breaks(bytes: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', bytes).count() as u64
 }

@@ -31,10 +31,10 @@ impl Status {
     }
 }
 
-/// Whose fault it is that a file was not read whole.
+/// Whose fault it is that a file was not read whole, or that its text was not kept.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Blame {
-    /// The file is damaged, or passes a limit. This is also the value of a file that was read whole.
+    /// The file is damaged, or passes a limit. This is also the value where nothing went wrong.
     #[default]
     Dump,
     /// The disk or the memory was full, or the input could not be opened, moved or changed. The file may be intact.
@@ -57,6 +57,34 @@ pub struct LogName {
     pub previous: bool,
 }
 
+/// How far a [`LogName`] can be believed.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub enum Naming {
+    /// A collector's path or a command says it. Where it has no pod, the file's name may tell one.
+    #[default]
+    Stated,
+    /// It holds if the dump has that pod, or a bundle of this collector at this root.
+    Guessed { collector: &'static str, root: String },
+    /// The path says only `NAMESPACE-POD`.
+    Joined(String),
+    /// The log is a node's own, and no pod's.
+    Host,
+}
+
+/// What a log's path tells beside its name. A part that it does not tell is empty.
+#[derive(Clone, Debug, Default)]
+pub struct LogClues {
+    pub naming: Naming,
+    /// The node whose own log it is.
+    pub node: String,
+    pub pod_uid: String,
+    pub container_id: String,
+    /// The container's restart count during this run.
+    pub attempt: Option<u32>,
+    /// Whether it is an earlier part of a log, which the kubelet has moved aside.
+    pub rotated: bool,
+}
+
 /// How much of each log's end is kept for the rules.
 pub const LOG_TAIL_BYTES: usize = 4096;
 
@@ -64,20 +92,25 @@ pub const LOG_TAIL_BYTES: usize = 4096;
 pub struct Log {
     pub name: LogName,
     pub origin: Origin,
+    /// A last line counts even without a break.
+    pub lines: u64,
+    /// The last [`LOG_TAIL_BYTES`].
     pub tail: Vec<u8>,
+    pub clues: LogClues,
 }
 
 impl Log {
-    /// The linker fills in the origin's file.
+    /// The loader counts its lines, and the linker fills in the origin's file.
     pub fn new(name: LogName, range: Range<u64>, tail: Vec<u8>) -> Self {
-        Self { name, origin: Origin { file: 0, start: range.start, end: range.end }, tail }
+        let origin = Origin { file: 0, start: range.start, end: range.end };
+        Self { name, origin, lines: 0, tail, clues: LogClues::default() }
     }
 }
 
 /// The bundle that a file belongs to.
 #[derive(Clone, Debug, Default)]
 pub struct Collected {
-    /// The path that the bundle's files share.
+    /// The start of the path that the bundle's files share: empty, or ending in a slash.
     pub root: String,
     pub collector: Option<&'static str>,
     pub captured: Option<Time>,

@@ -1,30 +1,43 @@
 //! Walks one input, through any compression and archives, and hands over each file as a stream.
 
-use std::cell::Cell;
 use std::io::{self, BufReader, Read};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::bytes::{Input, Peeked, Slice, Store};
+use super::bytes::{Input, Peeked, READ_BYTES, Slice, Store};
 use super::compression::Compression;
-use super::meter::{Meter, Metered};
-use super::refusal::{explain, limit};
+use super::failure::{Failure, refusal};
+use super::meter::Meter;
+use super::{tar, unsupported, zip};
 use crate::model::{limits, words};
 
 pub enum Content<'a> {
-    /// `direct` is the same bytes, where they can be read again without unpacking.
     File {
         reader: &'a mut dyn Read,
+        /// The same bytes, where they can be read again without unpacking.
         direct: Option<Slice>,
     },
     Link,
     /// Comes after the archive's members.
-    Archive {
-        format: &'static str,
-        members: usize,
-        problem: Option<String>,
-    },
-    Refused(String),
+    Archive(Walked),
+    Refused(Failure),
+}
+
+/// How the walk through one archive went.
+pub struct Walked {
+    pub format: &'static str,
+    pub members: usize,
+    pub gaps: Vec<Gap>,
+    /// What ended the walk early.
+    pub failure: Option<Failure>,
+}
+
+/// A stretch inside an archive that belongs to no member.
+pub struct Gap {
+    pub start: u64,
+    pub length: u64,
+    /// Whether it is just the padding that ends one archive, with another joined to it.
+    pub is_seam: bool,
 }
 
 pub struct Entry<'a> {
@@ -44,7 +57,7 @@ pub fn walk(
     let slice = Slice::whole(input.bytes.clone());
     let meter = Meter::new(slice.length(), progress);
     let mut walker = Walker { store, visit, meter: &meter, ordinal: 0, stopped: false };
-    let mut reader = Metered { reader: slice.clone(), meter: &meter, packed: true };
+    let mut reader = meter.packed(slice.clone());
     walker.stream(&input.path, &mut reader, Some(slice), 0);
 }
 
@@ -53,7 +66,28 @@ pub(super) struct Walker<'a> {
     visit: &'a mut dyn FnMut(Entry) -> ControlFlow<()>,
     pub meter: &'a Meter<'a>,
     ordinal: usize,
+    /// Whether the visitor has seen enough.
     pub stopped: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Container {
+    Tar,
+    Zip,
+    Compressed(Compression),
+}
+
+impl Container {
+    fn of(head: &[u8]) -> Option<Self> {
+        // A tar starts with a member's name, which may look like any magic bytes.
+        if tar::is_header(head) {
+            Some(Self::Tar)
+        } else if zip::starts(head) {
+            Some(Self::Zip)
+        } else {
+            Compression::of(head).map(Self::Compressed)
+        }
+    }
 }
 
 impl Walker<'_> {
@@ -64,134 +98,79 @@ impl Walker<'_> {
         }
     }
 
-    pub fn check(&self) -> io::Result<()> {
+    pub fn refuse(&mut self, path: &str, clause: String) {
+        self.emit(path, Content::Refused(Failure::OfDump(clause)));
+    }
+
+    pub fn check_limits(&self) -> io::Result<()> {
         if self.ordinal >= limits::ARCHIVE_FILES {
-            return Err(limit(format!(
-                "it holds more than the limit of {}",
-                words::count(limits::ARCHIVE_FILES, "file")
-            )));
+            let limit = words::count(limits::ARCHIVE_FILES, "file");
+            return Err(refusal(format!("it holds more than the limit of {limit}")));
         }
         self.meter.check()
     }
 
+    /// Hands over a stream as a file, or walks it where it is a container. `depth` counts the containers around it.
     pub fn stream(&mut self, path: &str, reader: &mut dyn Read, direct: Option<Slice>, depth: usize) {
-        let mut reader = Peeked::new(reader, 512);
-        let head = reader.head();
-        let is_zip = head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06");
-        let (compression, is_tar) = (Compression::of(head), is_tar(head));
-        if compression.is_none() && !is_zip && !is_tar {
-            return self.emit(path, Content::File { reader: &mut reader, direct });
-        }
-        if depth >= limits::ARCHIVE_DEPTH {
-            let cause = format!("archives are nested deeper than the limit of {}", limits::ARCHIVE_DEPTH);
-            return self.emit(path, Content::Refused(cause));
-        }
-        let before = self.ordinal;
-        let (format, outcome) = match compression {
-            Some(compression) if !is_tar => {
-                let unpacked = Metered { reader: compression.decoder(&mut reader), meter: self.meter, packed: false };
-                let mut unpacked = Peeked::new(BufReader::with_capacity(256 * 1024, unpacked), 1);
-                if !unpacked.head().is_empty() {
-                    return self.stream(path, &mut unpacked, None, depth + 1);
-                }
-                match unpacked.read_to_end(&mut Vec::new()) {
-                    Ok(_) => return self.stream(path, &mut unpacked, None, depth + 1),
-                    Err(error) => (compression.name(), Err(error)),
-                }
-            }
-            _ if is_tar => ("tar", self.tar(path, &mut reader, direct, depth)),
-            // A zip's directory is at its end, so one that cannot seek is stored first.
-            _ => {
-                let zip = direct.unwrap_or_else(|| Slice::stored(self.store, &mut reader).0);
-                ("zip", self.zip(path, zip, depth))
-            }
+        let mut reader = Peeked::new(reader, tar::BLOCK_BYTES);
+        let Some(container) = Container::of(reader.head()) else {
+            return match unsupported::by_content(reader.head()) {
+                Some(clause) => self.refuse(path, clause),
+                None => self.emit(path, Content::File { reader: &mut reader, direct }),
+            };
         };
-        let problem = outcome.err().map(|error| explain(&error));
-        self.emit(path, Content::Archive { format, members: self.ordinal - before, problem });
+        if depth >= limits::ARCHIVE_DEPTH {
+            return self
+                .refuse(path, format!("archives are nested deeper than the limit of {}", limits::ARCHIVE_DEPTH));
+        }
+        let first_ordinal = self.ordinal;
+        let mut gaps = Vec::new();
+        let (format, outcome) = match container {
+            Container::Tar => ("tar", self.tar(path, &mut reader, direct, depth, &mut gaps)),
+            Container::Zip => ("zip", self.seekable_zip(path, &mut reader, direct, depth)),
+            Container::Compressed(compression) => match self.decompress(path, &mut reader, compression, depth) {
+                Ok(()) => return,
+                failed => (compression.name(), failed),
+            },
+        };
+        let failure = outcome.err().map(|error| Failure::of(&error));
+        self.emit(path, Content::Archive(Walked { format, members: self.ordinal - first_ordinal, gaps, failure }));
     }
 
-    fn tar(&mut self, path: &str, reader: &mut dyn Read, direct: Option<Slice>, depth: usize) -> io::Result<()> {
-        let allowed = Cell::new(limits::ARCHIVE_HEADER_BYTES);
-        let mut archive = tar::Archive::new(Allowance { reader, allowed: &allowed, ended: false });
-        for entry in archive.entries()? {
-            let mut entry = entry?;
-            self.check()?;
-            allowed.set(u64::MAX);
-            let inner = member_path(path, &String::from_utf8_lossy(&entry.path_bytes()));
-            let (start, kind) = (entry.raw_file_position(), entry.header().entry_type());
-            if kind.is_symlink() || kind.is_hard_link() {
-                self.emit(&inner, Content::Link);
-            } else if kind.is_gnu_sparse() {
-                self.emit(&inner, Content::Refused("sparse tar members are not read".into()));
-                continue;
-            } else if kind.is_file() || kind.is_contiguous() {
-                let end = start.saturating_add(entry.size());
-                let direct = direct.as_ref().filter(|whole| end <= whole.length()).map(|whole| whole.part(start..end));
-                self.stream(&inner, &mut Exactly { left: entry.size(), reader: &mut entry }, direct, depth + 1);
-            }
-            if self.stopped {
-                return Ok(());
-            }
-            io::copy(&mut entry, &mut io::sink())?;
-            allowed.set(limits::ARCHIVE_HEADER_BYTES);
+    /// Fails only where not one byte comes out. Later damage is met by whoever reads the stream.
+    fn decompress(&mut self, path: &str, packed: &mut dyn Read, format: Compression, depth: usize) -> io::Result<()> {
+        let unpacked = self.meter.unpacked(format.decoder(packed));
+        let mut unpacked = Peeked::new(BufReader::with_capacity(READ_BYTES, unpacked), 1);
+        if unpacked.head().is_empty() {
+            unpacked.read_to_end(&mut Vec::new())?;
         }
-        let Allowance { reader, ended, .. } = archive.into_inner();
-        if ended {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        // A compressor's checksum comes after the archive's end, and only it reveals damage inside a member.
-        io::copy(reader, &mut io::sink()).map(drop)
+        self.stream(path, &mut unpacked, None, depth + 1);
+        Ok(())
     }
-}
 
-/// `tar` holds a header's long name in memory whatever its size, and takes an end of input for the archive's end.
-struct Allowance<'a> {
-    reader: &'a mut dyn Read,
-    allowed: &'a Cell<u64>,
-    ended: bool,
-}
-
-impl Read for Allowance<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        self.ended |= count == 0 && !buffer.is_empty();
-        let too_long =
-            || limit(format!("a header is longer than the limit of {}", words::bytes(limits::ARCHIVE_HEADER_BYTES)));
-        self.allowed.set(self.allowed.get().checked_sub(count as u64).ok_or_else(too_long)?);
-        Ok(count)
-    }
-}
-
-/// Fails where a member ends before its stated size.
-struct Exactly<R> {
-    reader: R,
-    left: u64,
-}
-
-impl<R: Read> Read for Exactly<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer)?;
-        self.left = self.left.saturating_sub(count as u64);
-        if count == 0 && self.left > 0 && !buffer.is_empty() {
-            Err(io::ErrorKind::UnexpectedEof.into())
-        } else {
-            Ok(count)
+    /// A zip's directory is at its end, so one that cannot seek is stored first.
+    fn seekable_zip(
+        &mut self,
+        path: &str,
+        reader: &mut dyn Read,
+        direct: Option<Slice>,
+        depth: usize,
+    ) -> io::Result<()> {
+        if let Some(bytes) = direct {
+            return self.zip(path, bytes, depth);
         }
+        let (bytes, copied) = Slice::stored(self.store, reader);
+        let walked = self.zip(path, bytes, depth);
+        // Whatever cut the copy short is also why the zip looks damaged.
+        copied.and(walked)
     }
 }
 
 pub(super) fn member_path(archive: &str, member: &str) -> String {
-    let parts = member.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
-    std::iter::once(archive).chain(parts).collect::<Vec<_>>().join("/")
-}
-
-/// By the header's checksum, since the oldest tar format has no magic bytes.
-fn is_tar(head: &[u8]) -> bool {
-    if head.len() != 512 || !head.contains(&0) {
-        return false;
+    let mut path = archive.to_owned();
+    for part in member.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        path.push('/');
+        path.push_str(part);
     }
-    let mut header = tar::Header::from_byte_slice(head).clone();
-    let stated = header.cksum().ok();
-    header.set_cksum();
-    stated.is_some() && stated == header.cksum().ok()
+    path
 }

@@ -5,6 +5,11 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::failure::Failure;
+
+/// How much is asked of a stream at a time. Each read of an input is a system call, or a call into the browser.
+pub(super) const READ_BYTES: usize = 256 * 1024;
+
 pub trait Bytes {
     fn length(&self) -> u64;
     /// Reads at least one byte unless `offset` is at the end.
@@ -32,7 +37,9 @@ impl Bytes for Memory {
 
 impl Store for Memory {
     fn append(&self, bytes: &[u8]) -> io::Result<()> {
-        self.0.borrow_mut().extend_from_slice(bytes);
+        let mut held = self.0.borrow_mut();
+        held.try_reserve(bytes.len()).map_err(|_| Failure::out_of_memory())?;
+        held.extend_from_slice(bytes);
         Ok(())
     }
 }
@@ -64,7 +71,7 @@ impl Slice {
     }
 
     pub fn in_memory(bytes: impl Into<Vec<u8>>) -> Self {
-        Self::whole(Input::from_memory("", bytes).bytes)
+        Self::whole(Rc::new(Memory(RefCell::new(bytes.into()))))
     }
 
     /// Copies a stream to the end of the store. What came before an error is kept.
@@ -86,7 +93,10 @@ impl Slice {
     }
 
     pub fn to_vec(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; self.length() as usize];
+        let length = usize::try_from(self.length()).map_err(|_| Failure::out_of_memory())?;
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(length).map_err(|_| Failure::out_of_memory())?;
+        bytes.resize(length, 0);
         self.part(0..u64::MAX).read_exact(&mut bytes)?;
         Ok(bytes)
     }
@@ -98,9 +108,15 @@ impl Read for Slice {
         if wanted == 0 {
             return Ok(0);
         }
-        let count = self.bytes.read_at(self.range.start + self.position, &mut buffer[..wanted])?;
-        self.position += count as u64;
-        Ok(count)
+        // Nothing has looked at these bytes yet, so no failure here says anything about them.
+        match self.bytes.read_at(self.range.start + self.position, &mut buffer[..wanted]) {
+            Ok(0) => Err(Failure::shrunk().into()),
+            Err(error) => Err(Failure::unreadable(&error).into()),
+            Ok(count) => {
+                self.position += count as u64;
+                Ok(count)
+            }
+        }
     }
 }
 
@@ -125,7 +141,9 @@ pub struct Tee<'a> {
 impl Read for Tee<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
-        self.store.map_or(Ok(()), |store| store.append(&buffer[..count]))?;
+        if let Some(store) = self.store {
+            store.append(&buffer[..count]).map_err(|error| Failure::not_stored(&error))?;
+        }
         Ok(count)
     }
 }
@@ -152,9 +170,13 @@ impl<R: Read> Peeked<R> {
 
 impl<R: Read> Read for Peeked<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.head.read(buffer)? {
-            0 => self.error.take().map_or_else(|| self.rest.read(buffer), Err),
-            count => Ok(count),
+        let count = self.head.read(buffer)?;
+        if count > 0 {
+            return Ok(count);
+        }
+        match self.error.take() {
+            Some(error) => Err(error),
+            None => self.rest.read(buffer),
         }
     }
 }

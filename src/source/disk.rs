@@ -6,7 +6,12 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::bytes::{Bytes, Input, Slice, Store};
+use super::bytes::{Bytes, Input, Memory, Slice, Store};
+use crate::model::words;
+
+const STANDARD_INPUT: &str = "-";
+/// What the store keeps in memory once its file cannot grow.
+const OVERFLOW_BYTES: u64 = 1 << 30;
 
 /// A file that is opened for each read, because a folder may hold more files than a process may keep open.
 struct OnDisk {
@@ -29,36 +34,55 @@ fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<usize>
     file.read(buffer)
 }
 
-/// A file without a name, which the system removes when the process ends.
+/// A file without a name, which the system removes when the process ends. Where the disk is full, it goes on in memory.
 struct Temporary {
     file: File,
-    length: Cell<u64>,
+    file_length: Cell<u64>,
+    overflow: Memory,
+}
+
+impl Temporary {
+    fn append_to_file(&self, bytes: &[u8]) -> io::Result<()> {
+        (&self.file).seek(SeekFrom::Start(self.file_length.get()))?;
+        (&self.file).write_all(bytes)?;
+        self.file_length.set(self.file_length.get() + bytes.len() as u64);
+        Ok(())
+    }
 }
 
 impl Bytes for Temporary {
     fn length(&self) -> u64 {
-        self.length.get()
+        self.file_length.get() + self.overflow.length()
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
-        read_at(&self.file, offset, buffer)
+        if let Some(in_overflow) = offset.checked_sub(self.file_length.get()) {
+            return self.overflow.read_at(in_overflow, buffer);
+        }
+        // A write that failed may have left bytes past the length.
+        let wanted = (self.file_length.get() - offset).min(buffer.len() as u64) as usize;
+        read_at(&self.file, offset, &mut buffer[..wanted])
     }
 }
 
 impl Store for Temporary {
     fn append(&self, bytes: &[u8]) -> io::Result<()> {
-        (&self.file).seek(SeekFrom::Start(self.length.get()))?;
-        (&self.file).write_all(bytes)?;
-        self.length.set(self.length.get() + bytes.len() as u64);
-        Ok(())
+        if self.overflow.length() == 0 && self.append_to_file(bytes).is_ok() {
+            return Ok(());
+        }
+        if self.overflow.length() + bytes.len() as u64 > OVERFLOW_BYTES {
+            let limit = words::bytes(OVERFLOW_BYTES);
+            return Err(io::Error::other(format!("{limit} did not fit on disk; set TMPDIR to a folder with room")));
+        }
+        self.overflow.append(bytes)
     }
 }
 
 /// A temporary file, or memory where none can be made, as in a container with a read-only file system.
 pub fn store() -> Rc<dyn Store> {
     match tempfile::tempfile() {
-        Ok(file) => Rc::new(Temporary { file, length: Cell::new(0) }),
-        Err(_) => Rc::new(super::bytes::Memory::default()),
+        Ok(file) => Rc::new(Temporary { file, file_length: Cell::new(0), overflow: Memory::default() }),
+        Err(_) => Rc::new(Memory::default()),
     }
 }
 
@@ -72,37 +96,77 @@ pub enum Found {
 /// Everything under a path, in the order of the names. `-` is standard input.
 pub fn find(path: &Path) -> Vec<Found> {
     let mut found = Vec::new();
-    visit(path, true, &mut found);
+    if let Err(error) = visit_named(path, &mut found) {
+        found.push(Found::Failed(name_of(path), error));
+    }
     found
 }
 
-fn visit(path: &Path, named_by_user: bool, found: &mut Vec<Found>) {
-    let name = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let mut list = || -> io::Result<()> {
-        if named_by_user && name == "-" {
-            found.push(piped(&name, &mut io::stdin())?);
-            return Ok(());
-        }
-        let metadata = if named_by_user { fs::metadata(path) } else { fs::symlink_metadata(path) }?;
-        if metadata.is_dir() {
-            let mut paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-            paths.sort();
-            paths.iter().for_each(|path| visit(path, false, found));
-        } else if metadata.is_file() {
-            let bytes = Rc::new(OnDisk { path: path.into(), length: metadata.len() });
-            found.push(Found::File(Input { path: name.clone(), bytes }));
-        } else {
-            found.push(if named_by_user { piped(&name, &mut File::open(path)?)? } else { Found::Link(name.clone()) });
-        }
-        Ok(())
-    };
-    if let Err(error) = list() {
-        found.push(Found::Failed(name, error));
-    }
+fn name_of(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn piped(name: &str, pipe: &mut dyn Read) -> io::Result<Found> {
+/// What the user names is followed where it is a link, and read where it is a pipe.
+fn visit_named(path: &Path, found: &mut Vec<Found>) -> io::Result<()> {
+    if path.as_os_str() == STANDARD_INPUT {
+        found.push(piped(path, &mut io::stdin())?);
+        return Ok(());
+    }
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() || metadata.is_file() {
+        return visit(path, &metadata, found);
+    }
+    found.push(piped(path, &mut File::open(path)?)?);
+    Ok(())
+}
+
+fn visit(path: &Path, metadata: &fs::Metadata, found: &mut Vec<Found>) -> io::Result<()> {
+    if metadata.is_dir() {
+        return visit_folder(path, found);
+    }
+    if metadata.is_file() {
+        let bytes = Rc::new(OnDisk { path: path.into(), length: metadata.len() });
+        found.push(Found::File(Input { path: name_of(path), bytes }));
+    } else {
+        found.push(Found::Link(name_of(path)));
+    }
+    Ok(())
+}
+
+fn visit_folder(folder: &Path, found: &mut Vec<Found>) -> io::Result<()> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        paths.push(entry?.path());
+    }
+    paths.sort();
+    for path in paths {
+        if let Err(error) = fs::symlink_metadata(&path).and_then(|metadata| visit(&path, &metadata, found)) {
+            found.push(Found::Failed(name_of(&path), error));
+        }
+    }
+    Ok(())
+}
+
+/// A pipe can be read only once, so it is copied to a store.
+fn piped(path: &Path, pipe: &mut dyn Read) -> io::Result<Found> {
     let store = store();
-    Slice::stored(&store, pipe).1?;
-    Ok(Found::File(Input { path: name.into(), bytes: store }))
+    let (_, copied) = Slice::stored(&store, pipe);
+    copied?;
+    Ok(Found::File(Input { path: name_of(path), bytes: store }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_store_goes_on_in_memory_where_its_file_takes_no_more() {
+        let written = tempfile::NamedTempFile::new().unwrap();
+        fs::write(written.path(), "on disk, half a wri").unwrap();
+        let read_only = File::open(written.path()).unwrap();
+        let store = Temporary { file: read_only, file_length: Cell::new(9), overflow: Memory::default() };
+        store.append(b"in ").unwrap();
+        store.append(b"memory").unwrap();
+        assert_eq!(Slice::whole(Rc::new(store)).to_vec().unwrap(), b"on disk, in memory");
+    }
 }

@@ -1,12 +1,14 @@
 //! Text encodings. Decoded text is UTF-8 without a byte-order mark; stray invalid bytes stay, so offsets hold.
-//!
-//! `encoding_rs` would bring its East Asian tables into the worker, a tenth of the size budget.
 
-use std::io::{self, Cursor, Read};
+use std::io::Read;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::bytes::Peeked;
 
-const CHUNK_BYTES: usize = 64 * 1024;
+/// How much of a file's start is checked for UTF-16 without a mark.
+const SAMPLE_BYTES: usize = 64;
 
 pub struct Decoded<'a> {
     pub reader: Box<dyn Read + 'a>,
@@ -15,51 +17,25 @@ pub struct Decoded<'a> {
 }
 
 pub fn decode(bytes: &mut dyn Read) -> Decoded<'_> {
-    type Unit = fn([u8; 2]) -> u16;
-    let mut bytes = Peeked::new(bytes, 64);
-    let head = bytes.head();
-    // UTF-16 without a mark shows in the zero half of each ASCII character.
-    let zeros = |parity: usize| head.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
-    let is_zero_half = |parity: usize| zeros(parity) * 3 > head.len() && zeros(1 - parity) == 0;
-    let (mark, unit): (usize, Option<Unit>) = match head {
-        [0xEF, 0xBB, 0xBF, ..] => (3, None),
-        [0xFE, 0xFF, ..] => (2, Some(u16::from_be_bytes)),
-        [0xFF, 0xFE, ..] => (2, Some(u16::from_le_bytes)),
-        _ if is_zero_half(0) => (0, Some(u16::from_be_bytes)),
-        _ if is_zero_half(1) => (0, Some(u16::from_le_bytes)),
-        _ => return Decoded { reader: Box::new(bytes), verbatim: true },
-    };
-    // The mark lies in the head, which is in memory, so this read cannot fail.
-    drop(bytes.read_exact(&mut [0; 3][..mark]));
-    let reader: Box<dyn Read> = match unit {
-        Some(unit) => Box::new(Utf16 { bytes, unit, pending: Vec::new(), text: Cursor::default() }),
-        None => Box::new(bytes),
-    };
-    Decoded { reader, verbatim: false }
+    let bytes = Peeked::new(bytes, SAMPLE_BYTES);
+    let unmarked = unmarked_utf16(bytes.head());
+    let verbatim = unmarked.is_none() && Encoding::for_bom(bytes.head()).is_none();
+    let reader = DecodeReaderBytesBuilder::new()
+        .encoding(unmarked)
+        .bom_override(true)
+        .strip_bom(true)
+        .utf8_passthru(true)
+        .build(bytes);
+    Decoded { reader: Box::new(reader), verbatim }
 }
 
-struct Utf16<R> {
-    bytes: R,
-    unit: fn([u8; 2]) -> u16,
-    /// Bytes that were read, but are not yet a whole character.
-    pending: Vec<u8>,
-    text: Cursor<String>,
-}
-
-impl<R: Read> Read for Utf16<R> {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        while self.text.position() == self.text.get_ref().len() as u64 {
-            let mut chunk = vec![0; CHUNK_BYTES];
-            let count = self.bytes.read(&mut chunk)?;
-            self.pending.extend(&chunk[..count]);
-            let mut units: Vec<u16> = self.pending.as_chunks().0.iter().copied().map(self.unit).collect();
-            units.pop_if(|last| count > 0 && (0xD800..0xDC00).contains(last));
-            self.pending.drain(..units.len() * 2);
-            self.text = Cursor::new(String::from_utf16_lossy(&units));
-            if count == 0 {
-                break;
-            }
-        }
-        self.text.read(into)
+/// UTF-16 without a mark shows in the zero half of each ASCII character.
+fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
+    let zeros_from = |first: usize| head.iter().skip(first).step_by(2).filter(|byte| **byte == 0).count();
+    let is_mostly_ascii = |zeros: usize| zeros * 3 > head.len();
+    match (zeros_from(0), zeros_from(1)) {
+        (even, 0) if is_mostly_ascii(even) => Some(UTF_16BE),
+        (0, odd) if is_mostly_ascii(odd) => Some(UTF_16LE),
+        _ => None,
     }
 }

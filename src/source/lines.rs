@@ -14,10 +14,13 @@ pub fn each_line(reader: &mut dyn Read, mut visit: impl FnMut(u64, &[u8]) -> Con
         let offset = window.offset();
         let line = window.line(limits::LINE_BYTES);
         let length = line.len();
-        let line = line.strip_suffix(b"\n").map_or(line, |line| line.strip_suffix(b"\r").unwrap_or(line));
-        if length == 0 || visit(offset, line).is_break() {
+        if length == 0 || visit(offset, without_break(line)).is_break() {
             return window.error.map_or(Ok(()), Err);
         }
         window.advance(length);
     }
+}
+
+fn without_break(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r\n").or_else(|| line.strip_suffix(b"\n")).unwrap_or(line)
 }

@@ -6,8 +6,10 @@ mod compression;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod disk;
 pub mod encoding;
+pub mod failure;
 pub mod lines;
 mod meter;
-pub mod refusal;
+mod tar;
+pub mod unsupported;
 pub mod window;
 mod zip;

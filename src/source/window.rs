@@ -2,7 +2,14 @@
 
 use std::io::{self, Read};
 
-const STEP: usize = 256 * 1024;
+use super::bytes::READ_BYTES;
+use super::failure::Failure;
+
+/// Most files of a bundle are small, so the buffer starts small, and grows by this factor up to [`READ_BYTES`].
+const FIRST_BUFFER_BYTES: usize = 4096;
+const BUFFER_GROWTH: usize = 8;
+/// The longest marker that [`Window::skip_to`] finds where it lies across two reads.
+const MARKER_BYTES: usize = 64;
 
 pub struct Window<'a> {
     reader: &'a mut dyn Read,
@@ -50,18 +57,26 @@ impl<'a> Window<'a> {
         self.base += self.start as u64;
         self.end -= self.start;
         self.start = 0;
-        let before = self.end;
-        // Most files of a bundle are small, so the buffer starts small.
-        let size = (before * 2).max((self.buffer.len() * 8).clamp(4096, STEP));
+        let in_view = self.end;
+        let usual_size = self.buffer.len().saturating_mul(BUFFER_GROWTH).clamp(FIRST_BUFFER_BYTES, READ_BYTES);
+        if let Err(error) = self.read_up_to(usual_size.max(in_view * 2)) {
+            self.error = Some(error);
+            self.ended = true;
+        }
+        self.end > in_view
+    }
+
+    fn read_up_to(&mut self, size: usize) -> io::Result<()> {
         if size > self.buffer.len() {
+            self.buffer.try_reserve_exact(size - self.buffer.len()).map_err(|_| Failure::out_of_memory())?;
             self.buffer.resize(size, 0);
         }
         while !self.ended && self.end < size {
-            let outcome = self.reader.read(&mut self.buffer[self.end..size]);
-            self.ended = !matches!(outcome, Ok(1..));
-            outcome.map_or_else(|error| self.error = Some(error), |count| self.end += count);
+            let count = self.reader.read(&mut self.buffer[self.end..size])?;
+            self.end += count;
+            self.ended = count == 0;
         }
-        self.end > before
+        Ok(())
     }
 
     /// Brings `count` bytes into view, or all that is left.
@@ -73,7 +88,8 @@ impl<'a> Window<'a> {
     /// Passes the bytes for which `skip` holds, and gives the next one.
     pub fn skip_while(&mut self, skip: impl Fn(u8) -> bool) -> Option<u8> {
         loop {
-            self.advance(self.rest().iter().position(|byte| !skip(*byte)).unwrap_or(self.rest().len()));
+            let skipped = self.rest().iter().position(|byte| !skip(*byte)).unwrap_or(self.rest().len());
+            self.advance(skipped);
             if !self.rest().is_empty() || !self.more() {
                 return self.rest().first().copied();
             }
@@ -84,10 +100,11 @@ impl<'a> Window<'a> {
     pub fn line(&mut self, limit: usize) -> &[u8] {
         loop {
             let seen = self.rest().len().min(limit);
-            match memchr::memchr(b'\n', &self.rest()[..seen]) {
-                Some(at) => return &self.rest()[..=at],
-                None if seen == limit || !self.more() => return &self.rest()[..seen],
-                None => {}
+            if let Some(line_break) = memchr::memchr(b'\n', &self.rest()[..seen]) {
+                return &self.rest()[..=line_break];
+            }
+            if seen == limit || !self.more() {
+                return &self.rest()[..seen];
             }
         }
     }
@@ -99,11 +116,10 @@ impl<'a> Window<'a> {
 
     /// Passes everything before `marker`, or all that is left, and gives the last `keep` bytes of it.
     pub fn skip_to(&mut self, marker: Option<&regex::bytes::Regex>, keep: usize) -> Vec<u8> {
-        const OVERLAP: usize = 64;
         loop {
             let found = marker.and_then(|marker| marker.find(self.rest())).map(|found| found.start());
             if found.is_none() {
-                self.advance(self.rest().len().saturating_sub(keep + OVERLAP));
+                self.advance(self.rest().len().saturating_sub(keep + MARKER_BYTES));
                 if self.more() {
                     continue;
                 }

@@ -140,6 +140,23 @@ fn sosreport() {
 }
 
 #[test]
+fn support_bundle_kit() {
+    let root = "supportbundle_7e_2026-12-25T12-00-05Z";
+    let claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: c\nspec:\n  volumeName: \"null\"\n";
+    let claims = format!("{root}/yamls/namespaced/a/v1/persistentvolumeclaims.yaml");
+    let log = format!("{root}/logs/storefront/{{}}/cart.log.1");
+    check("support-bundle-kit", &log, true, &[(&claims, claim)], None);
+    let engine = open(&[(claims, claim)]);
+    assert_eq!(text(&exported(&engine)[0]["spec"]["volumeName"]), "");
+    assert_eq!(report(&engine)["facts"]["captured"], "2026-12-25 12:00:05 UTC");
+}
+
+#[test]
+fn sonobuoy() {
+    check("Sonobuoy", "podlogs/storefront/{}/logs/cart.txt", false, &[], None);
+}
+
+#[test]
 fn crust_gather() {
     check(
         "crust-gather",
@@ -152,7 +169,8 @@ fn crust_gather() {
 
 #[test]
 fn a_nodes_own_logs() {
-    check("node logs", "var/log/pods/storefront_{}_770673c6/cart/3.log", false, &[], None);
+    check("node logs", "var/log/pods/storefront_{}_770673c6/cart/12.log", false, &[], None);
+    check("node logs", "var/log/pods/storefront_{}_770673c6/cart/11.log", true, &[], None);
 }
 
 #[test]

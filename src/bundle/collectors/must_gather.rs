@@ -1,0 +1,22 @@
+//! `oc adm must-gather` and `oc adm inspect`.
+
+use crate::bundle::collector::{Collector, LogPath};
+
+pub const COLLECTOR: Collector = Collector {
+    marks: &["namespaces/*/core/*.yaml", "cluster-scoped-resources/*/*/*.yaml"],
+    logs: &[
+        LogPath::previous("namespaces/{ns}/pods/{pod}/{container}/*/logs/previous.*"),
+        LogPath::current("namespaces/{ns}/pods/{pod}/{container}/*/logs/current.*"),
+        LogPath::rotated("namespaces/{ns}/pods/{pod}/{container}/*/logs/rotated/*"),
+    ],
+    host_logs: &[
+        "host_service_logs/*/*",
+        "audit_logs/*/*",
+        "nodes/{node}/*_logs_*",
+        "nodes/{node}/dmesg",
+        "static-pods/*/{node}-termination.log",
+    ],
+    texts: &["api_priority_and_fairness/*", "event-filter.html"],
+    clocks: &["timestamp"],
+    ..Collector::named("must-gather")
+};

@@ -1,0 +1,176 @@
+//! Reads one file in the way that its path and its content call for.
+
+use std::io::Read;
+use std::rc::Rc;
+
+use super::intake::{Intake, Seen};
+use super::logs::{self, Divide};
+use crate::bundle::{self, LogFile, Placement, Role};
+use crate::engine::status::{self, Passed};
+use crate::engine::texts::{Text, count_breaks};
+use crate::privacy::secrets;
+use crate::read::file::File;
+use crate::read::{self, Nature, Reading};
+use crate::source::bytes::{Peeked, Slice, Store};
+use crate::source::encoding;
+
+/// How much of a likely log's start is checked for a log's lines.
+const LOG_SAMPLE_BYTES: usize = 4096;
+/// A file up to this long that holds a message from kubectl is that message. A longer one is a log that quotes it.
+const LONGEST_KUBECTL_ANSWER: u64 = 1000;
+/// Past this length, text in which the readers found only damage is more likely a log than a broken paste.
+const LONGEST_BROKEN_PASTE: u64 = 1 << 20;
+
+/// Fills in `text` with where the file can be read again.
+pub fn read(
+    path: &str,
+    mut placement: Placement,
+    bytes: &mut dyn Read,
+    direct: Option<Slice>,
+    store: &Rc<dyn Store>,
+    text: &mut Text,
+) -> File {
+    if is_macos_fork(path) {
+        return status::of_macos_fork();
+    }
+    let decoded = encoding::decode(bytes);
+    text.ready = direct.filter(|_| decoded.verbatim);
+    let mut reader = settle_likely_log(&mut placement.role, decoded.reader);
+    let mut intake = Intake::new(&mut reader);
+    let Start { mut reading, nature, copy, divide } = read_start(path, &placement.role, &mut intake, store, text);
+    if !matches!(nature, Nature::Binary) {
+        intake.read_to_the_end();
+    }
+    let Intake { mut seen, store_failure, .. } = intake;
+    if text.ready.is_none() {
+        let whole_copy = copy.filter(|copy| copy.length() == seen.length);
+        text.ready = whole_copy.or_else(|| seen.whole_text().map(Slice::in_memory));
+    }
+    text.milestones = std::mem::take(&mut seen.milestones);
+    placement.learn(&seen.tail);
+
+    count_lines_of_sections(&mut reading.file, text);
+    let passed = passed_over(path, &placement.role, &nature, &seen, &reading);
+    match as_log(path, &placement.role, &nature, &seen, &reading) {
+        Some(log) if !matches!(passed, Passed::Complaint(_)) => {
+            reading = reading_of_log(reading);
+            reading.file.logs = logs::of_file(log, divide, &seen);
+        }
+        _ => {}
+    }
+    let mut file = status::conclude(reading, &passed, seen.failure.as_ref(), text);
+    if let Some(failure) = store_failure.filter(|_| text.ready.is_none()) {
+        status::note_lost_text(&mut file, &failure);
+    }
+    file.length = (!matches!(nature, Nature::Binary)).then_some(seen.length);
+    file.collected = placement.collected.map(Box::new);
+    for record in &mut file.records {
+        secrets::conceal(record);
+    }
+    file.records.shrink_to_fit();
+    file
+}
+
+/// macOS packs each file's attributes beside it, under nearly the same name.
+fn is_macos_fork(path: &str) -> bool {
+    path.contains("__MACOSX/") || path.rsplit('/').next().is_some_and(|name| name.starts_with("._"))
+}
+
+/// Spares a likely log that also starts like one the search for objects, which is slow and may find quoted ones.
+fn settle_likely_log<'a>(role: &mut Role, reader: Box<dyn Read + 'a>) -> Box<dyn Read + 'a> {
+    let Role::Content(_, Some(log)) = role else { return reader };
+    let reader = Peeked::new(reader, LOG_SAMPLE_BYTES);
+    if bundle::starts_like_log(reader.head()) {
+        *role = Role::Log(std::mem::take(log));
+    }
+    Box::new(reader)
+}
+
+/// What the part of a file that needs more than counting has given.
+struct Start {
+    reading: Reading,
+    nature: Nature,
+    /// All that the readers fetched, where the input cannot give it again without unpacking.
+    copy: Option<Slice>,
+    divide: Option<Divide>,
+}
+
+fn read_start<'a>(path: &str, role: &Role, intake: &mut Intake<'a>, store: &'a Rc<dyn Store>, text: &Text) -> Start {
+    let mut start = Start { reading: Reading::default(), nature: Nature::Text, copy: None, divide: None };
+    match role {
+        Role::Content(hint, _) => {
+            start.reading = Reading::new(hint.clone());
+            start.reading.file.path = path.into();
+            if text.ready.is_some() {
+                start.nature = intake.view(|window| read::read(window, &mut start.reading));
+            } else {
+                let (nature, copy) = intake.view_and_copy(store, |window| read::read(window, &mut start.reading));
+                start.nature = nature;
+                start.copy = Some(copy);
+            }
+        }
+        Role::Log(LogFile { previous_marker: Some(marker), .. }) => start.divide = logs::find_divide(intake, marker),
+        _ => {}
+    }
+    start
+}
+
+/// For the logs that the readers found between other output. Where the text is lost, only their tails can be counted.
+fn count_lines_of_sections(file: &mut File, text: &Text) {
+    for log in &mut file.logs {
+        log.lines = text.lines_in(log.origin.range()).unwrap_or_else(|| count_breaks(&log.tail));
+    }
+}
+
+/// Whose log the whole file is, if it is one.
+fn as_log(path: &str, role: &Role, nature: &Nature, seen: &Seen, reading: &Reading) -> Option<LogFile> {
+    if seen.length == 0 && seen.failure.is_some() {
+        return None;
+    }
+    let likely_log = match role {
+        Role::Log(log) => return Some(log.clone()),
+        Role::Content(_, likely_log) => likely_log,
+        _ => return None,
+    };
+    if status::has_content(&reading.file) || reading.understood || matches!(nature, Nature::Binary) {
+        return None;
+    }
+    if likely_log.is_some() {
+        return likely_log.clone();
+    }
+    let is_other_text = matches!(nature, Nature::Empty)
+        || is_kubectl_answer(seen, reading)
+        || (reading.damaged && seen.length <= LONGEST_BROKEN_PASTE)
+        || !reading.file.sensitive.is_empty();
+    (!is_other_text && bundle::looks_like_log(path, &seen.tail)).then(LogFile::default)
+}
+
+fn is_kubectl_answer(seen: &Seen, reading: &Reading) -> bool {
+    reading.has_kubectl_message && seen.length < LONGEST_KUBECTL_ANSWER
+}
+
+/// What the readers made of a log's text says nothing about it, except where a Secret may show and where they gave up.
+fn reading_of_log(searched: Reading) -> Reading {
+    let mut reading = Reading::default();
+    reading.format("log");
+    reading.file.sensitive = searched.file.sensitive;
+    reading.file.notes.extend(searched.search_stopped);
+    reading
+}
+
+/// What the file is, should it turn out to hold neither objects nor a log.
+fn passed_over(path: &str, role: &Role, nature: &Nature, seen: &Seen, reading: &Reading) -> Passed {
+    let is_refusal = || seen.whole_text().is_some_and(bundle::is_refusal);
+    let complaint = || Passed::Complaint(String::from_utf8_lossy(&seen.tail).trim().to_owned());
+    match (nature, role) {
+        (Nature::Empty, _) => Passed::Empty,
+        (Nature::Binary, _) => Passed::binary(path),
+        (_, Role::Complaint) => complaint(),
+        (_, Role::Log(_) | Role::Content(_, Some(_))) if is_refusal() => complaint(),
+        (_, Role::Clock | Role::Version) => Passed::Facts,
+        _ if seen.length == 0 => Passed::Empty,
+        _ if reading.foreign > 0 => Passed::Foreign,
+        _ if is_kubectl_answer(seen, reading) => Passed::KubectlAnswer,
+        _ => Passed::Unknown,
+    }
+}
