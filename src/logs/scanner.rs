@@ -1,0 +1,232 @@
+//! Reads a log from chunks of bytes, and joins its lines into records.
+
+use super::colour;
+use super::level::{self, Level};
+use super::line::{Line, Opening, unescape};
+use super::record::{Record, Spot};
+use super::split::{RawLine, Splitter};
+use super::stamp::{Chronicle, Stamp};
+use super::trace::{Effect, Mark, Marked, Trace};
+use crate::model::limits;
+use crate::model::time::{SECOND, Time};
+
+/// A record ends after this many bytes, so that a reader can hold one and can start near any place in a log.
+pub const RECORD_BYTES: u64 = 4 << 20;
+/// Indented text that was collected later than this after a record's first line is not a part of it.
+const LONGEST_PAUSE: Time = SECOND;
+/// Lines that were collected within this time came from one write.
+const ONE_WRITE: Time = 1;
+
+/// The start of a record, with all that a scanner must know to go on from there.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Checkpoint {
+    pub spot: Spot,
+    pub chronicle: Chronicle,
+}
+
+impl Default for Checkpoint {
+    /// The start of a log.
+    fn default() -> Self {
+        Self { spot: Spot { offset: 0, line: 1 }, chronicle: Chronicle::default() }
+    }
+}
+
+/// Takes what a [`Scanner`] finds: the lines of a record, and then the record.
+pub trait Sink {
+    fn line(&mut self, raw: &RawLine, line: &Line);
+
+    /// The sink may swap the record for an old one, which saves copying it.
+    fn record(&mut self, record: &mut Record, start: Checkpoint);
+}
+
+pub struct Scanner {
+    splitter: Splitter,
+    joiner: Joiner,
+    uncoloured: Vec<u8>,
+}
+
+impl Scanner {
+    /// A sink is given as much as `line_limit` bytes of each line. Its meaning is read from the first 64 KiB.
+    pub fn new(start: Checkpoint, line_limit: usize) -> Self {
+        Self {
+            splitter: Splitter::new(start.spot.offset, start.spot.line, line_limit.max(limits::LINE_BYTES)),
+            joiner: Joiner { chronicle: start.chronicle, ..Joiner::default() },
+            uncoloured: Vec::new(),
+        }
+    }
+
+    pub fn feed(&mut self, chunk: &[u8], sink: &mut impl Sink) {
+        self.splitter.feed(chunk, |raw| self.joiner.read(&raw, &mut self.uncoloured, sink));
+    }
+
+    pub fn finish(mut self, sink: &mut impl Sink) {
+        self.splitter.finish(|raw| self.joiner.read(&raw, &mut self.uncoloured, sink));
+        self.joiner.close(sink);
+    }
+}
+
+#[derive(Default)]
+struct Joiner {
+    chronicle: Chronicle,
+    /// The record that is being read, unless it has no lines.
+    record: Record,
+    start: Checkpoint,
+    /// How the record's first line opened.
+    opening: Opening,
+    /// The program that a journal names for it.
+    program: Vec<u8>,
+    trace: Trace,
+    /// Whether the runtime cut the last line short.
+    is_partial: bool,
+}
+
+impl Joiner {
+    fn read(&mut self, raw: &RawLine, uncoloured: &mut Vec<u8>, sink: &mut impl Sink) {
+        let line = Line::parse(colour::strip(&raw.text[..raw.text.len().min(limits::LINE_BYTES)], uncoloured));
+        let spot = Spot { offset: raw.offset, line: raw.number };
+        let mut chronicle = self.chronicle;
+        let stamp = line.date().map(|date| chronicle.stamp(date));
+        let marked = match line.opening {
+            Opening::Plain | Opening::LevelWord => Marked::of(line.content),
+            Opening::Header | Opening::Heading | Opening::Addition => Marked { mark: Mark::Other, text: line.message },
+        };
+        if self.continues(&line, marked.mark, stamp) {
+            self.extend(&line, marked, spot);
+        } else {
+            self.close(sink);
+            self.start = Checkpoint { spot, chronicle: self.chronicle };
+            self.chronicle = chronicle;
+            self.open(&line, marked, spot);
+        }
+        self.record.lines += 1;
+        self.record.end = raw.end;
+        self.is_partial = line.is_partial;
+        sink.line(raw, &line);
+    }
+
+    fn close(&mut self, sink: &mut impl Sink) {
+        if self.record.lines > 0 {
+            sink.record(&mut self.record, self.start);
+        }
+    }
+
+    fn continues(&self, line: &Line, mark: Mark, stamp: Option<Stamp>) -> bool {
+        let record = &self.record;
+        if record.lines == 0 || record.end - record.start.offset >= RECORD_BYTES {
+            return false;
+        }
+        if self.is_partial || line.opening == Opening::Addition {
+            return true;
+        }
+        if matches!(line.opening, Opening::Header | Opening::Heading) {
+            return false;
+        }
+        if !line.host.is_empty() && (line.host != record.host.bytes() || line.program != self.program) {
+            return false;
+        }
+        if self.trace.takes(mark) {
+            return true;
+        }
+        let pause = match (stamp, record.stamp) {
+            (Some(stamp), Some(first)) => Some((stamp.0 - first.0).abs()),
+            (Some(_), None) => return false,
+            (None, _) => None,
+        };
+        pause.is_none_or(|pause| pause <= LONGEST_PAUSE) && self.follows_on(line, mark, pause)
+    }
+
+    /// Whether a line that no open trace claims still reads as a part of the record.
+    fn follows_on(&self, line: &Line, mark: Mark, pause: Option<Time>) -> bool {
+        let is_logged = matches!(self.opening, Opening::Header | Opening::Heading);
+        let is_complaint = is_logged && level::reaches(self.record.level, Level::Warning);
+        let may_bring_trace = is_complaint && self.trace == Trace::Absent;
+        match mark {
+            Mark::Blank | Mark::Indented | Mark::Caret => true,
+            Mark::GoPanic | Mark::RustPanic | Mark::Uncaught => false,
+            // `Error: …` is also how a command line says its last word.
+            Mark::Exception => may_bring_trace && self.record.lines <= 2,
+            Mark::PythonTraceback | Mark::RubyException => may_bring_trace,
+            Mark::Goroutine | Mark::GoFunction if may_bring_trace => true,
+            Mark::CauseHeading if self.record.level >= Some(Level::Error) => true,
+            _ if line.opening == Opening::LevelWord => false,
+            _ if self.trace == Trace::Message => is_logged || self.record.cause_at != self.record.start,
+            _ => is_logged && pause.map_or(self.announces_more(), |pause| pause <= ONE_WRITE || self.announces_more()),
+        }
+    }
+
+    fn announces_more(&self) -> bool {
+        matches!(self.record.message.bytes().last(), None | Some(b'{' | b'[' | b'(' | b'<'))
+    }
+
+    fn open(&mut self, line: &Line, marked: Marked, spot: Spot) {
+        let record = &mut self.record;
+        record.start = spot;
+        record.lines = 0;
+        record.stamp = self.chronicle.latest();
+        record.level = line.level.max(marked.level());
+        record.cause_at = spot;
+        record.is_known_by_cause = matches!(marked.mark, Mark::PythonTraceback | Mark::RustPanic);
+        for excerpt in [&mut record.message, &mut record.error, &mut record.cause, &mut record.host] {
+            excerpt.clear();
+        }
+        record.host.push(line.host);
+        if line.is_escaped {
+            record.message.push_escaped(line.message);
+            record.error.push_escaped(line.error);
+        } else {
+            record.message.push(line.message);
+        }
+        self.program.clear();
+        self.program.extend_from_slice(line.program);
+        self.opening = line.opening;
+        self.trace = Trace::Absent;
+        if marked.mark != Mark::Other && marked.mark != Mark::GoFunction {
+            self.follow_trace(marked, spot);
+        }
+        if !line.stack.is_empty() {
+            self.read_stack_field(line.stack, spot);
+        }
+    }
+
+    fn extend(&mut self, line: &Line, marked: Marked, spot: Spot) {
+        if self.is_partial {
+            let is_in_first_line = self.trace == Trace::Absent || self.record.lines == 1;
+            if is_in_first_line {
+                self.record.message.push(line.content);
+            }
+            return;
+        }
+        if self.opening == Opening::Heading && self.record.lines == 1 {
+            self.record.message.push(marked.text);
+        }
+        // Node quotes the code that threw before it names the exception.
+        self.record.is_known_by_cause |= self.trace == Trace::BeforeException && self.opening == Opening::Plain;
+        self.follow_trace(marked, spot);
+        if self.record.level.is_none() && !self.record.cause.is_empty() {
+            self.record.level = Some(Level::Error);
+        }
+    }
+
+    fn follow_trace(&mut self, marked: Marked, spot: Spot) {
+        let is_cause = match self.trace.advance(marked) {
+            Effect::Nothing => false,
+            Effect::FirstCause => self.record.cause.is_empty(),
+            Effect::DeeperCause => true,
+        };
+        if is_cause {
+            self.record.cause.clear();
+            self.record.cause.push(marked.text);
+            self.record.cause_at = spot;
+        }
+    }
+
+    /// A structured line holds a whole trace in one field.
+    fn read_stack_field(&mut self, stack: &[u8], spot: Spot) {
+        let mut text = Vec::new();
+        unescape(stack, &mut text);
+        for line in text.split(|byte| *byte == b'\n') {
+            self.follow_trace(Marked::of(line), spot);
+        }
+        self.trace = Trace::Absent;
+    }
+}
