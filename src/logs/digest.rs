@@ -10,12 +10,11 @@ use super::index::Index;
 use super::level::{self, Level, LevelCounts};
 use super::line::{Line, journal_end};
 use super::mention;
-use super::pattern::Masker;
+use super::pattern::{Masker, Patterns, Tally};
 use super::record::{Record, Spot};
 use super::scanner::{Checkpoint, Scanner, Sink};
 use super::split::RawLine;
 use super::stamp::{Calendar, Span, Stamp};
-use super::tally::{Patterns, Tally};
 use crate::model::limits;
 use crate::model::time::Time;
 

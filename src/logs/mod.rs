@@ -19,5 +19,4 @@ pub mod scanner;
 pub mod split;
 pub mod stamp;
 pub mod store;
-pub mod tally;
 mod trace;

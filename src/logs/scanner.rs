@@ -75,6 +75,8 @@ struct Joiner {
     opening: Opening,
     /// The program that a journal names for it.
     program: Vec<u8>,
+    /// Whether its first line has no message, or ends by opening a bracket.
+    announces_more: bool,
     trace: Trace,
     /// Whether the runtime cut the last line short.
     is_partial: bool,
@@ -150,12 +152,8 @@ impl Joiner {
             Mark::CauseHeading if self.record.level >= Some(Level::Error) => true,
             _ if line.opening == Opening::LevelWord => false,
             _ if self.trace == Trace::Message => is_logged || self.record.cause_at != self.record.start,
-            _ => is_logged && pause.map_or(self.announces_more(), |pause| pause <= ONE_WRITE || self.announces_more()),
+            _ => is_logged && (self.announces_more || pause.is_some_and(|pause| pause <= ONE_WRITE)),
         }
-    }
-
-    fn announces_more(&self) -> bool {
-        matches!(self.record.message.bytes().last(), None | Some(b'{' | b'[' | b'(' | b'<'))
     }
 
     fn open(&mut self, line: &Line, marked: Marked, spot: Spot) {
@@ -179,6 +177,7 @@ impl Joiner {
         self.program.clear();
         self.program.extend_from_slice(line.program);
         self.opening = line.opening;
+        self.announces_more = line.message.is_empty() || matches!(line.content.last(), Some(b'{' | b'[' | b'(' | b'<'));
         self.trace = Trace::Absent;
         if marked.mark != Mark::Other && marked.mark != Mark::GoFunction {
             self.follow_trace(marked, spot);

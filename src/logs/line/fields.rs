@@ -197,7 +197,8 @@ impl<'a> Iterator for Pairs<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let is_name = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'@');
-        let (name, rest) = split_while(self.0, is_name);
+        // logr quotes its names.
+        let (name, rest) = self.0.strip_prefix(b"\"").map_or_else(|| split_while(self.0, is_name), split_quoted);
         let text = rest.strip_prefix(b"=")?;
         let (value, rest) = match text {
             [b'"', quoted @ ..] => split_quoted(quoted),
@@ -225,19 +226,20 @@ pub fn read_logfmt(line: &mut Line) -> bool {
     is_logged
 }
 
-/// `"Error syncing pod" err="…" pod="shop/cart"`.
+/// `"Error syncing pod" err="…" pod="shop/cart"`, or logr's `"msg"="Reconciler error" "error"="…"`.
 pub fn read_klog_pairs(line: &mut Line) {
-    let Some(quoted) = line.message.strip_prefix(b"\"") else { return };
+    let text = line.message.trim_ascii_start();
+    let Some(quoted) = text.strip_prefix(br#""msg"=""#).or_else(|| text.strip_prefix(b"\"")) else { return };
     let (message, rest) = split_quoted(quoted);
-    let pairs = Pairs(rest.trim_ascii_start());
+    let pairs = rest.trim_ascii_start();
     // A message may also just start with a quoted word.
-    if !rest.is_empty() && (!rest.starts_with(b" ") || Pairs(pairs.0).next().is_none()) {
+    if !rest.is_empty() && (!rest.starts_with(b" ") || Pairs(pairs).next().is_none()) {
         return;
     }
     line.message = message;
     line.is_escaped = true;
     if level::reaches(line.level, Level::Warning) {
-        let mut errors = pairs.filter(|(name, _)| formats::field(name) == Some(Field::Error));
-        line.error = errors.next().map_or(&[], |(_, value)| value);
+        let error = Pairs(pairs).find(|(name, _)| formats::field(name) == Some(Field::Error));
+        line.error = error.map_or(&[], |(_, value)| value);
     }
 }

@@ -49,6 +49,7 @@ pub struct Line<'a> {
     /// Whether the runtime cut the line here, so that the next one goes on with it.
     pub is_partial: bool,
     pub opening: Opening,
+    pub prefix_length: usize,
     /// What the program wrote: the line without its prefix.
     pub content: &'a [u8],
     pub message: &'a [u8],
@@ -64,6 +65,7 @@ impl<'a> Line<'a> {
     pub fn parse(text: &'a [u8]) -> Self {
         let mut line = Self { content: text, ..Self::default() };
         prefix::read(&mut line);
+        line.prefix_length = text.len() - line.content.len();
         line.message = line.content;
         if !fields::read_json(&mut line) && !header::read_klog(&mut line) && !fields::read_logfmt(&mut line) {
             header::read(&mut line);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::level::Level;
+use crate::logs::level::Level;
 
 /// A pattern, with whatever else its reader keeps about it.
 #[derive(Clone, PartialEq, Debug)]
