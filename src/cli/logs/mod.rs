@@ -1,0 +1,237 @@
+//! `dumpscope logs`.
+
+mod output;
+mod when;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use clap::{Args, ValueEnum};
+use itertools::Itertools;
+use regex::bytes::Regex;
+
+use self::output::Printer;
+use self::when::When;
+use super::{Exit, complain};
+use crate::engine::Engine;
+use crate::engine::log_stream::{self, Direction, Filter, Gathered, PageSize, Runs, Stream};
+use crate::link::Dump;
+use crate::logs::level::Level;
+use crate::model::time::{self, Time};
+use crate::model::words;
+use crate::privacy::redact::Redactor;
+use crate::read::file::Status;
+use crate::report::sources;
+use crate::source::bytes::Input;
+use crate::source::disk::{self, Found};
+
+/// Each page reads a stretch of every log that goes on through it, so pages are large.
+const PAGE: PageSize = PageSize { lines: 100_000, bytes: 32 << 20 };
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Only pods of this namespace, and the lines of journals that name them
+    #[arg(short, long)]
+    namespace: Option<String>,
+    /// Only the pod of this name, and the lines of journals that name it
+    #[arg(long)]
+    pod: Option<String>,
+    /// Only containers of this name
+    #[arg(long)]
+    container: Option<String>,
+    /// Only this node's journals and pods
+    #[arg(long)]
+    node: Option<String>,
+    /// Only the previous runs of containers
+    #[arg(long)]
+    previous: bool,
+    /// From this time on: 2024-10-24T14:30:00Z, '2024-10-24 14:30' in UTC, or 10m before the capture
+    #[arg(long, value_name = "TIME", value_parser = When::parse)]
+    since: Option<When>,
+    /// Up to and including this time
+    #[arg(long, value_name = "TIME", value_parser = When::parse)]
+    until: Option<When>,
+    /// Only this level and worse: debug, info, warning, error or fatal
+    #[arg(long, value_parser = parse_level)]
+    level: Option<Level>,
+    /// Only lines that match this regular expression
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
+    grep: Option<Regex>,
+    /// Print each pattern once, commonest first, in place of the lines
+    #[arg(long)]
+    patterns: bool,
+    /// Replace addresses, host and node names and tokens with stand-ins
+    #[arg(long)]
+    redact: bool,
+    #[arg(long, value_enum, default_value = "text")]
+    format: LogFormat,
+    /// All paths together make one dump. A plain text file is a log
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+fn parse_level(word: &str) -> Result<Level, String> {
+    Level::from_word(word.as_bytes())
+        .ok_or_else(|| format!("the levels are {}", Level::ALL.map(Level::name).join(", ")))
+}
+
+impl Arguments {
+    /// Without the range, which may depend on the logs.
+    fn filter(&self) -> Filter {
+        Filter {
+            level: self.level,
+            namespace: self.namespace.clone(),
+            pods: self.pod.clone().map(|pod| vec![pod]),
+            container: self.container.clone(),
+            node: self.node.clone(),
+            runs: if self.previous { Runs::Previous } else { Runs::All },
+            text: self.grep.clone(),
+            ..Filter::default()
+        }
+    }
+
+    fn is_named(&self, path: &str) -> bool {
+        self.paths.iter().any(|named| named.as_os_str() == path)
+    }
+}
+
+pub fn run(arguments: &Arguments, out: &mut dyn Write) -> io::Result<Exit> {
+    let (engine, inputs) = open(&arguments.paths);
+    let dump = &engine.analysis.dump;
+    let mut filter = arguments.filter();
+    let mut gathered = log_stream::gather(&engine, &inputs, &filter, &|path| arguments.is_named(path));
+    complain_of_unread(dump, &gathered, arguments);
+    if gathered.stream.logs.is_empty() && !sources::anything_read(dump) {
+        complain(&format!(
+            "nothing could be read from {}",
+            arguments.paths.iter().map(|path| path.display()).join(", ")
+        ));
+        return Ok(Exit::NothingRead);
+    }
+    assume_missing_years(&mut gathered.stream, arguments);
+    let stream = &gathered.stream;
+    let end = dump.captured().filter(|time| *time > 0).or_else(|| last_time(stream)).unwrap_or_default();
+    filter.since = arguments.since.map(|since| since.time(end));
+    filter.until = arguments.until.map(|until| until.time(end));
+    complain_of_untimed(stream, &filter);
+
+    let redactor = arguments.redact.then(|| Redactor::new(&[dump]));
+    let mut printer = Printer::new(stream, arguments.format, redactor, out);
+    match print(stream, &filter, arguments, &mut printer) {
+        Ok(()) => {}
+        Err(Failure::Output(error)) => return Err(error),
+        Err(Failure::Input(error)) => {
+            complain(&error.to_string());
+            return Ok(Exit::Failure);
+        }
+    }
+    if dump.logs.is_empty() && stream.logs.is_empty() {
+        complain("the dump holds no logs");
+    }
+    Ok(if gathered.omissions.is_empty() { Exit::Success } else { Exit::Failure })
+}
+
+/// Why printing stopped.
+enum Failure {
+    Input(io::Error),
+    Output(io::Error),
+}
+
+fn print(stream: &Stream, filter: &Filter, arguments: &Arguments, printer: &mut Printer) -> Result<(), Failure> {
+    if arguments.patterns {
+        let patterns = stream.patterns(filter).map_err(Failure::Input)?;
+        complain_of_unlisted(patterns.unlisted);
+        return patterns.listed.iter().try_for_each(|pattern| printer.pattern(pattern)).map_err(Failure::Output);
+    }
+    if arguments.format == LogFormat::Json {
+        printer.learn_patterns(stream.patterns(filter).map_err(Failure::Input)?);
+    }
+    let mut from = None;
+    loop {
+        let page = stream.page(filter, from, Direction::Later, PAGE).map_err(Failure::Input)?;
+        for line in &page.lines {
+            printer.line(line).map_err(Failure::Output)?;
+        }
+        if page.next.is_none() {
+            return Ok(());
+        }
+        from = page.next;
+    }
+}
+
+fn complain_of_unlisted(records: u64) {
+    if records > 0 {
+        complain(&format!(
+            "there are too many patterns to list: {} of rare ones are left out, and a count may be too low",
+            words::count(records as usize, "record")
+        ));
+    }
+}
+
+/// The dump, and its inputs in the order in which they were added.
+fn open(paths: &[PathBuf]) -> (Engine, Vec<Input>) {
+    let mut engine = Engine::new(disk::store());
+    let mut inputs = Vec::new();
+    for found in paths.iter().flat_map(|path| disk::find(path)) {
+        match found {
+            Found::File(input) => {
+                engine.add(&input, &[], &|_| ());
+                inputs.push(input);
+            }
+            Found::Link(_) => {}
+            Found::Failed(path, error) => {
+                engine.add_unread(&path, Status::Failed, format!("It cannot be opened: {error}."));
+            }
+        }
+    }
+    engine.analyse();
+    (engine, inputs)
+}
+
+fn complain_of_unread(dump: &Dump, gathered: &Gathered, arguments: &Arguments) {
+    let is_loose = |path: &str| gathered.loose_files.iter().any(|file| dump.files[*file].path == path);
+    for (path, cause) in sources::problems(dump, &|path| arguments.is_named(path)) {
+        if !is_loose(path.as_ref()) {
+            complain(&format!("{path}: {cause}"));
+        }
+    }
+    for omission in &gathered.omissions {
+        complain(&format!("{}: Its lines are left out: {}.", omission.path, omission.cause));
+    }
+}
+
+/// Where nothing in the dump tells a year, the range that was asked for may. Else the date of the files does.
+fn assume_missing_years(stream: &mut Stream, arguments: &Arguments) {
+    let asked = [arguments.until, arguments.since].into_iter().flatten().find_map(When::date);
+    let changed = arguments.paths.iter().filter_map(|path| path.metadata().ok()?.modified().ok()).max();
+    let changed = changed.unwrap_or_else(SystemTime::now).duration_since(UNIX_EPOCH).unwrap_or_default();
+    // A range may lie anywhere in a log, and the reference must not be before the log's end.
+    let reference = asked.map_or(changed.as_millis() as Time, |asked| asked + 180 * time::DAY);
+    let mut assumed = None;
+    for log in &mut stream.logs {
+        let Some(span) = log.digest.span.filter(|span| log.calendar.time(span.first).is_none()) else { continue };
+        log.calendar = log.digest.calendar(Some(reference));
+        assumed = assumed.max(log.calendar.time(span.last));
+    }
+    if let Some(last) = assumed {
+        complain(&format!("nothing tells the year of these logs, so they are taken to end at {}", time::format(last)));
+    }
+}
+
+fn last_time(stream: &Stream) -> Option<Time> {
+    stream.logs.iter().filter_map(|log| log.calendar.time(log.digest.span?.last)).max()
+}
+
+fn complain_of_untimed(stream: &Stream, filter: &Filter) {
+    let untimed = stream.logs.iter().filter(|log| log.digest.span.is_none()).count();
+    if untimed > 0 && (filter.since.is_some() || filter.until.is_some()) {
+        complain(&format!("the range leaves out {} without times", words::count(untimed, "log")));
+    }
+}
