@@ -56,8 +56,6 @@ const JOB_ENTRIES: Mapping = &[
     field("Parallelism", "spec.parallelism", NUMBER),
     field("Completions", "spec.completions", NUMBER),
     field("Backoff Limit", "spec.backoffLimit", NUMBER),
-    field("Backoff Limit Per Index", "spec.backoffLimitPerIndex", NUMBER),
-    field("Max Failed Indexes", "spec.maxFailedIndexes", NUMBER),
     field("Active Deadline Seconds", "spec.activeDeadlineSeconds", NUMBER),
     field("Suspend", "spec.suspend", FLAG),
     field("Start Time", "status.startTime", DATE),
@@ -66,8 +64,6 @@ const JOB_ENTRIES: Mapping = &[
     field("Pods Statuses", "status.active", |entry| figure(entry, "Active")),
     field("Pods Statuses", "status.succeeded", |entry| figure(entry, "Succeeded")),
     field("Pods Statuses", "status.failed", |entry| figure(entry, "Failed")),
-    field("Completed Indexes", "status.completedIndexes", TEXT),
-    field("Failed Indexes", "status.failedIndexes", TEXT),
 ];
 
 fn finish_job_row(cells: &Cells, job: &mut Json) {
@@ -127,7 +123,6 @@ const CRON_JOB: Description = Description {
         signatures: &[keys(&["Schedule", "Concurrency Policy"])],
         mapping: &[
             field("Schedule", "spec.schedule", TEXT),
-            field("Time Zone", "spec.timeZone", TEXT),
             field("Concurrency Policy", "spec.concurrencyPolicy", TEXT),
             field("Suspend", "spec.suspend", FLAG),
             field("Pod Template", "spec.jobTemplate.spec.template", template),

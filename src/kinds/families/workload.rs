@@ -66,7 +66,6 @@ const REPLICATED_ENTRIES: DescribedForm = DescribedForm {
         field("MinReadySeconds", "spec.minReadySeconds", NUMBER),
         field("NewReplicaSet", "^.newReplicaSet", FIRST_WORD),
         field("Update Strategy", "spec.updateStrategy.type", TEXT),
-        field("Pod Management Policy", "spec.podManagementPolicy", TEXT),
     ],
     finish: fill_template,
     ..DescribedForm::PLAIN

@@ -29,6 +29,9 @@ pub(super) struct Replicas {
     pub wanted: i64,
 }
 
+/// Kubernetes' own, then Argo's, then Velero's.
+const FAILED_PHASES: [&str; 5] = ["Failed", "Lost", "Error", "PartiallyFailed", "FailedValidation"];
+
 /// Conditions that say that all is well where they hold.
 const SIGNS_OF_HEALTH: [&str; 6] = ["Ready", "Available", "Established", "Updated", "Programmed", "Accepted"];
 
@@ -67,7 +70,7 @@ pub(super) fn by_conditions(object: Value) -> Standing {
         return of_failing(*condition);
     }
     let phase = object.text_at("status.phase");
-    if matches!(phase, "Failed" | "Lost") {
+    if FAILED_PHASES.contains(&phase) {
         return Standing::new(Health::Broken, phase);
     }
     if let Some(word) = intent::resting(object) {

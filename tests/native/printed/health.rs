@@ -55,6 +55,12 @@ fn a_custom_kind_is_judged_by_its_conditions_and_not_by_its_replicas() {
 }
 
 #[test]
+fn a_failed_phase_is_broken_whatever_was_put_to_rest() {
+    let judgement = judged_custom(json!({ "suspend": true }), json!({ "phase": "PartiallyFailed" }));
+    assert_eq!(judgement, expected(Health::Broken, "PartiallyFailed", ""));
+}
+
+#[test]
 fn what_was_put_to_rest_need_not_be_ready_but_may_be_degraded() {
     let specs = [
         (json!({ "suspend": true }), "Suspended"),

@@ -108,3 +108,18 @@ fn a_collapsed_table_of_events_that_was_cut_says_so_and_invents_nothing() {
 fn a_wide_stateful_set_with_labels_is_no_job_that_has_not_started() {
     assert_eq!(read("mail   queue   1/1   25h   relay   relay:3   app=queue\n")["counts"], json!({ "StatefulSet": 1 }));
 }
+
+#[test]
+fn a_file_name_tells_the_kind_only_where_the_columns_leave_it_open() {
+    let dated = "NAME   CREATED AT\nmain   2026-01-05T10:00:00Z\n";
+    let sized = "NAME   SIZE   AGE\nmain   3      5d\n";
+    let files = [
+        ("out/clusterroles.txt", dated, "ClusterRole"),
+        ("pantries.example.com.txt", sized, "Pantry"),
+        ("pods.txt", sized, "Unknown"),
+        ("leases.txt", "NAME   DATA   AGE\nmain   1      5d\n", "ConfigMap"),
+    ];
+    for (path, table, kind) in files {
+        assert_eq!(report(&open(&[(path, table)]))["counts"], json!({ kind: 1 }), "{path}");
+    }
+}
