@@ -4,8 +4,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::time::{MINUTE, Time};
 
-/// The share of the axis that a break takes.
-const BREAK: f64 = 0.04;
+/// The share of the axis that one break takes, and that all breaks together may take.
+const BREAK_SHARE: f64 = 0.04;
+const ALL_BREAKS_SHARE: f64 = 0.5;
+
+/// A gap up to this long is never cut out.
+const SHORT_GAP: Time = 10 * MINUTE;
+
+/// A stretch gets a margin on each side that fits into it this many times, or more to reach the least length.
+const MARGINS_IN_A_STRETCH: Time = 40;
+const LEAST_STRETCH: Time = MINUTE;
+
+/// Some 30,000 years, which keeps the sums of a view that is dragged or zoomed far out from overflowing.
+const FARTHEST_TIME: f64 = 1e15;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
@@ -19,68 +30,101 @@ impl Axis {
     /// Joins the spans of sources, unless the gap between them is longer than all of them together.
     pub fn new(mut spans: Vec<(Time, Time)>) -> Self {
         spans.sort();
-        let longest_gap = spans.iter().map(|(start, end)| end - start).fold(0, Time::saturating_add).max(10 * MINUTE);
-        let mut axis = Self::default();
+        let longest_gap = spans.iter().map(|(start, end)| end - start).fold(0, Time::saturating_add).max(SHORT_GAP);
+        let is_dated = |end: Time| end > 0;
+        let mut joined: Vec<(Time, Time)> = Vec::new();
         for (start, end) in spans {
-            match axis.stretches.last_mut() {
-                Some(last) if start - last.1 <= longest_gap && (last.1 > 0) == (end > 0) => last.1 = last.1.max(end),
-                _ => axis.stretches.push((start, end)),
+            match joined.last_mut() {
+                Some((_, last_end)) if start - *last_end <= longest_gap && is_dated(*last_end) == is_dated(end) => {
+                    *last_end = end.max(*last_end);
+                }
+                _ => joined.push((start, end)),
             }
         }
-        axis.captures = axis.stretches.iter().map(|stretch| stretch.1).collect();
-        for (start, end) in &mut axis.stretches {
-            let margin = ((*end - *start) / 40).max((MINUTE - (*end - *start)) / 2);
-            (*start, *end) = (*start - margin, *end + margin);
-        }
-        axis
-    }
-
-    /// The corners of the line that maps times to positions from 0 to 1, and the length of a millisecond on it.
-    fn corners(&self) -> (Vec<(f64, f64)>, f64) {
-        let total: f64 = self.stretches.iter().map(|(start, end)| (end - start) as f64).sum();
-        let gap = BREAK.min(0.5 / self.stretches.len().max(1) as f64);
-        let scale = (1.0 - gap * self.stretches.len().saturating_sub(1) as f64) / total.max(1.0);
-        let mut position = 0.0;
-        let corners = self.stretches.iter().flat_map(|(start, end)| {
-            let (from, to) = (position, position + (end - start) as f64 * scale);
-            position = to + gap;
-            [(*start as f64, from), (*end as f64, to)]
-        });
-        (corners.collect(), scale)
+        let captures = joined.iter().map(|(_, end)| *end).collect();
+        Self { stretches: joined.into_iter().map(with_margins).collect(), captures }
     }
 
     /// A function from times to positions, in which the view's range runs from 0 to 1.
     pub fn placer(&self, (start, end): (Time, Time)) -> impl Fn(Time) -> f64 + use<> {
-        let (corners, scale) = self.corners();
-        let (from, to) = (follow(&corners, scale, start as f64), follow(&corners, scale, end as f64));
-        move |time| (follow(&corners, scale, time as f64) - from) / (to - from).max(f64::EPSILON)
+        let line = self.line();
+        let left = line.at(start as f64);
+        let width = (line.at(end as f64) - left).max(f64::EPSILON);
+        move |time| (line.at(time as f64) - left) / width
     }
 
     /// The inverse of [`Self::placer`].
     pub fn timer(&self, (start, end): (Time, Time)) -> impl Fn(f64) -> Time + use<> {
-        let (corners, scale) = self.corners();
-        let (from, to) = (follow(&corners, scale, start as f64), follow(&corners, scale, end as f64));
-        let inverse: Vec<_> = corners.into_iter().map(|(time, position)| (position, time)).collect();
-        move |place| follow(&inverse, 1.0 / scale, from + place * (to - from)).round().clamp(-1e15, 1e15) as Time
+        let line = self.line();
+        let left = line.at(start as f64);
+        let width = line.at(end as f64) - left;
+        let inverse = line.inverse();
+        move |position| inverse.at(left + position * width).round().clamp(-FARTHEST_TIME, FARTHEST_TIME) as Time
     }
 
     pub fn whole(&self) -> (Time, Time) {
-        (self.stretches.first().map_or(0, |first| first.0), self.stretches.last().map_or(MINUTE, |last| last.1))
+        match (self.stretches.first(), self.stretches.last()) {
+            (Some((start, _)), Some((_, end))) => (*start, *end),
+            _ => (0, LEAST_STRETCH),
+        }
     }
 
     /// The capture time that a time on the axis counts back from.
     pub fn capture(&self, time: Time) -> Time {
-        let index = self.stretches.iter().position(|stretch| time <= stretch.1);
-        index.and_then(|index| self.captures.get(index)).or(self.captures.last()).copied().unwrap_or(0)
+        let stretch = self.stretches.iter().position(|(_, end)| time <= *end);
+        stretch.and_then(|stretch| self.captures.get(stretch)).or(self.captures.last()).copied().unwrap_or(0)
+    }
+
+    /// The line that maps the times of the whole axis to positions from 0 to 1.
+    fn line(&self) -> Polyline {
+        if self.stretches.is_empty() {
+            return Polyline { corners: Vec::new(), slope: 1.0 / LEAST_STRETCH as f64 };
+        }
+        let count = self.stretches.len() as f64;
+        let total: f64 = self.stretches.iter().map(|(start, end)| (end - start) as f64).sum();
+        let gap = BREAK_SHARE.min(ALL_BREAKS_SHARE / count);
+        let slope = (1.0 - gap * (count - 1.0)) / total.max(1.0);
+        let mut corners = Vec::new();
+        let mut position = 0.0;
+        for &(start, end) in &self.stretches {
+            corners.push(Corner { x: start as f64, y: position });
+            position += (end - start) as f64 * slope;
+            corners.push(Corner { x: end as f64, y: position });
+            position += gap;
+        }
+        Polyline { corners, slope }
     }
 }
 
-/// Follows a line through its corners, and on past its ends at `slope`.
-fn follow(corners: &[(f64, f64)], slope: f64, x: f64) -> f64 {
-    let next = corners.partition_point(|corner| corner.0 < x);
-    match (next.checked_sub(1).and_then(|index| corners.get(index)), corners.get(next)) {
-        (Some(left), Some(right)) => left.1 + (x - left.0) / (right.0 - left.0) * (right.1 - left.1),
-        (Some(end), None) | (None, Some(end)) => end.1 + (x - end.0) * slope,
-        (None, None) => x / MINUTE as f64,
+fn with_margins((start, end): (Time, Time)) -> (Time, Time) {
+    let length = end - start;
+    let margin = (length / MARGINS_IN_A_STRETCH).max((LEAST_STRETCH - length) / 2);
+    (start - margin, end + margin)
+}
+
+struct Corner {
+    x: f64,
+    y: f64,
+}
+
+/// A rising line through its corners, which goes on past its ends at `slope`.
+struct Polyline {
+    corners: Vec<Corner>,
+    slope: f64,
+}
+
+impl Polyline {
+    fn at(&self, x: f64) -> f64 {
+        let (before, after) = self.corners.split_at(self.corners.partition_point(|corner| corner.x < x));
+        match (before.last(), after.first()) {
+            (Some(left), Some(right)) => left.y + (x - left.x) / (right.x - left.x) * (right.y - left.y),
+            (Some(end), None) | (None, Some(end)) => end.y + (x - end.x) * self.slope,
+            (None, None) => x * self.slope,
+        }
+    }
+
+    fn inverse(self) -> Self {
+        let corners = self.corners.into_iter().map(|corner| Corner { x: corner.y, y: corner.x }).collect();
+        Self { corners, slope: 1.0 / self.slope }
     }
 }

@@ -19,7 +19,7 @@ use crate::api::view::Place;
 use crate::link;
 use crate::model::origin::Origin;
 use crate::query::Analysis;
-use crate::read::file::{File, Note, Status};
+use crate::read::file::{Blame, File, Note, Status};
 use crate::screens::list::Lists;
 use crate::screens::timeline::Timeline;
 use crate::source::bytes::{Input, Slice, Store};
@@ -69,7 +69,9 @@ impl Engine {
     /// Lists a file that was not handed over as an input.
     pub fn add_unread(&mut self, path: &str, status: Status, cause: String) {
         let notes = vec![Note { text: cause, at: None }];
-        self.pending.push(File { path: path.into(), status, notes, ..File::default() });
+        // A file that could not be opened, or that stopped the worker, may well be intact.
+        let blame = if status == Status::Failed { Blame::Us } else { Blame::Dump };
+        self.pending.push(File { path: path.into(), status, blame, notes, ..File::default() });
         self.texts.push(texts::Text::default());
     }
 
@@ -77,7 +79,6 @@ impl Engine {
     pub fn analyse(&mut self) {
         let mut files = std::mem::take(&mut self.analysis).dump.files;
         files.append(&mut self.pending);
-        crate::bundle::name_files(&mut files);
         self.lists = Lists::default();
         self.timeline = Timeline::default();
         self.opened = RefCell::default();
@@ -97,7 +98,7 @@ impl Engine {
         }
     }
 
-    /// Where each log is, for a search that runs elsewhere. An empty namespace means all.
+    /// Where each log is, in the order in which a search walks the inputs. An empty namespace means all.
     pub fn log_targets(&self, namespace: &str) -> Vec<LogTarget> {
         let dump = &self.analysis.dump;
         let mut targets = Vec::new();
@@ -113,6 +114,7 @@ impl Engine {
                 targets.push(LogTarget { member, place });
             }
         }
+        targets.sort_by_key(|target| (target.member, target.place.text.start));
         targets
     }
 }

@@ -3,6 +3,7 @@
 //! A browser compiles each wasm function when it is first called, and compiles it well only once it has run hot. Left
 //! until the drop, that takes as long as reading two thousand pods does.
 
+use std::hint::black_box;
 use std::rc::Rc;
 
 use super::Engine;
@@ -15,6 +16,14 @@ use crate::source::bytes::{Input, Memory};
 /// With `@` where the workload's number goes.
 const WORKLOAD: &str = include_str!("rehearsal.yaml");
 
+/// Only one workload in so many has warnings, as in a real dump.
+const WORKLOADS_FOR_A_TROUBLED_ONE: usize = 10;
+
+/// About what the first screens ask for.
+const ROWS: usize = 30;
+
+const SECONDS_OF_A_MINUTE: usize = 60;
+
 /// Type, reason and message.
 const EVENTS: [[&str; 3]; 6] = [
     ["Warning", "FailedScheduling", "0/1 nodes are available: 1 Insufficient cpu."],
@@ -25,18 +34,38 @@ const EVENTS: [[&str; 3]; 6] = [
     ["Warning", "BackOff", "Back-off restarting failed container web in pod web-@-bcdfg_shop(pod-@)"],
 ];
 
+fn event(event_type: &str, reason: &str, message: &str, second: usize) -> String {
+    format!(
+        r#"- apiVersion: v1
+  count: 1
+  firstTimestamp: "2026-01-01T10:00:{second:02}Z"
+  involvedObject:
+    kind: Pod
+    name: web-@-bcdfg
+    namespace: shop
+    uid: pod-@
+  kind: Event
+  lastTimestamp: "2026-01-01T10:00:{second:02}Z"
+  message: "{message}"
+  metadata:
+    name: web-@.{reason}
+    namespace: shop
+  reason: {reason}
+  type: {event_type}
+"#
+    )
+}
+
 fn workload(number: usize) -> String {
-    let event = |[kind, reason, message]: &[&str; 3]| {
-        let time = format!("\"2026-01-01T10:00:{:02}Z\"", (number + reason.len()) % 60);
-        format!(
-            "- apiVersion: v1\n  count: 1\n  firstTimestamp: {time}\n  involvedObject:\n    kind: Pod\n    \
-             name: web-@-bcdfg\n    namespace: shop\n    uid: pod-@\n  kind: Event\n  lastTimestamp: {time}\n  \
-             message: \"{message}\"\n  metadata:\n    name: web-@.{reason}\n    namespace: shop\n  \
-             reason: {reason}\n  type: {kind}\n"
-        )
-    };
-    let events = EVENTS.iter().filter(|event| event[0] == "Normal" || number.is_multiple_of(10)).map(event);
-    events.fold(WORKLOAD.to_owned(), |text, event| text + &event).replace('@', &number.to_string())
+    let is_troubled = number.is_multiple_of(WORKLOADS_FOR_A_TROUBLED_ONE);
+    let mut text = WORKLOAD.to_owned();
+    for [event_type, reason, message] in EVENTS {
+        if event_type == "Normal" || is_troubled {
+            // The times are scattered, so that sorting them has work to do.
+            text += &event(event_type, reason, message, (number + reason.len()) % SECONDS_OF_A_MINUTE);
+        }
+    }
+    text.replace('@', &number.to_string())
 }
 
 pub struct Rehearsal {
@@ -56,23 +85,20 @@ impl Rehearsal {
         let mut engine = Engine::new(Rc::new(Memory::default()));
         engine.add(&self.texts[self.round % self.texts.len()], &[], &|_| {});
         engine.analyse();
-        let analysis = &engine.analysis;
-        let answers = (
-            overview::summary(analysis, &engine.lists),
-            overview::overview(analysis, &engine.timeline, &Scope::default(), 30),
-            engine.lists.table(analysis, &ListQuery::default(), 0, 30),
-        );
-        drop(std::hint::black_box(answers));
-        if self.texts.len() == 1 {
-            let mut json = Vec::new();
-            if engine
-                .export(&export::everything(analysis), Format::Json, ManagedFields::Omitted, Secrets::Hidden, &mut json)
-                .is_ok()
-            {
-                self.texts.push(Input::from_memory("", json));
-            }
+        black_box(overview::summary(&engine.analysis, &engine.lists));
+        black_box(overview::overview(&engine.analysis, &engine.timeline, &Scope::default(), ROWS));
+        black_box(engine.lists.table(&engine.analysis, &ListQuery::default(), 0, ROWS));
+        if self.round == 0 {
+            self.texts.extend(as_json(&engine));
         }
         self.round += 1;
         engine
     }
+}
+
+fn as_json(engine: &Engine) -> Option<Input> {
+    let mut json = Vec::new();
+    let everything = export::everything(&engine.analysis);
+    engine.export(&everything, Format::Json, ManagedFields::Omitted, Secrets::Hidden, &mut json).ok()?;
+    Some(Input::from_memory("", json))
 }

@@ -89,8 +89,30 @@ impl Analysis {
         self.findings.get(self.finding_position(item)?)
     }
 
-    /// An object's own health, corrected by its finding: a pod on a dead node is broken, and a superseded one is not.
+    /// Whether an object was there at capture, as far as the dump tells.
+    pub fn is_present(&self, object: &Object) -> bool {
+        !object.former && !self.dump.is_absent(object)
+    }
+
+    /// The word for how an object is doing at capture.
+    pub fn status<'a>(&self, object: &'a Object) -> &'a str {
+        if object.former {
+            return if self.dump.is_history(object.file) { "earlier, older bundle" } else { "earlier, replaced" };
+        }
+        if object.is_inferred() { "not in this dump" } else { &object.status }
+    }
+
+    /// How an object is doing at capture. One that was gone by then is neither well nor broken.
     pub fn health(&self, object: &Object) -> Health {
+        match self.judged_health(object) {
+            Health::Healthy if object.former => Health::Unknown,
+            Health::Degraded | Health::Broken if object.former => Health::Recovered,
+            health => health,
+        }
+    }
+
+    /// An object's own health, corrected by its finding: a pod on a dead node is broken, and a superseded one is not.
+    fn judged_health(&self, object: &Object) -> Health {
         let Some(finding) = self.finding_of(Item::Object(object.id)) else { return object.health };
         if finding.state != State::Active {
             let is_over = object.health == Health::Unknown || (object.health.is_bad() && has_ended(object));
@@ -112,7 +134,7 @@ impl Analysis {
         match finding.health() {
             Health::Unknown => Health::Degraded,
             // A pod that got past its warning is well, even where a replica's same warning is still active.
-            health if health.is_bad() && self.health(&self.dump[event.about]).is_good() => Health::Recovered,
+            health if health.is_bad() && self.judged_health(&self.dump[event.about]).is_good() => Health::Recovered,
             health => health,
         }
     }

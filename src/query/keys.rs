@@ -91,7 +91,8 @@ impl Analysis {
     }
 
     fn find_by_qualified_key(&self, key: &str) -> Option<ObjectId> {
-        let mut likely = self.dump.objects.iter().filter(|object| key.contains(&*object.name));
+        let (reference, _) = key.rsplit_once(QUALIFIER)?;
+        let mut likely = self.dump.objects.iter().filter(|object| reference.ends_with(&*object.name));
         likely.find(|object| self.qualified_key(object) == key).map(|object| object.id)
     }
 

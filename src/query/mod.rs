@@ -4,6 +4,8 @@ mod analysis;
 mod cells;
 pub mod filter;
 mod keys;
+pub mod list;
 mod places;
+pub mod search;
 
 pub use analysis::{Analysis, Item};

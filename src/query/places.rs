@@ -6,6 +6,7 @@ use super::Analysis;
 use crate::api::view::{NotInDump, Place};
 use crate::link::LogId;
 use crate::model::origin::Origin;
+use crate::model::time;
 
 const FILE_PREFIX: &str = "file:";
 
@@ -47,15 +48,28 @@ impl Analysis {
     /// The container and which of its runs the log is of: `app (previous)`.
     fn log_label(&self, id: LogId) -> String {
         let (attached, log) = self.dump.log(id);
-        let path = &self.dump.files[log.origin.file].path;
-        let file_name = path.rsplit('/').next().unwrap_or("");
-        let run = if attached.previous { "previous" } else { "current" };
-        if attached.container.is_empty() {
-            return format!("{file_name} ({run})");
-        }
+        let file = &self.dump.files[log.origin.file];
+        let file_name = file.path.rsplit('/').next().unwrap_or("");
         // A must-gather holds further copies and rotated parts of a run, which only their file names tell apart.
-        let is_extra = file_name.contains("insecure") || file_name.contains(".log.");
-        format!("{} ({})", attached.container, if is_extra { file_name } else { run })
+        let is_extra = attached.rotated || file_name.contains("insecure");
+        let mut traits = Vec::new();
+        if attached.history {
+            let captured = file.collected.as_ref().and_then(|bundle| bundle.captured);
+            traits
+                .push(captured.map_or("older bundle".into(), |at| format!("older bundle of {} UTC", time::plain(at))));
+        }
+        if attached.rotated {
+            traits.push("rotated".into());
+        } else if attached.previous {
+            traits.push("previous".into());
+        } else if !attached.history {
+            traits.push("current".into());
+        }
+        if is_extra && !attached.container.is_empty() {
+            traits.push(file_name.into());
+        }
+        let name = if attached.container.is_empty() { file_name } else { &attached.container };
+        format!("{name} ({})", traits.join(", "))
     }
 
     /// What names a log among all those of the dump.
@@ -92,17 +106,15 @@ impl Analysis {
         self.file_of_titled_log(place).or_else(|| self.file_by_path(&place.title))
     }
 
+    /// The log of that container with the place's bytes. The words for its run may since have changed.
     fn file_of_titled_log(&self, place: &Place) -> Option<usize> {
-        let is_meant = |id: &LogId| {
-            self.dump.log(*id).1.origin.range() == place.text.range()
-                && (self.log_title(*id) == place.title || self.log_label(*id) == place.title)
-        };
-        let candidates: Vec<usize> =
-            self.dump.log_ids().filter(is_meant).map(|id| self.dump.log(id).1.origin.file).collect();
-        if candidates.contains(&place.text.file) {
-            return Some(place.text.file);
-        }
-        candidates.into_iter().exactly_one().ok()
+        let (container, _run) = place.title.rsplit_once('(')?;
+        let origin = |id: LogId| self.dump.log(id).1.origin;
+        let is_meant =
+            |id: &LogId| origin(*id).range() == place.text.range() && self.log_title(*id).starts_with(container);
+        let likeness = |id: &LogId| (self.log_title(*id) == place.title, origin(*id).file == place.text.file);
+        let closest = self.dump.log_ids().filter(is_meant).max_set_by_key(likeness);
+        Some(origin(closest.into_iter().exactly_one().ok()?).file)
     }
 
     /// The file that had this path where the dump was packed otherwise. The two paths end alike for the length of the

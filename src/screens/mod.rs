@@ -7,5 +7,6 @@ pub mod jump;
 pub mod list;
 pub mod map;
 pub mod overview;
+mod sources;
 pub mod text;
 pub mod timeline;

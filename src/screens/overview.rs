@@ -1,97 +1,136 @@
 //! The verdict, the findings, and what the frame shows of the dump.
 
+use std::cell::LazyCell;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+
+use regex::bytes::Regex;
+use rustc_hash::FxHashSet;
 
 use super::list::Lists;
 use super::timeline::Timeline;
-use crate::api::view::{List, Overview, Scope, Summary};
-use crate::diagnose::State;
+use crate::api::view::{FindingView, List, Overview, Scope, Summary};
+use crate::diagnose::{Finding, State};
 use crate::kinds;
+use crate::link::Dump;
 use crate::model::health::Health;
-use crate::query::filter::Filter;
+use crate::model::words;
+use crate::query::filter::{Equations, Filter};
 use crate::query::{Analysis, Item};
 use crate::report::facts::facts;
 use crate::report::sources::{anything_read, problems, title};
 use crate::report::verdict::{is_fault, verdict};
 
+/// The lists whose length the frame shows.
+const COUNTED: [List; 7] =
+    [List::Services, List::Workloads, List::Nodes, List::Pods, List::Resources, List::Events, List::Files];
+
+const MOST_PROBLEMS: usize = 500;
+const HISTOGRAM_BINS: usize = 90;
+
+/// Below more faults than are shown, one lesser finding for every so many of them will do.
+const FAULTS_FOR_A_LESSER_FINDING: usize = 6;
+
 pub fn summary(analysis: &Analysis, lists: &Lists) -> Summary {
     let dump = &analysis.dump;
-    let mut namespaces: Vec<&str> = dump
-        .objects
-        .iter()
-        .map(|object| &*object.namespace)
-        .filter(|name| !name.is_empty())
-        .collect::<rustc_hash::FxHashSet<_>>()
-        .into_iter()
-        .collect();
-    namespaces.sort();
-    let listed = [List::Services, List::Workloads, List::Nodes].map(|list| (list, lists.count(analysis, list)));
-    let named = |objects: &mut dyn Iterator<Item = &crate::link::Object>| {
-        objects.filter(|object| !object.name.is_empty()).count()
-    };
-    let counted = [
-        (List::Pods, named(&mut dump.all(kinds::POD))),
-        (List::Resources, named(&mut dump.objects.iter())),
-        (List::Events, dump.events.len()),
-        (List::Files, dump.files.len()),
-    ];
     Summary {
-        counts: listed.into_iter().chain(counted).collect(),
-        namespaces: namespaces.into_iter().map(Into::into).collect(),
+        counts: COUNTED.into_iter().map(|list| (list, lists.count(analysis, list))).collect(),
+        namespaces: namespaces(dump),
         title: title(dump),
         logs: dump.logs.len(),
         active: analysis.findings.iter().filter(|finding| is_fault(finding)).count(),
         health: verdict(analysis).1,
         anything_read: anything_read(dump),
-        problems: problems(dump, &|path| !path.contains('/')).into_iter().take(500).collect(),
+        problems: first_problems(dump),
     }
 }
 
+fn namespaces(dump: &Dump) -> Vec<String> {
+    let distinct: FxHashSet<&str> = dump.objects.iter().map(|object| &*object.namespace).collect();
+    let mut names: Vec<String> = distinct.into_iter().filter(|name| !name.is_empty()).map(Into::into).collect();
+    names.sort();
+    names
+}
+
+fn first_problems(dump: &Dump) -> Vec<(String, String)> {
+    let was_dropped_by_itself = |path: &str| !path.contains('/');
+    let mut problems = problems(dump, &was_dropped_by_itself);
+    if problems.len() > MOST_PROBLEMS {
+        let more = words::count(problems.drain(MOST_PROBLEMS..).len(), "more file");
+        problems.push((format!("and {more}"), "Sources lists them all.".into()));
+    }
+    problems
+}
+
+/// `limit` is the most findings of a group, and the most namespaces, that are given.
 pub fn overview(analysis: &Analysis, timeline: &Timeline, scope: &Scope, limit: usize) -> Overview {
-    let (dump, filter) = (&analysis.dump, Filter::parse(scope, true));
-    let mut groups: [(Vec<_>, usize); 3] = Default::default();
-    for (index, finding) in analysis.findings.iter().enumerate() {
-        let summary = finding.summary();
-        let fits = |id: &crate::link::ObjectId| {
-            let object = &dump[*id];
-            let texts = [summary.as_str(), finding.rule_name(), finding.cause_name().unwrap_or(""), &object.name];
-            filter.matches_with(analysis, Item::Object(*id), &|pattern| {
-                texts.iter().any(|text| pattern.is_match(text.as_bytes()))
-            })
-        };
-        if finding.affected.iter().chain([&finding.subject]).any(fits) {
-            let (views, count) =
-                &mut groups[if finding.state != State::Active { 2 } else { usize::from(!is_fault(finding)) }];
-            views.extend((*count < limit).then(|| analysis.finding_view(index)));
-            *count += 1;
-        }
-    }
-    // Below more faults than are shown, a few of the lesser findings will do.
-    let lesser = if groups[0].1 > limit { limit / 6 } else { limit };
-    groups[1..].iter_mut().for_each(|(views, _)| views.truncate(lesser));
-    let mut namespaces = BTreeMap::<&str, BTreeMap<Health, usize>>::new();
-    for pod in dump.all(kinds::POD).filter(|pod| {
-        !pod.former && !dump.is_absent(pod) && (scope.namespace.is_empty() || *pod.namespace == scope.namespace)
-    }) {
-        *namespaces.entry(&pod.namespace).or_default().entry(analysis.health(pod)).or_default() += 1;
-    }
-    let mut namespaces: Vec<(String, Vec<(Health, usize)>)> =
-        namespaces.into_iter().map(|(name, counts)| (name.into(), counts.into_iter().rev().collect())).collect();
-    namespaces
-        .sort_by_cached_key(|(_, counts)| std::cmp::Reverse(counts.first().filter(|worst| worst.0.is_bad()).copied()));
+    let filter = Filter::parse(scope, Equations::AreLabelSelectors);
+    let mut namespaces = pod_health_by_namespace(analysis, &scope.namespace);
     let more_namespaces = namespaces.len().saturating_sub(limit);
     namespaces.truncate(limit);
     let (verdict, health) = verdict(analysis);
-    let (axis, histogram) = timeline.histogram(analysis, &Scope { filter: String::new(), ..scope.clone() }, 90);
+    let unfiltered = Scope { namespace: scope.namespace.clone(), filter: String::new() };
+    let (axis, histogram) = timeline.histogram(analysis, &unfiltered, HISTOGRAM_BINS);
     Overview {
         verdict,
         health,
-        facts: facts(dump),
-        groups,
+        facts: facts(&analysis.dump),
+        groups: finding_groups(analysis, &filter, limit),
         axis,
         histogram,
         namespaces,
         more_namespaces,
         hint: filter.hint,
     }
+}
+
+fn finding_groups(analysis: &Analysis, filter: &Filter, limit: usize) -> [(Vec<FindingView>, usize); 3] {
+    let mut faults = Vec::new();
+    let mut notes = Vec::new();
+    let mut over = Vec::new();
+    for (position, finding) in analysis.findings.iter().enumerate() {
+        if !matches(analysis, filter, finding) {
+            continue;
+        }
+        if is_fault(finding) {
+            faults.push(position);
+        } else if finding.state == State::Active {
+            notes.push(position);
+        } else {
+            over.push(position);
+        }
+    }
+    let group = |positions: &[usize], limit: usize| {
+        let views = positions.iter().take(limit).map(|position| analysis.finding_view(*position));
+        (views.collect(), positions.len())
+    };
+    let lesser_limit = if faults.len() > limit { limit / FAULTS_FOR_A_LESSER_FINDING } else { limit };
+    [group(&faults, limit), group(&notes, lesser_limit), group(&over, lesser_limit)]
+}
+
+/// Whether one of a finding's objects passes the filter, whose words may also stand in the finding.
+fn matches(analysis: &Analysis, filter: &Filter, finding: &Finding) -> bool {
+    let summary = LazyCell::new(|| finding.summary());
+    finding.affected.iter().chain([&finding.subject]).any(|id| {
+        let has_text = |pattern: &Regex| {
+            let texts = [&analysis.dump[*id].name, finding.rule_name(), finding.cause_name().unwrap_or(""), &summary];
+            texts.iter().any(|text| pattern.is_match(text.as_bytes()))
+        };
+        filter.matches_with(analysis, Item::Object(*id), &has_text)
+    })
+}
+
+/// Those with the worst trouble, and the most of it, come first. An empty `wanted` means all.
+fn pod_health_by_namespace(analysis: &Analysis, wanted: &str) -> Vec<(String, Vec<(Health, usize)>)> {
+    let dump = &analysis.dump;
+    let mut counts = BTreeMap::<&str, BTreeMap<Health, usize>>::new();
+    for pod in dump.all(kinds::POD) {
+        if analysis.is_present(pod) && (wanted.is_empty() || *pod.namespace == *wanted) {
+            *counts.entry(&pod.namespace).or_default().entry(analysis.health(pod)).or_default() += 1;
+        }
+    }
+    let mut namespaces: Vec<(String, Vec<(Health, usize)>)> =
+        counts.into_iter().map(|(name, counts)| (name.into(), counts.into_iter().rev().collect())).collect();
+    namespaces.sort_by_key(|(_, counts)| Reverse(counts.first().copied().filter(|(worst, _)| worst.is_bad())));
+    namespaces
 }

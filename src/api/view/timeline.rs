@@ -64,6 +64,8 @@ plain_data! {
         pub open: Option<bool>,
         pub health: Health,
         pub inferred: bool,
+        /// Whether its object was gone at capture: an earlier incarnation, or one that only an older bundle holds.
+        pub former: bool,
         /// The name of its object's finding.
         pub finding: String,
         pub bars: Vec<Bar>,

@@ -1,151 +1,132 @@
-//! The states that a pod or a container went through, from its status and its events together. A node has
-//! only the time that it has not been ready.
+//! The bars of a lane: how long each state lasted, and how bad that is at capture.
 
-use crate::api::view::Bar;
-use crate::kinds;
+use super::states::{self, Change, State};
+use super::{Viewport, is_rough};
+use crate::api::view::{Bar, When};
 use crate::kinds::pod::Container;
-use crate::link::{Event, Object};
+use crate::link::Object;
 use crate::model::health::Health;
-use crate::model::time::{MINUTE, Moment, SECOND, Time};
-use crate::model::tree::Value;
+use crate::model::time::{MINUTE, Moment, Time};
 use crate::query::Analysis;
 
-/// In the order in which they follow one another within one second.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum State {
-    Pending,
-    Starting,
-    Pulling,
-    Pulled,
-    Running,
-    NotReady,
-    BackOff,
-    Failed,
-    Terminated,
+/// After running this long, the kubelet too takes a container's earlier crashes to be over.
+const RECOVERY: Time = 10 * MINUTE;
+
+/// A back-off lasts five minutes at most, and the kubelet may hold a repeated event back for five more. After a longer
+/// silence, it is over.
+const LONGEST_SILENT_BACK_OFF: Time = 10 * MINUTE;
+
+/// A bar in time, before it is fitted to the view.
+pub struct Period {
+    state: State,
+    start: When,
+    from: Time,
+    to: Time,
+    health: Health,
+    uncertain: bool,
 }
 
-impl State {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Pending => "pending",
-            Self::Starting | Self::Pulled => "starting",
-            Self::Pulling => "pulling",
-            Self::Running => "running",
-            Self::NotReady => "not ready",
-            Self::BackOff => "back-off",
-            Self::Failed => "failed",
-            Self::Terminated => "terminated",
-        }
-    }
-
-    fn after(event: &Event) -> Option<Self> {
-        Some(match event.reason() {
-            "FailedScheduling" => Self::Pending,
-            "Scheduled" => Self::Starting,
-            "Pulling" => Self::Pulling,
-            "Pulled" => Self::Pulled,
-            "Started" if !event.is_about_init_container() => Self::Running,
-            "BackOff" => Self::BackOff,
-            "Evicted" => Self::Failed,
-            "Killing" if event.message().starts_with("Stopping") => Self::Terminated,
-            _ => return None,
-        })
-    }
+#[derive(Clone, Copy)]
+enum End {
+    /// The next state began.
+    Change(Moment),
+    Capture(Time),
+    /// It ended then or later, and the dump does not tell when.
+    LastSeen(Moment),
 }
 
-fn changes(analysis: &Analysis, pod: &Object, name: Option<&str>) -> Vec<(Moment, State)> {
-    let dump = &analysis.dump;
-    let mut changes = Vec::new();
-    let mut add = |moment: Option<Moment>, state| changes.extend(moment.map(|moment| (moment, state)));
-    let dated = |value: Value| value.time().map(Moment::exact);
-    if name.is_none() {
-        let from_row = pod.printed("status").exists() && pod.events.is_empty() && pod.health.is_good();
-        add(
-            dump.created(pod).map(|created| Moment {
-                slack: if from_row { created.slack.max(3 * SECOND) } else { created.slack },
-                ..created
-            }),
-            if from_row { State::Running } else { State::Pending },
-        );
-        add(dated(pod.at("status.startTime")), State::Starting);
-    }
-    for event in dump.events_of(pod).rev().take(300).filter(|event| name.is_none() || event.container() == name) {
-        let Some(state) = State::after(event) else { continue };
-        // A container that is gone from a pod that lives on was only restarted.
-        if state != State::Terminated || !pod.health.is_good() || pod.health == Health::Done {
-            add(event.first.filter(|_| event.count > Some(1)), state);
-            add(event.last, state);
-        }
-    }
-    for container in
-        Container::all(pod.root()).filter(|container| name.map_or(!container.init, |name| name == container.name))
-    {
-        let (now, before) = (container.status.get("state").first(), container.status.at("lastState.terminated"));
-        add(dated(before.get("startedAt")), State::Running);
-        add(
-            dated(before.get("finishedAt"))
-                .filter(|ended| dated(now.get("startedAt")).is_none_or(|started| started > *ended)),
-            State::BackOff,
-        );
-        add(dated(now.get("startedAt")), State::Running);
-        add(
-            dated(now.get("finishedAt")),
-            if now.get("exitCode").integer() == Some(0) { State::Terminated } else { State::Failed },
-        );
-    }
-    let ready = pod.root().condition("Ready");
-    if pod.status == "Running" && ready.get("status").is_false() && name.is_none() {
-        let since = changes.iter().map(|change| change.0).chain(dated(ready.get("lastTransitionTime"))).max();
-        changes.extend(since.map(|since| (since, State::NotReady)));
-    }
-    // Ages that no date anchors cannot share a bar with dates.
-    let any_dated = changes.iter().any(|change| change.0.is_dated());
-    changes.retain(|change| change.0.is_dated() == any_dated);
-    changes.sort_by_cached_key(|(moment, state)| (moment.middle(), *state));
-    changes.dedup_by_key(|change| change.1.name());
-    changes
-}
-
-fn node_changes(node: &Object) -> Vec<(Moment, State)> {
-    let since =
-        node.root().condition("Ready").get("lastTransitionTime").time().filter(|_| node.health == Health::Broken);
-    Vec::from_iter(since.map(|since| (Moment::exact(since), State::NotReady)))
-}
-
-pub fn of(analysis: &Analysis, pod: &Object, container: Option<&str>, place: &dyn Fn(Time) -> f64) -> Vec<Bar> {
-    let changes = if pod.is(kinds::NODE) { node_changes(pod) } else { changes(analysis, pod, container) };
-    let capture = analysis.dump.clocks[pod.file].capture.map_or(0, |capture| capture.at);
-    // After ten minutes of running, the kubelet too takes a container's earlier crashes to be over.
-    let is_long_run = |pair: &[(Moment, State)]| {
-        pair[0].1 == State::Running && pair[1].0.middle() - pair[0].0.middle() >= 10 * MINUTE
-    };
+/// The periods of a pod or a node, or of one container.
+pub fn periods(analysis: &Analysis, object: &Object, container: Option<&str>) -> Vec<Period> {
+    let changes = states::changes(&analysis.dump, object, container);
+    let is_long_run =
+        |pair: &[Change]| pair[0].state == State::Running && pair[1].at.middle() - pair[0].at.middle() >= RECOVERY;
     let last_recovery = changes.windows(2).rposition(is_long_run).unwrap_or(0);
-    let bar = |(index, (start, state)): (usize, &(Moment, State))| {
-        let next = changes.get(index + 1).map(|change| change.0);
-        let (from, to) =
-            (place(start.middle()), place(next.map_or(if start.is_dated() { capture } else { 0 }, Moment::middle)));
+    let at_capture = analysis.health(object);
+    let mut periods = Vec::new();
+    for (index, change) in changes.iter().enumerate() {
+        let end = end_of(analysis, object, change, changes.get(index + 1));
+        let (to, uncertain_end) = match end {
+            End::Change(next) => (next.middle(), is_rough(next)),
+            End::Capture(capture) => (capture, object.is_inferred()),
+            End::LastSeen(seen) if seen.middle() <= change.at.middle() => continue,
+            End::LastSeen(seen) => (seen.middle(), true),
+        };
         // Only the trouble that lasts until capture can be red.
-        let now = if index >= last_recovery { analysis.health(pod) } else { Health::Recovered };
-        let health = match state {
+        let trouble = if index >= last_recovery { at_capture } else { Health::Recovered };
+        let health = match change.state {
             State::Running => Health::Healthy,
             State::Terminated => Health::Done,
-            State::BackOff | State::Failed | State::NotReady => now.max(Health::Recovered),
-            _ if now.is_bad() && next.is_none() => now,
+            State::BackOff | State::Failed | State::NotReady => trouble.max(Health::Recovered),
+            _ if trouble.is_bad() && matches!(end, End::Capture(_)) => trouble,
             _ => Health::Unknown,
         };
-        let uncertain = start.slack > 2 * SECOND || next.map_or(pod.is_inferred(), |next| next.slack > 2 * SECOND);
-        let is_gone = next.is_none()
-            && pod.is_inferred()
-            && (*state == State::Terminated || pod.former || analysis.dump.is_absent(pod));
-        let shown = to >= 0.0 && from <= 1.0 && !is_gone;
-        shown.then(|| Bar {
-            from: from.max(0.0) as f32,
-            to: to.min(1.0) as f32,
-            state: state.name().into(),
+        periods.push(Period {
+            state: change.state,
+            start: analysis.when(change.at, object.file),
+            from: change.at.middle(),
+            to,
             health,
-            uncertain,
-            start: analysis.when(*start, pod.file),
-        })
+            uncertain: is_rough(change.at) || uncertain_end,
+        });
+    }
+    periods
+}
+
+fn end_of(analysis: &Analysis, object: &Object, change: &Change, next: Option<&Change>) -> End {
+    let is_gone = !analysis.is_present(object) || (object.is_inferred() && change.state == State::Terminated);
+    let end = match next {
+        Some(next) => End::Change(next.at),
+        None if is_gone => End::LastSeen(last_sign_of(analysis, object, change)),
+        None if change.at.is_dated() => End::Capture(analysis.dump.clocks[object.file].capture.map_or(0, |at| at.at)),
+        None => End::Capture(0),
     };
-    changes.iter().enumerate().filter_map(bar).collect()
+    let until = match end {
+        End::Capture(_) if is_waiting(object) => return end,
+        End::Capture(time) => time,
+        End::Change(moment) | End::LastSeen(moment) => moment.earliest(),
+    };
+    if change.state == State::BackOff && until - change.last_seen.at > LONGEST_SILENT_BACK_OFF {
+        return End::LastSeen(change.last_seen);
+    }
+    end
+}
+
+/// Whether a pod's own status says that it still waits to start a container. A table's row has only the reason.
+fn is_waiting(pod: &Object) -> bool {
+    pod.status.ends_with("BackOff") || Container::all(pod.root()).any(|own| own.status.at("state.waiting").exists())
+}
+
+/// The latest time at which an object that is gone is known to have been there.
+fn last_sign_of(analysis: &Analysis, object: &Object, change: &Change) -> Moment {
+    let dump = &analysis.dump;
+    let events = dump.events_of(object).filter_map(|event| event.last);
+    let older_bundle =
+        dump.files[object.file].collected.as_ref().filter(|_| !object.is_inferred() && dump.is_history(object.file));
+    let collected = older_bundle.and_then(|bundle| bundle.captured).map(Moment::exact);
+    let signs = events.chain(collected).filter(|sign| sign.is_dated() == change.at.is_dated());
+    signs.fold(change.last_seen, Moment::max)
+}
+
+/// Fits periods to the view. Of more than it has columns, those that end in the column of the one before are left out.
+pub fn in_view(periods: &[Period], viewport: &Viewport) -> Vec<Bar> {
+    let is_crowded = periods.len() > viewport.columns;
+    let column_of = |position: f32| (position * viewport.columns as f32) as usize;
+    let mut bars: Vec<Bar> = Vec::new();
+    for period in periods {
+        let from = (viewport.position)(period.from) as f32;
+        let to = (viewport.position)(period.to) as f32;
+        let is_covered = is_crowded && bars.last().is_some_and(|last| column_of(last.to) == column_of(to));
+        if to < 0.0 || from > 1.0 || is_covered {
+            continue;
+        }
+        bars.push(Bar {
+            from: from.max(0.0),
+            to: to.min(1.0),
+            state: period.state.name().into(),
+            health: period.health,
+            uncertain: period.uncertain,
+            start: period.start,
+        });
+    }
+    bars
 }

@@ -1,0 +1,187 @@
+//! The one filter language of all lists.
+
+mod parse;
+mod pattern;
+
+pub use parse::Equations;
+use parse::Term;
+pub use pattern::{source_of, text_pattern};
+use regex::bytes::Regex;
+
+use super::{Analysis, Item};
+use crate::api::view::Scope;
+use crate::diagnose::State;
+use crate::kinds;
+use crate::link::{Event, Object, Phrase};
+use crate::model::selector::Selector;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Namespace,
+    Kind,
+    Name,
+    Node,
+    Status,
+    Reason,
+    Type,
+}
+
+enum Test {
+    Text(Regex),
+    Field(Field, Regex),
+    Labels(Selector),
+}
+
+pub struct Filter {
+    namespace: String,
+    terms: Vec<Term>,
+    /// What is wrong with the filter. The terms that are right still apply.
+    pub hint: String,
+}
+
+impl Filter {
+    pub fn parse(scope: &Scope, equations: Equations) -> Self {
+        let parsed = parse::parse(&scope.filter, equations);
+        Self { namespace: scope.namespace.clone(), terms: parsed.terms, hint: parsed.hint }
+    }
+
+    /// The first text that must be there.
+    pub fn sought(&self) -> Option<&Regex> {
+        self.terms.iter().find_map(|term| match &term.test {
+            Test::Text(pattern) if !term.negated => Some(pattern),
+            _ => None,
+        })
+    }
+
+    /// Matches words against what an object's row shows.
+    pub fn matches(&self, analysis: &Analysis, object: &Object) -> bool {
+        self.matches_with(analysis, Item::Object(object.id), &|pattern| row_shows(analysis, object, pattern))
+    }
+
+    /// Matches words by `has_text`, and all else against the item.
+    pub fn matches_with(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
+        self.is_in_namespace(analysis.object(item))
+            && self.terms.iter().all(|term| term.test.holds(analysis, item, has_text) != term.negated)
+    }
+
+    fn is_in_namespace(&self, object: &Object) -> bool {
+        self.namespace.is_empty()
+            || *object.namespace == self.namespace
+            || (object.is(kinds::NAMESPACE) && *object.name == self.namespace)
+    }
+
+    /// Whether each event of the dump matches.
+    pub fn matching_events(&self, analysis: &Analysis) -> Vec<bool> {
+        let dump = &analysis.dump;
+        let mut matching: Vec<bool> = match self.namespace.as_str() {
+            "" => vec![true; dump.events.len()],
+            _ => dump.events.iter().map(|event| self.is_in_namespace(&dump[event.about])).collect(),
+        };
+        for term in &self.terms {
+            let mut test = EventTest::new(analysis, &term.test);
+            for (event, matches) in dump.events.iter().zip(&mut matching) {
+                *matches = *matches && test.holds(event) != term.negated;
+            }
+        }
+        matching
+    }
+}
+
+/// One test of many events. They share their objects and their texts, so each of those is tested once.
+struct EventTest<'a> {
+    analysis: &'a Analysis,
+    test: &'a Test,
+    of_objects: Vec<Option<bool>>,
+    of_phrases: Vec<Option<bool>>,
+}
+
+impl<'a> EventTest<'a> {
+    fn new(analysis: &'a Analysis, test: &'a Test) -> Self {
+        let dump = &analysis.dump;
+        Self { analysis, test, of_objects: vec![None; dump.objects.len()], of_phrases: vec![None; dump.phrase_count] }
+    }
+
+    fn holds(&mut self, event: &Event) -> bool {
+        let wording = &event.wording;
+        match self.test {
+            Test::Text(pattern) => {
+                self.holds_for_object(event) || wording.phrases().into_iter().any(|phrase| self.says(phrase, pattern))
+            }
+            Test::Field(Field::Reason, pattern) => self.says(&wording.reason, pattern),
+            Test::Field(Field::Type, pattern) => self.says(&wording.event_type, pattern),
+            Test::Field(Field::Status, pattern) => {
+                has_field(self.analysis, Item::Event(event.id), Field::Status, pattern)
+            }
+            Test::Field(..) | Test::Labels(_) => self.holds_for_object(event),
+        }
+    }
+
+    fn says(&mut self, phrase: &Phrase, pattern: &Regex) -> bool {
+        *self.of_phrases[phrase.number].get_or_insert_with(|| pattern.is_match(phrase.text.as_bytes()))
+    }
+
+    fn holds_for_object(&mut self, event: &Event) -> bool {
+        *self.of_objects[event.about.0 as usize].get_or_insert_with(|| {
+            let object = &self.analysis.dump[event.about];
+            self.test.holds(self.analysis, Item::Object(object.id), &|pattern| is_named(object, pattern))
+        })
+    }
+}
+
+impl Test {
+    fn holds(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
+        match self {
+            Self::Text(pattern) => has_text(pattern),
+            Self::Field(field, pattern) => has_field(analysis, item, *field, pattern),
+            Self::Labels(selector) => analysis.object(item).labels().is_some_and(|labels| selector.matches(labels)),
+        }
+    }
+}
+
+fn has_field(analysis: &Analysis, item: Item, field: Field, pattern: &Regex) -> bool {
+    let fits = |text: &str| pattern.is_match(text.as_bytes());
+    let object = analysis.object(item);
+    let finding = analysis.finding_of(item);
+    let finding_has_status =
+        || finding.is_some_and(|finding| fits(finding.label()) || (finding.state == State::Active && fits("active")));
+    match (field, analysis.event(item)) {
+        (Field::Namespace, _) => fits(&object.namespace),
+        (Field::Kind, _) => fits(&object.kind.name),
+        (Field::Name, _) => fits(&object.name),
+        (Field::Node, _) => fits(analysis.dump.node_name(object)),
+        (Field::Status, Some(event)) => fits(event.event_type()) || finding_has_status(),
+        (Field::Status, None) => {
+            fits(status_at_capture(object))
+                || fits(analysis.health(object).name())
+                || finding_has_status()
+                || (object.is_inferred() && fits("inferred"))
+        }
+        (Field::Reason, Some(event)) => fits(event.reason()),
+        (Field::Reason, None) => {
+            fits(status_at_capture(object))
+                || finding.is_some_and(|finding| fits(finding.rule_name()))
+                || analysis.dump.events_of(object).any(|event| fits(event.reason()))
+        }
+        (Field::Type, Some(event)) => fits(event.event_type()),
+        (Field::Type, None) => fits(object.at("spec.type").or(object.at("type")).text()),
+    }
+}
+
+/// A pod that was running when an older bundle was made must not answer to `status:running`.
+fn status_at_capture(object: &Object) -> &str {
+    if object.former { "earlier" } else { &object.status }
+}
+
+/// Whether an object's name, namespace or kind has the text.
+pub fn is_named(object: &Object, pattern: &Regex) -> bool {
+    [&*object.name, &object.namespace, &object.kind.name].iter().any(|part| pattern.is_match(part.as_bytes()))
+}
+
+fn row_shows(analysis: &Analysis, object: &Object, pattern: &Regex) -> bool {
+    let fits = |text: &str| !text.is_empty() && pattern.is_match(text.as_bytes());
+    is_named(object, pattern)
+        || fits(status_at_capture(object))
+        || fits(analysis.dump.node_name(object))
+        || analysis.finding_of(Item::Object(object.id)).is_some_and(|finding| fits(finding.rule_name()))
+        || analysis.shown_fields(object).lines().any(fits)
+}

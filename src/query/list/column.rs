@@ -1,0 +1,113 @@
+//! A column of a list, and the values in it.
+
+use std::borrow::Cow;
+
+use regex::bytes::Regex;
+
+use crate::api::view::{self, Cell, Style};
+use crate::model::health::Health;
+use crate::model::time::Moment;
+use crate::model::words;
+use crate::query::{Analysis, Item, search};
+
+/// A value that can be both shown and sorted by.
+pub enum Datum<'a> {
+    Unknown,
+    Text(Cow<'a, str>),
+    Object {
+        kind: &'a str,
+        name: &'a str,
+    },
+    Status(Cow<'a, str>, Health),
+    Number {
+        value: i64,
+        print: fn(i64) -> String,
+    },
+    Share {
+        share: f64,
+        text: String,
+    },
+    When {
+        moment: Moment,
+        file: usize,
+    },
+    /// The field of an item in which the filter's text stands.
+    Match(Item),
+}
+
+/// What a value is sorted by.
+pub(super) enum SortKey<'a> {
+    Number(i64),
+    /// By the first text, and then by the second.
+    Texts(Cow<'a, str>, &'a str),
+}
+
+/// Shares are sorted as whole numbers of these parts.
+const SHARE_PARTS: f64 = 1e6;
+
+impl<'a> Datum<'a> {
+    pub fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub fn count(number: Option<i64>) -> Self {
+        Self::number(number, |number| number.to_string())
+    }
+
+    pub fn number(number: Option<i64>, print: fn(i64) -> String) -> Self {
+        number.map_or(Self::Unknown, |value| Self::Number { value, print })
+    }
+
+    /// `2/3`.
+    pub fn ratio(part: i64, whole: i64) -> Self {
+        Self::Share { share: part as f64 / whole.max(1) as f64, text: format!("{part}/{whole}") }
+    }
+
+    /// Text is put on one line, of at most `length` characters.
+    pub(super) fn cell(self, analysis: &Analysis, sought: Option<&Regex>, length: usize) -> Cell {
+        match self {
+            Self::Unknown => Cell::default(),
+            Self::Text(text) => Cell::of(words::shorten(&text, length)),
+            Self::Object { kind, name } => Cell::of(format!("{kind}/{name}")),
+            Self::Status(text, health) => Cell::of(text).with(health),
+            Self::Number { value, print } => Cell::of(print(value)),
+            Self::Share { text, .. } => Cell::of(text),
+            Self::When { moment, file } => analysis.when_cell(Some(moment), file),
+            Self::Match(item) => {
+                let context = |pattern| Some(search::context(search::field_with(analysis, item, pattern)?, pattern));
+                Cell::of(sought.and_then(context).unwrap_or_default())
+            }
+        }
+    }
+
+    pub(super) fn sort_key(self) -> SortKey<'a> {
+        match self {
+            Self::Unknown | Self::Match(_) => SortKey::Number(i64::MIN),
+            Self::Text(text) | Self::Status(text, _) => SortKey::Texts(text, ""),
+            Self::Object { kind, name } => SortKey::Texts(kind.into(), name),
+            Self::Number { value, .. } => SortKey::Number(value),
+            Self::Share { share, .. } => SortKey::Number((share * SHARE_PARTS) as i64),
+            Self::When { moment, .. } => SortKey::Number(moment.at),
+        }
+    }
+}
+
+/// In pixels.
+#[derive(Clone, Copy)]
+pub enum Width {
+    Fixed(u16),
+    /// It grows into the room that is left.
+    AtLeast(u16),
+}
+
+pub struct Column {
+    pub title: &'static str,
+    pub style: Style,
+    pub width: Width,
+    pub value: for<'a> fn(&'a Analysis, Item) -> Datum<'a>,
+}
+
+pub fn heading(title: &str, style: Style, width: Width) -> view::Column {
+    let (Width::Fixed(pixels) | Width::AtLeast(pixels)) = width;
+    view::Column { title: title.into(), style, width: pixels, grows: matches!(width, Width::AtLeast(_)) }
+}

@@ -1,0 +1,122 @@
+//! What a query lets through, in order and under its headings.
+
+use std::cell::LazyCell;
+
+use regex::bytes::Regex;
+use rustc_hash::FxHashMap;
+
+use super::{Definition, Grouping, Words, is_former};
+use crate::api::view::ListQuery;
+use crate::model::time::Time;
+use crate::query::filter::{Equations, Filter};
+use crate::query::{Analysis, Item, search};
+
+const NO_GROUP: &str = "(none)";
+const FORMER_GROUP: &str = "Earlier, gone at capture";
+
+pub enum Entry {
+    Heading { name: String, count: usize },
+    Item(Item),
+}
+
+pub struct Selection {
+    pub query: ListQuery,
+    pub filter: Filter,
+    pub entries: Vec<Entry>,
+    /// The number of items that count.
+    pub matching: usize,
+}
+
+impl Selection {
+    /// `sorted` is the whole list in the query's order.
+    pub fn new(analysis: &Analysis, definition: &Definition, query: &ListQuery, sorted: &[Item]) -> Self {
+        let equations = match definition.words {
+            Words::FilterRows => Equations::AreLabelSelectors,
+            Words::SearchFields => Equations::AreText,
+        };
+        let filter = Filter::parse(&query.scope, equations);
+        let mut items = match definition.words {
+            Words::FilterRows => filtered(analysis, &filter, sorted),
+            Words::SearchFields => found(analysis, &filter, sorted),
+        };
+        if let Some(range) = query.range {
+            items.retain(|item| overlap(analysis, *item, range).is_some());
+            if query.sort.is_empty() {
+                items.sort_by_cached_key(|item| overlap(analysis, *item, range));
+            }
+        }
+
+        let former: Vec<Item> = items.extract_if(.., |item| is_former(analysis, *item)).collect();
+        // A list counts what was there at capture, but a search counts all that it found.
+        let matching = items.len() + if definition.words == Words::SearchFields { former.len() } else { 0 };
+        let mut entries = match definition.groupings.iter().find(|grouping| grouping.name == query.group) {
+            Some(grouping) => grouped(analysis, items, grouping),
+            None => items.into_iter().map(Entry::Item).collect(),
+        };
+        if !former.is_empty() {
+            push_group(&mut entries, FORMER_GROUP, former);
+        }
+        Self { query: query.clone(), filter, entries, matching }
+    }
+}
+
+fn filtered(analysis: &Analysis, filter: &Filter, items: &[Item]) -> Vec<Item> {
+    let events = LazyCell::new(|| filter.matching_events(analysis));
+    let matches = |item: &Item| match *item {
+        Item::Event(id) => events[id.0 as usize],
+        Item::Object(id) => filter.matches(analysis, &analysis.dump[id]),
+    };
+    items.iter().copied().filter(matches).collect()
+}
+
+fn found(analysis: &Analysis, filter: &Filter, items: &[Item]) -> Vec<Item> {
+    if filter.sought().is_none() {
+        return Vec::new();
+    }
+    let matches = |item: &Item| {
+        let has_text = |pattern: &Regex| search::field_with(analysis, *item, pattern).is_some();
+        filter.matches_with(analysis, *item, &has_text)
+    };
+    items.iter().copied().filter(matches).collect()
+}
+
+/// How an event lies to a time range, the more telling first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Overlap {
+    StartsOrEndsInside,
+    /// It repeats from before the range until after it.
+    PassesThrough,
+}
+
+fn overlap(analysis: &Analysis, item: Item, (start, end): (Time, Time)) -> Option<Overlap> {
+    let event = analysis.event(item)?;
+    let last = event.last?;
+    let first = event.first.unwrap_or(last);
+    if last.at < start || first.earliest() > end {
+        return None;
+    }
+    Some(if first.at < start && last.at > end { Overlap::PassesThrough } else { Overlap::StartsOrEndsInside })
+}
+
+/// Groups come in the order of their first rows, which keeps trouble first.
+fn grouped(analysis: &Analysis, items: Vec<Item>, grouping: &Grouping) -> Vec<Entry> {
+    let mut positions = FxHashMap::default();
+    let mut groups: Vec<(String, Vec<Item>)> = Vec::new();
+    for item in items {
+        let position = *positions.entry((grouping.group_of)(analysis, item)).or_insert_with_key(|name| {
+            groups.push((name.to_string(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].1.push(item);
+    }
+    let mut entries = Vec::new();
+    for (name, members) in groups {
+        push_group(&mut entries, if name.is_empty() { NO_GROUP } else { &name }, members);
+    }
+    entries
+}
+
+fn push_group(entries: &mut Vec<Entry>, name: &str, members: Vec<Item>) {
+    entries.push(Entry::Heading { name: name.into(), count: members.len() });
+    entries.extend(members.into_iter().map(Entry::Item));
+}

@@ -1,0 +1,98 @@
+//! The section of one container.
+
+use itertools::Itertools;
+
+use super::section::{self, VALUE_LENGTH, one_line};
+use crate::api::view::{Cell, Section};
+use crate::kinds::pod::{self, Container};
+use crate::link::Object;
+use crate::model::health::Health;
+use crate::model::time::{self, Moment};
+use crate::model::tree::{Tag, Value};
+use crate::model::words;
+use crate::query::Analysis;
+
+/// What the API gives a probe that does not say, in seconds.
+const DEFAULT_PROBE_PERIOD: i64 = 10;
+const DEFAULT_PROBE_TIMEOUT: i64 = 1;
+
+pub fn section(analysis: &Analysis, pod: &Object, container: Container) -> Section {
+    let Container { spec, status, .. } = container;
+    let now = status.get("state").first();
+    let when = |value: Value| analysis.when_cell(value.time().map(Moment::exact), pod.file);
+    let command = format!("{} {}", one_line(spec.get("command")), one_line(spec.get("args")));
+    let facts = [
+        ("State", Cell::of(state(now)).with(health(analysis, pod, status))),
+        ("Started", when(now.get("startedAt"))),
+        ("Last state", Cell::of(state(status.get("lastState").first()))),
+        ("Last ended", when(container.last_end().get("finishedAt"))),
+        ("Restarts", Cell::of(status.text_at("restartCount"))),
+        ("Image", Cell::of(container.image())),
+        ("Command", Cell::of(command.trim())),
+        ("Ports", Cell::of(spec.each("ports").map(port).join(", "))),
+        ("Requests", Cell::of(one_line(spec.at("resources.requests")))),
+        ("Limits", Cell::of(one_line(spec.at("resources.limits")))),
+        ("Startup", probe(spec.get("startupProbe"))),
+        ("Liveness", probe(spec.get("livenessProbe"))),
+        ("Readiness", probe(spec.get("readinessProbe"))),
+        ("Environment", Cell::of(spec.each("env").map(variable).join("\n"))),
+    ];
+    section::facts(&format!("{} {}", role(&container), container.name), facts)
+}
+
+fn role(container: &Container) -> &'static str {
+    if container.is_sidecar() {
+        return "Sidecar";
+    }
+    if container.init { "Init container" } else { "Container" }
+}
+
+fn health(analysis: &Analysis, pod: &Object, status: Value) -> Health {
+    let now = status.get("state").first();
+    if now.get("exitCode").integer() == Some(0) {
+        return Health::Done;
+    }
+    if now.key() == "running" && status.get("ready").is_true() {
+        return if pod.former { Health::Unknown } else { Health::Healthy };
+    }
+    analysis.health(pod).max(Health::Recovered)
+}
+
+/// `terminated, Error, exit code 1, after 54 s`.
+fn state(state: Value) -> String {
+    let mut parts = vec![state.key().to_owned()];
+    if let Some(reason) = state.get("reason").non_empty() {
+        parts.push(reason.into());
+    }
+    if let Some(code) = state.get("exitCode").non_empty() {
+        parts.push(format!("exit code {code}"));
+    }
+    if let Some((started, finished)) = state.get("startedAt").time().zip(state.get("finishedAt").time()) {
+        parts.push(format!("after {}", time::duration((finished - started).max(0))));
+    }
+    if let Some(message) = state.get("message").non_empty() {
+        parts.push(words::shorten(message, VALUE_LENGTH));
+    }
+    parts.join(", ")
+}
+
+fn probe(probe: Value) -> Cell {
+    let Some(action) = probe.children().find(|field| field.tag() == Tag::Map) else { return Cell::default() };
+    let period = probe.get("periodSeconds").integer().unwrap_or(DEFAULT_PROBE_PERIOD);
+    let timeout = probe.get("timeoutSeconds").integer().unwrap_or(DEFAULT_PROBE_TIMEOUT);
+    let delay = probe.get("initialDelaySeconds").integer().unwrap_or(0);
+    Cell::of(format!("{} {}; every {period} s, timeout {timeout} s, after {delay} s", action.key(), one_line(action)))
+}
+
+fn port(port: Value) -> String {
+    format!("{}/{} {}", port.text_at("containerPort"), pod::protocol(port), port.text_at("name")).trim().into()
+}
+
+fn variable(variable: Value) -> String {
+    let name = variable.text_at("name");
+    let source = variable.get("valueFrom");
+    if source.exists() {
+        return format!("{name}=({})", one_line(source.first()));
+    }
+    format!("{name}={}", one_line(variable.get("value")))
+}
