@@ -1,6 +1,6 @@
 //! One event of the dump, merged from all its records.
 
-use super::{ObjectId, Phrase, RecordId};
+use super::{ObjectId, Phrase, RecordId, Wording, event_fields};
 use crate::model::form::PRINTED;
 use crate::model::pattern::between;
 use crate::model::time::{self, Moment, Time};
@@ -14,50 +14,16 @@ pub struct Event {
     pub id: EventId,
     pub about: ObjectId,
     pub tree: Tree,
-    /// The record that `tree` comes from, and the others of the same event.
+    /// The record that `tree` comes from.
     pub record: RecordId,
+    /// The other records of the same event.
     pub others: Vec<RecordId>,
-    /// Its type, reason and message.
+    pub wording: Wording,
     pub phrases: [Phrase; 3],
-    pub wording: super::Wording,
     pub warning: bool,
     pub count: Option<i64>,
     pub first: Option<Moment>,
     pub last: Option<Moment>,
-}
-
-pub(super) fn message(event: Value<'_>) -> &str {
-    let message = event.get("message");
-    if message.exists() { message } else { event.get("note") }.text()
-}
-
-pub(super) fn regarding(event: Value) -> Value {
-    let core = event.get("involvedObject");
-    if core.exists() { core } else { event.get("regarding") }
-}
-
-pub(super) fn first_date(event: Value) -> Option<Time> {
-    ["firstTimestamp", "eventTime", "deprecatedFirstTimestamp"].iter().find_map(|path| event.at(path).time())
-}
-
-pub(super) fn last_date(event: Value) -> Option<Time> {
-    let paths = [
-        "series.lastObservedTime",
-        "lastTimestamp",
-        "deprecatedLastTimestamp",
-        "eventTime",
-        "firstTimestamp",
-        "metadata.creationTimestamp",
-    ];
-    paths.iter().find_map(|path| event.at(path).time())
-}
-
-/// `complete` tells that a count left out means one.
-pub(super) fn count(event: Value, complete: bool) -> Option<i64> {
-    let stated = ["series.count", "count", "deprecatedCount"]
-        .iter()
-        .find_map(|path| event.at(path).integer().filter(|count| *count > 0));
-    stated.or(complete.then_some(1))
 }
 
 impl Event {
@@ -70,70 +36,70 @@ impl Event {
     }
 
     pub fn event_type(&self) -> &str {
-        &self.phrases[0].text
+        &self.wording.event_type.text
     }
 
     pub fn reason(&self) -> &str {
-        &self.phrases[1].text
+        &self.wording.reason.text
     }
 
     pub fn message(&self) -> &str {
-        &self.phrases[2].text
+        &self.wording.message.text
     }
 
     /// `×12` between two texts, or nothing where it happened once or the count is unknown.
     pub fn repeats(&self, before: &str, after: &str) -> String {
-        self.count.filter(|count| *count > 1).map_or(String::new(), |count| format!("{before}×{count}{after}"))
+        match self.count {
+            Some(count) if count > 1 => format!("{before}×{count}{after}"),
+            _ => String::new(),
+        }
     }
 
     pub fn printed_age(&self) -> Option<&str> {
         self.root().get(PRINTED).get("age").non_empty()
     }
 
+    /// The component that reported it.
     pub fn source(&self) -> &str {
-        ["source.component", "reportingComponent", "reportingController"]
-            .iter()
-            .find_map(|path| self.root().at(path).non_empty())
-            .unwrap_or("")
+        self.first_of(&["source.component", "reportingComponent", "reportingController"]).unwrap_or("")
     }
 
     /// The node of the kubelet that reported it.
     pub fn node(&self) -> Option<&str> {
-        let host = ["source.host", "deprecatedSource.host", "reportingInstance"]
-            .iter()
-            .find_map(|path| self.root().at(path).non_empty());
-        host.filter(|_| self.source() == "kubelet")
+        if self.source() != "kubelet" {
+            return None;
+        }
+        self.first_of(&["source.host", "deprecatedSource.host", "reportingInstance"])
+    }
+
+    fn first_of(&self, paths: &[&str]) -> Option<&str> {
+        paths.iter().find_map(|path| self.root().at(path).non_empty())
     }
 
     pub fn is_about_init_container(&self) -> bool {
-        regarding(self.root()).text_at("fieldPath").starts_with("spec.initContainers")
+        event_fields::regarding(self.root()).text_at("fieldPath").starts_with("spec.initContainers")
     }
 
     /// The container that it is about, by its field path or else by its message.
     pub fn container(&self) -> Option<&str> {
-        let message = self.message();
-        let word_after =
-            |phrase: &str| message.split_once(phrase)?.1.trim_start_matches([':', ' ']).split([' ', '\n']).next();
-        let named = || match self.reason() {
-            "Created" | "Started" => word_after("ed container").filter(|word| !matches!(*word, "" | "with")),
-            "Killing" => word_after("Stopping container ").or_else(|| between(message, "Container ", " failed")),
-            "BackOff" => between(message, "failed container ", " in pod"),
-            _ => None,
-        };
-        between(regarding(self.root()).text_at("fieldPath"), "{", "}").or_else(named)
+        event_fields::container(self.root())
     }
 
+    /// The image that its message names. Never empty.
     pub fn image(&self) -> Option<&str> {
-        between(self.message(), "image \"", "\"")
+        match between(self.message(), "image \"", "\"")? {
+            // Where CRI-O refuses a short name, the kubelet has none to quote, and only CRI-O's own words tell it.
+            "" => between(self.message(), "image name ", " ").filter(|image| !image.is_empty()),
+            image => Some(image),
+        }
     }
 
     /// How long a finished pull took, and the image's size where the kubelet gave it.
     pub fn pull(&self) -> Option<(Time, Option<u64>)> {
-        let message = Some(self.message()).filter(|message| message.starts_with("Successfully pulled"))?;
-        let took = message.rsplit_once("\" in ")?.1.split(' ').next()?.trim_end_matches('.');
-        Some((
-            time::parse_duration(took)?,
-            between(message, "Image size: ", " bytes").and_then(|size| size.parse().ok()),
-        ))
+        let message = self.message().strip_prefix("Successfully pulled")?;
+        let (_, after_image) = message.rsplit_once("\" in ")?;
+        let took = after_image.split(' ').next()?.trim_end_matches('.');
+        let size = between(message, "Image size: ", " bytes").and_then(|size| size.parse().ok());
+        Some((time::parse_duration(took)?, size))
     }
 }

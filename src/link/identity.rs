@@ -1,153 +1,72 @@
 //! Which records and references mean the same object: those with its group, kind, namespace and name, unless a
 //! different uid tells a recreated object from the old one.
 
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
-
-use super::{Dump, Object, ObjectId, RecordId};
+use super::names::{Mark, NameId};
+use super::object::is_masked;
+use super::{Linker, Object, ObjectId, RecordId, incarnations};
+use crate::kinds;
 use crate::kinds::Kind;
-use crate::kinds::KindId;
 use crate::model::form::Form;
-use crate::model::tree::Tree;
-use crate::read::file::File;
+use crate::model::tree::{Tree, Value};
 
-/// The most objects of one name that are told apart by their uids.
-const INCARNATIONS: usize = 200;
-
-#[derive(Default)]
-pub struct Names {
-    /// By a hash of kind, namespace and name; and of kind and name alone.
-    exact: FxHashMap<u64, Vec<ObjectId>>,
-    loose: FxHashMap<u64, Vec<ObjectId>>,
-    namespaces: FxHashSet<Rc<str>>,
-}
-
-impl Names {
-    fn namespace(&mut self, name: &str) -> Rc<str> {
-        self.namespaces.get(name).cloned().unwrap_or_else(|| {
-            let shared = Rc::<str>::from(name);
-            self.namespaces.insert(shared.clone());
-            shared
-        })
-    }
-
-    pub fn namespaces(&self) -> impl Iterator<Item = &str> {
-        self.namespaces.iter().map(|name| &**name).filter(|name| !name.is_empty())
-    }
-}
-
-fn key(kind: &Kind, namespace: &str, name: &str) -> u64 {
-    let mut hasher = FxHasher::default();
-    // Tables print kinds in lower case, so only what case does not change goes into the hash.
-    (kind.name.len(), kind.name.bytes().next().map(|first| first.to_ascii_lowercase()), namespace, name)
-        .hash(&mut hasher);
-    hasher.finish()
-}
-
-fn same_kind(one: &Kind, other: &Kind) -> bool {
-    let any_group = one.api_version.is_empty() || other.api_version.is_empty();
-    std::ptr::eq(one, other)
-        || (one.name.eq_ignore_ascii_case(&other.name) && (any_group || one.group() == other.group()))
-}
-
-/// A uid, unless it is something else in a uid's place: a node's name, a static pod's config hash or a mask.
-fn real_uid<'a>(kind: &Kind, name: &str, uid: &'a str) -> &'a str {
-    let is_hash = uid.len() == 32 && !uid.contains('-');
-    if is_hash || uid == name || uid.contains('*') || kind.name.is_empty() { "" } else { uid }
-}
-
-impl Dump {
-    fn candidates<'a>(
-        &'a self,
-        kind: &'a Kind,
-        namespace: Option<&'a str>,
-        name: &'a str,
-    ) -> impl Iterator<Item = &'a Object> + Clone {
-        let index = if namespace.is_some() { &self.names.exact } else { &self.names.loose };
-        let objects = index.get(&key(kind, namespace.unwrap_or(""), name)).into_iter().flatten().map(|id| &self[*id]);
-        objects.filter(move |object| {
-            &*object.name == name
-                && namespace.is_none_or(|it| it == &*object.namespace)
-                && same_kind(&object.kind, kind)
-        })
-    }
-
-    /// The namespace under which the object is filed. Where one side lacks a namespace, they are the same object only
-    /// if no other has that name.
-    fn filed_under<'a>(&'a self, kind: &'a Kind, namespace: &'a str, name: &'a str) -> Option<&'a str> {
+impl Linker<'_> {
+    /// As [`super::Dump::find`], but an object that is not there is added as inferred, and one that is learns what it
+    /// lacked. `file` is the one that names it.
+    pub fn resolve(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, uid: &str, file: usize) -> ObjectId {
         let namespace = if kind.is_cluster_scoped() { "" } else { namespace };
-        if self.candidates(kind, Some(namespace), name).next().is_some() {
-            return Some(namespace);
-        }
-        let mut others = self.candidates(kind, None, name).map(|object| &*object.namespace);
-        let only = others.next().filter(|only| (only.is_empty() || namespace.is_empty()) && !name.contains('*'))?;
-        others.all(|other| other == only).then_some(only)
-    }
-
-    /// The object with this uid, or without one the latest of that name.
-    pub fn find(&self, kind: &Kind, namespace: &str, name: &str, uid: &str) -> Option<ObjectId> {
-        let candidates = self.candidates(kind, Some(self.filed_under(kind, namespace, name)?), name);
-        let uid = real_uid(kind, name, uid);
-        let found = if uid.is_empty() || candidates.clone().nth(INCARNATIONS).is_some() {
-            let alone = candidates.clone().nth(1).is_none();
-            candidates.max_by_key(|object| {
-                (!alone).then(|| (!object.is_inferred(), object.at("metadata.creationTimestamp").time(), object.id))
-            })
-        } else {
-            candidates
-                .clone()
-                .find(|object| &*object.uid == uid)
-                .or_else(|| candidates.clone().find(|object| object.uid.is_empty()))
+        let mark = Mark::new(kind, name, uid);
+        let id = match self.find_latest(kind, namespace, name) {
+            None => self.add_object(kind, namespace, name, file),
+            Some(latest) => {
+                let (latest, found) = (latest.id, self.incarnation(latest, mark));
+                self.learn_namespace(latest, namespace);
+                found.unwrap_or_else(|| self.add_incarnation(latest, file))
+            }
         };
-        found.map(|object| object.id)
-    }
-
-    pub fn find_named(&self, kind: KindId, namespace: &str, name: &str) -> Option<&Object> {
-        self.find(&Kind::of(kind), namespace, name, "").map(|id| &self[id])
-    }
-
-    /// As [`Self::find`], but an object that is not there is added as inferred, and one that is learns what it lacked.
-    pub(super) fn resolve(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, uid: &str, file: usize) -> ObjectId {
-        let (namespace, uid) = (if kind.is_cluster_scoped() { "" } else { namespace }, real_uid(kind, name, uid));
-        let Some(id) = self.find(kind, namespace, name, uid) else { return self.add(kind, namespace, name, uid, file) };
-        if self[id].namespace.is_empty() && !namespace.is_empty() && !self[id].form.is_complete() {
-            self.object_mut(id).namespace = self.names.namespace(namespace);
-            self.names.exact.entry(key(kind, namespace, name)).or_default().push(id);
-        }
-        let object = self.object_mut(id);
-        if object.uid.is_empty() && !uid.is_empty() {
-            object.uid = uid.into();
-        }
-        if kind.is_exact() && !object.kind.is_exact() {
-            let vague = std::mem::replace(&mut object.kind, kind.clone());
-            self.refile(id, vague.id(), kind.id());
-        }
+        self.learn_mark(id, mark);
+        self.learn_kind(id, kind);
         id
     }
 
-    /// Moves an object from one kind's index to another's.
-    fn refile(&mut self, id: ObjectId, from: KindId, to: KindId) {
-        if from != to {
-            self.by_kind.entry(from).or_default().retain(|other| *other != id);
-            self.by_kind.entry(to).or_default().push(id);
-        }
+    /// An inferred object that is no incarnation of any other.
+    pub fn add_object(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, file: usize) -> ObjectId {
+        let id = ObjectId(self.objects.len() as u32);
+        let name_id = self.names.add(kind, namespace, name, id);
+        let namespace = self.names.intern_namespace(namespace);
+        self.push_inferred(kind.clone(), namespace, name.into(), name_id, file)
     }
 
-    pub(super) fn add(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, uid: &str, file: usize) -> ObjectId {
+    /// An inferred object with the name of another. It counts as an earlier one until the latest is elected anew.
+    pub fn add_incarnation(&mut self, namesake: ObjectId, file: usize) -> ObjectId {
+        let Object { kind, namespace, name, name_id, .. } = &self[namesake];
+        let name_id = *name_id;
+        let id = self.push_inferred(kind.clone(), namespace.clone(), name.clone(), name_id, file);
+        let incarnations = &mut self.dump.names[name_id];
+        incarnations.earlier.push(id);
+        incarnations.index(&self.dump.objects[incarnations.latest.0 as usize]);
+        id
+    }
+
+    fn push_inferred(
+        &mut self,
+        kind: Rc<Kind>,
+        namespace: Rc<str>,
+        name: Box<str>,
+        name_id: NameId,
+        file: usize,
+    ) -> ObjectId {
         let id = ObjectId(self.objects.len() as u32);
-        if !name.is_empty() {
-            self.names.exact.entry(key(kind, namespace, name)).or_default().push(id);
-            self.names.loose.entry(key(kind, "", name)).or_default().push(id);
-        }
         self.by_kind.entry(kind.id()).or_default().push(id);
         self.objects.push(Object {
             id,
-            kind: kind.clone(),
-            namespace: self.names.namespace(namespace),
-            name: name.into(),
-            uid: uid.into(),
+            kind,
+            namespace,
+            name,
+            name_id,
+            uid: Box::default(),
+            config_hash: Box::default(),
             tree: Tree::default(),
             form: Form::Inferred,
             records: Vec::new(),
@@ -163,38 +82,89 @@ impl Dump {
         });
         id
     }
-}
 
-pub fn records(files: &[File]) -> impl Iterator<Item = RecordId> {
-    files
-        .iter()
-        .zip(0..)
-        .flat_map(|(content, file)| (0..content.records.len() as u32).map(move |index| RecordId { file, index }))
+    /// Keeps a uid or a config hash, where the object has none yet.
+    pub fn learn_mark(&mut self, id: ObjectId, mark: Mark) {
+        let object = &mut self.dump.objects[id.0 as usize];
+        let (own, learnt) = match mark {
+            Mark::Uid(uid) => (&mut object.uid, uid),
+            Mark::ConfigHash(hash) => (&mut object.config_hash, hash),
+            Mark::None => return,
+        };
+        if own.is_empty() {
+            *own = learnt.into();
+            self.dump.names[object.name_id].index(object);
+        }
+    }
+
+    fn learn_namespace(&mut self, latest: ObjectId, namespace: &str) {
+        let object = &self.dump.objects[latest.0 as usize];
+        if namespace.is_empty() || !object.namespace.is_empty() || object.form.is_complete() {
+            return;
+        }
+        let name_id = object.name_id;
+        self.dump.names.file_under(&object.kind, namespace, &object.name, name_id);
+        let namespace = self.names.intern_namespace(namespace);
+        for id in self.dump.names[name_id].all() {
+            self.dump.objects[id.0 as usize].namespace = namespace.clone();
+        }
+    }
+
+    fn learn_kind(&mut self, id: ObjectId, kind: &Rc<Kind>) {
+        if self[id].kind.is_exact() || !kind.is_exact() {
+            return;
+        }
+        let vague = std::mem::replace(&mut self.object_mut(id).kind, kind.clone());
+        if vague.id() != kind.id() {
+            // Taking it from the vague kind's list here would cost a pass for each object, so that waits for the end.
+            self.by_kind.entry(kind.id()).or_default().push(id);
+        }
+    }
 }
 
 /// Files every record that is no event under its object. Those that tell the most about their identity go first.
-pub fn add_objects(dump: &mut Dump, files: &[File]) {
-    let mut ids: Vec<RecordId> = records(files).filter(|id| !id.of(files).is_event()).collect();
-    ids.sort_by_cached_key(|id| {
-        let metadata = id.of(files).root().get("metadata");
-        (!metadata.get("uid").exists(), !metadata.get("namespace").exists())
-    });
-    dump.objects.reserve(ids.len() + ids.len() / 4);
-    for id in ids {
-        let record = id.of(files);
-        let metadata = record.root().get("metadata");
-        let (namespace, uid, file) = (metadata.text_at("namespace"), metadata.text_at("uid"), record.origin.file);
-        let name = metadata.get("name").non_empty().unwrap_or_else(|| metadata.text_at("generateName"));
-        // Masked names are all alike, and no two of them are known to be one object.
-        let object = if name.contains("***") && real_uid(&record.kind, name, uid).is_empty() {
-            dump.add(&record.kind, namespace, name, "", file)
-        } else {
-            dump.resolve(&record.kind, namespace, name, uid, file)
-        };
-        let object = dump.object_mut(object);
-        if object.records.is_empty() {
-            (object.tree, object.form) = (record.tree.clone(), record.form);
-        }
-        object.records.push(id);
+pub fn add_objects(linker: &mut Linker) {
+    let files = linker.files;
+    let mut ids = linker.record_ids();
+    ids.retain(|id| !id.of(files).is_event());
+    let lacks = |id: &RecordId, key| !id.of(files).root().get("metadata").get(key).exists();
+    ids.sort_by_cached_key(|id| (lacks(id, "uid"), lacks(id, "namespace")));
+    let (with_uid, without_uid) = ids.split_at(ids.partition_point(|id| !lacks(id, "uid")));
+    // Room for the inferred ones too, which spares a large array from being copied.
+    linker.objects.reserve(ids.len() + ids.len() / 4);
+    for id in with_uid {
+        add_record(linker, *id);
     }
+    incarnations::elect_latest(linker);
+    for id in without_uid {
+        add_record(linker, *id);
+    }
+}
+
+fn add_record(linker: &mut Linker, id: RecordId) {
+    let record = id.of(linker.files);
+    let metadata = record.root().get("metadata");
+    let (namespace, uid) = (metadata.text_at("namespace"), metadata.text_at("uid"));
+    let name = metadata.get("name").non_empty().unwrap_or_else(|| metadata.text_at("generateName"));
+    // Masked names are all alike, and no two of them are known to be one object.
+    let object_id = if is_masked(name) && Mark::new(&record.kind, name, uid) == Mark::None {
+        linker.add_object(&record.kind, namespace, name, record.origin.file)
+    } else {
+        linker.resolve(&record.kind, namespace, name, uid, record.origin.file)
+    };
+    if record.kind.is(kinds::POD) {
+        linker.learn_mark(object_id, Mark::new(&record.kind, name, config_hash(metadata)));
+    }
+    let object = linker.object_mut(object_id);
+    if object.records.is_empty() {
+        object.tree = record.tree.clone();
+        object.form = record.form;
+    }
+    object.records.push(id);
+}
+
+/// Empty unless the pod is the mirror of a static one.
+fn config_hash(metadata: Value<'_>) -> &str {
+    let annotations = metadata.get("annotations");
+    annotations.get("kubernetes.io/config.mirror").or(annotations.get("kubernetes.io/config.hash")).text()
 }

@@ -1,210 +1,177 @@
-//! What the messages of events reveal: names, namespaces, owners, nodes, containers and images.
+//! What messages reveal: owners, nodes, claims, lease holders, blamed objects, containers and images.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value as Json, json};
 
-use super::{Dump, EventId, ObjectId, Relation, event, references};
+use super::{Dump, EventId, Link, Linker, Object, ObjectId, Relation, blamed, references};
 use crate::kinds;
-use crate::kinds::Kind;
-use crate::kinds::KindId;
+use crate::kinds::{Kind, KindId};
 use crate::model::form::{Form, PRINTED};
-use crate::model::pattern::{between, groups, pattern};
-use crate::model::tree::{Tree, Value};
-use crate::read::record::Record;
+use crate::model::pattern::{groups, pattern};
+use crate::model::tree::Tree;
 
-/// The namespace, if given, and the name of the pod that an event's message says it is about.
-pub fn named_pod(event: Value<'_>) -> Option<(&str, &str)> {
-    let message = event::message(event);
-    match event.text_at("reason") {
-        "Scheduled" => between(message, "assigned ", " to ").map(|pod| pod.split_once('/').unwrap_or(("", pod))),
-        "BackOff" => between(message, " in pod ", "(")?.split_once('_').map(|(name, namespace)| (namespace, name)),
-        _ => None,
-    }
-}
-
-/// What all rows of a listing share.
-#[derive(Clone, Copy, Default)]
-pub struct Revealed<'a> {
-    /// A table without a NAMESPACE column shows one namespace, so a message that names it names it for every row.
-    pub namespace: Option<&'a str>,
-    /// The pod of an `Events:` section that lost its object.
-    pub name: Option<&'a str>,
-    pub is_pod: bool,
-}
-
-pub fn revealed_by_listing<'a>(records: impl Iterator<Item = &'a Record>) -> FxHashMap<(usize, u32), Revealed<'a>> {
-    const POD_REASONS: [&str; 12] = [
-        "Scheduled",
-        "FailedScheduling",
-        "Pulling",
-        "Pulled",
-        "Started",
-        "BackOff",
-        "Unhealthy",
-        "Killing",
-        "FailedMount",
-        "FailedCreatePodSandBox",
-        "Evicted",
-        "FailedAttachVolume",
-    ];
-    let mut listings = FxHashMap::<_, (Vec<&str>, Vec<&str>, bool)>::default();
-    for record in records.filter(|record| record.form == Form::Row) {
-        let (root, (namespaces, names, is_pod)) =
-            (record.root(), listings.entry((record.origin.file, record.listing)).or_default());
-        let (about, (namespace, name)) = (event::regarding(root), named_pod(root).unwrap_or_default());
-        let note = |seen: &mut Vec<&'a str>, text: &'a str| {
-            seen.extend((!text.is_empty() && seen.len() < 2 && !seen.contains(&text)).then_some(text))
+pub fn link(linker: &mut Linker) {
+    for id in linker.event_ids() {
+        let wording = linker[id].wording.clone();
+        let said = Said {
+            event: id,
+            about: linker[id].about,
+            reason: &wording.reason.text,
+            message: wording.message.text.trim_ascii(),
         };
-        note(namespaces, if about.get("namespace").exists() { "" } else { namespace });
-        note(
-            names,
-            if about.get("kind").exists() && !about.get("name").exists() && root.get("count").integer().is_none() {
-                ""
-            } else {
-                name
-            },
-        );
-        *is_pod |= POD_REASONS.contains(&root.text_at("reason"))
-            || (root.text_at("reason") == "Failed" && root.text_at("source.component") == "kubelet");
+        link_child(linker, &said);
+        link_node(linker, &said);
+        if linker[id].warning {
+            link_blamed(linker, said.about, said.message);
+        }
+        link_claim(linker, &said);
     }
-    let only = |seen: &[&'a str]| if let [only] = seen { Some(*only) } else { None };
-    let reveal = |(listing, (namespaces, names, is_pod)): (_, (Vec<&'a str>, Vec<&'a str>, bool))| {
-        (listing, Revealed { namespace: only(&namespaces), name: only(&names), is_pod })
+    for id in linker.object_ids() {
+        link_blamed_in_status(linker, id);
+    }
+    // Last, since the holder may be a pod that only a later message names.
+    for id in linker.event_ids() {
+        link_leader(linker, id);
+    }
+    let known_from_events = linker.all(kinds::POD).filter(|pod| pod.is_inferred() && !pod.events.is_empty());
+    for pod in known_from_events.map(|pod| pod.id).collect::<Vec<_>>() {
+        linker.object_mut(pod).tree = tree_from_events(linker, &linker[pod]);
+    }
+}
+
+/// What an event says, apart from the linker that it changes.
+struct Said<'a> {
+    event: EventId,
+    about: ObjectId,
+    reason: &'a str,
+    message: &'a str,
+}
+
+impl Said<'_> {
+    /// An object that it names, in the namespace of the one that it is about.
+    fn resolve(&self, linker: &mut Linker, kind: KindId, name: &str) -> ObjectId {
+        let (namespace, file) = (linker[self.about].namespace.clone(), linker[self.event].file());
+        linker.resolve(&Kind::of(kind), &namespace, name, "", file)
+    }
+}
+
+/// The object that a workload's controller says it created, deleted or scaled.
+fn link_child(linker: &mut Linker, said: &Said) {
+    let parent = &linker[said.about];
+    let is_about_child = matches!(said.reason, "SuccessfulCreate" | "SuccessfulDelete" | "ScalingReplicaSet");
+    if !is_about_child || !parent.kind.is_workload() || parent.name.is_empty() {
+        return;
+    }
+    let wording =
+        pattern!(r"(?:[cC]reated?|[dD]eleted?|Scaled up|Scaled down) ([pP]od|job|replica set):? ([a-z0-9][\w.-]*)");
+    let Some([noun, name]) = groups(wording, said.message) else { return };
+    let kind = match noun {
+        "job" => kinds::JOB,
+        "replica set" => kinds::REPLICA_SET,
+        _ => kinds::POD,
     };
-    listings.into_iter().map(reveal).collect()
-}
-
-pub fn link(dump: &mut Dump) {
-    let mut leases = Vec::new();
-    for id in (0..dump.events.len() as u32).map(EventId) {
-        let (about, [_, reason, message], file) = (dump[id].about, dump[id].phrases.clone(), dump[id].file());
-        let (reason, message) = (&*reason.text, message.text.trim_ascii());
-        let namespace = dump[about].namespace.clone();
-        if let Some((kind, name)) =
-            child(reason, message).filter(|_| dump[about].kind.is_workload() && !dump[about].name.is_empty())
-        {
-            let child = dump.resolve(&Kind::named(kind), &namespace, name, "", file);
-            if dump[child].owner().is_none() && dump[child].form < Form::Described {
-                dump.connect(child, Relation::OwnedBy, about, true);
-            }
-        }
-        if dump[about].form < Form::Described && dump[about].is(kinds::POD) && dump[about].node().is_none() {
-            let assigned = message.rsplit_once(" to ").filter(|_| reason == "Scheduled").map(|(_, node)| node);
-            if let Some(name) = assigned.or(dump[id].node()).filter(|name| !name.contains(' ')).map(str::to_owned) {
-                let node = dump.resolve(&Kind::of(kinds::NODE), "", &name, "", file);
-                dump.connect(about, Relation::RunsOn, node, true);
-            }
-        }
-        leases.extend(message.strip_suffix(" became leader").map(|holder| (about, holder.to_owned())));
-        if dump[id].warning {
-            link_blamed(dump, about, message);
-        }
-        if reason == "SuccessfulCreate"
-            && let Some([claim, pod]) = groups(pattern!(r"^[cC]reate Claim (\S+) Pod (\S+) in"), message)
-        {
-            let [claim, pod] = [("PersistentVolumeClaim", claim), ("Pod", pod)]
-                .map(|(kind, name)| dump.resolve(&Kind::named(kind), &namespace, name, "", file));
-            dump.connect(pod, Relation::Uses, claim, true);
+    let child = said.resolve(linker, kind, name);
+    // The richer forms state their owners. Pods of one name that only events tell of were all this workload's.
+    let name_id = linker[child].name_id;
+    let has_owner = |linker: &Linker, id: ObjectId| linker[id].owner().is_some() || linker[id].form >= Form::Described;
+    let mut orphans = vec![child];
+    if linker.names[name_id].earlier.last().is_some_and(|earlier| !has_owner(linker, *earlier)) {
+        orphans.extend(&linker.names[name_id].earlier);
+    }
+    for orphan in orphans {
+        if !has_owner(linker, orphan) {
+            linker.set_owner(orphan, Link::inferred(Relation::OwnedBy, said.about));
         }
     }
-    for id in (0..dump.objects.len() as u32).map(ObjectId) {
-        let tree = dump[id].tree.clone();
-        let waiting = tree.root().each("status.containerStatuses").map(|status| status.at("state.waiting"));
-        waiting
-            .chain(tree.root().each("status.conditions"))
-            .for_each(|part| link_blamed(dump, id, part.text_at("message")));
-    }
-    for (lease, holder) in leases {
-        references::link_holder(dump, lease, &holder, true);
-    }
-    let inferred: Vec<ObjectId> =
-        dump.all(kinds::POD).filter(|pod| pod.is_inferred() && !pod.events.is_empty()).map(|pod| pod.id).collect();
-    for pod in inferred {
-        dump.object_mut(pod).tree = containers(dump, pod);
-    }
 }
 
-/// The object that a controller says it created, deleted or scaled.
-fn child<'a>(reason: &str, message: &'a str) -> Option<(&'static str, &'a str)> {
-    if !matches!(reason, "SuccessfulCreate" | "SuccessfulDelete" | "ScalingReplicaSet") {
-        return None;
+/// The node that the scheduler chose for a pod, or whose kubelet speaks of it.
+fn link_node(linker: &mut Linker, said: &Said) {
+    let pod = &linker[said.about];
+    if !pod.is(kinds::POD) || pod.form >= Form::Described || pod.node().is_some() {
+        return;
     }
-    let [kind, name] = groups(
-        pattern!(r"(?:[cC]reated?|[dD]eleted?|Scaled up|Scaled down) ([pP]od|job|replica set):? ([a-z0-9][\w.-]*)"),
-        message,
-    )?;
-    Some((
-        if kind == "job" {
-            "Job"
-        } else if kind == "replica set" {
-            "ReplicaSet"
-        } else {
-            "Pod"
-        },
-        name,
-    ))
+    let assigned = said.message.rsplit_once(" to ").filter(|_| said.reason == "Scheduled").map(|(_, node)| node);
+    let Some(name) = assigned.or(linker[said.event].node()).filter(|name| !name.contains(' ')) else { return };
+    let name = name.to_owned();
+    let node = said.resolve(linker, kinds::NODE, &name);
+    linker.connect(said.about, Link::inferred(Relation::RunsOn, node));
 }
 
-fn link_blamed(dump: &mut Dump, from: ObjectId, message: &str) {
-    let Some(Blamed { kind, name, .. }) = blamed(message).filter(|_| dump[from].kind.is_built_in()) else { return };
-    let (namespace, file) = (dump[from].namespace.clone(), dump[from].file);
-    let other = dump.resolve(&Kind::of(kind), &namespace, name, "", file);
-    dump.connect(from, if kind == kinds::STORAGE_CLASS { Relation::OfClass } else { Relation::Uses }, other, true);
+/// The claim that the StatefulSet controller says it created for a pod.
+fn link_claim(linker: &mut Linker, said: &Said) {
+    if said.reason != "SuccessfulCreate" {
+        return;
+    }
+    let Some([claim, pod]) = groups(pattern!(r"^[cC]reate Claim (\S+) Pod (\S+) in"), said.message) else { return };
+    let claim = said.resolve(linker, kinds::PERSISTENT_VOLUME_CLAIM, claim);
+    let pod = said.resolve(linker, kinds::POD, pod);
+    linker.connect(pod, Link::inferred(Relation::Uses, claim));
 }
 
-/// An object that a message blames: one that is missing, one that lacks a key, or a quota.
-#[derive(Clone, Copy)]
-pub struct Blamed<'a> {
-    pub kind: KindId,
-    pub name: &'a str,
-    pub key: Option<&'a str>,
-}
-
-impl<'a> Blamed<'a> {
-    /// One in the namespace of the object that needs it.
-    pub fn local(kind: KindId, name: &'a str, key: Option<&'a str>) -> Self {
-        Self { kind, name, key }
+/// The holder that client-go's leader election announces.
+fn link_leader(linker: &mut Linker, event: EventId) {
+    let lease = linker[event].about;
+    let Some(identity) = linker[event].message().trim_ascii().strip_suffix(" became leader") else { return };
+    if let Some(holder) = references::find_holder(linker, lease, identity) {
+        linker.connect(lease, Link::inferred(Relation::HeldBy, holder));
     }
 }
 
-pub fn blamed(message: &str) -> Option<Blamed<'_>> {
-    let (kind, name, key) = if message.contains("\" not found") {
-        let not_found = pattern!(
-            r#"\b(secret|configmap|serviceaccount|persistentvolumeclaim|storageclass)s?(?:\.storage\.k8s\.io)? \\?"([^"\\]+)\\?" not found"#
-        );
-        groups(not_found, message).map(|[kind, name]| (kind, name, None))?
-    } else if message.contains("ouldn't find key ") {
-        groups(pattern!(r"find key (\S+) in (ConfigMap|Secret) \S+/([\w.-]+)"), message)
-            .map(|[key, kind, name]| (kind, name, Some(key)))?
-    } else if message.contains(" quota: ") {
-        groups(pattern!(r"(?:exceeded|failed) quota: ([\w.-]+)"), message).map(|[name]| ("quota", name, None))?
-    } else {
-        return None;
-    };
-    Some(Blamed { kind: Kind::from_word(kind)?.id(), name, key })
+fn link_blamed_in_status(linker: &mut Linker, id: ObjectId) {
+    let tree = linker[id].tree.clone();
+    for container in tree.root().each("status.containerStatuses") {
+        link_blamed(linker, id, container.text_at("state.waiting.message"));
+    }
+    for condition in tree.root().each("status.conditions") {
+        link_blamed(linker, id, condition.text_at("message"));
+    }
+}
+
+fn link_blamed(linker: &mut Linker, from: ObjectId, message: &str) {
+    let Some(blamed) = blamed(message) else { return };
+    // An operator's message may be about any namespace.
+    if !linker[from].kind.is_built_in() {
+        return;
+    }
+    let (own_namespace, file) = (linker[from].namespace.clone(), linker[from].file);
+    let namespace = blamed.namespace_in(message).unwrap_or(&own_namespace);
+    let other = linker.resolve(&Kind::of(blamed.kind), namespace, blamed.name, "", file);
+    let relation = if blamed.kind == kinds::STORAGE_CLASS { Relation::OfClass } else { Relation::Uses };
+    linker.connect(from, Link::inferred(relation, other));
+}
+
+struct NamedContainer<'a> {
+    name: &'a str,
+    is_init: bool,
+    image: Option<&'a str>,
 }
 
 /// A tree with the containers and images that a pod's events name.
-fn containers(dump: &Dump, pod: ObjectId) -> Tree {
-    let mut containers: Vec<(&str, bool, Option<&str>)> = Vec::new();
-    let mut images: Vec<&str> = Vec::new();
-    for event in dump.events_of(&dump[pod]).rev().take(500).collect::<Vec<_>>().into_iter().rev() {
-        images.extend(event.image().filter(|image| !images.contains(image)));
+fn tree_from_events(dump: &Dump, pod: &Object) -> Tree {
+    let mut containers = Vec::new();
+    let mut positions = FxHashMap::default();
+    let mut images = Vec::new();
+    let mut known_images = FxHashSet::default();
+    for event in dump.events_of(pod) {
+        let image = event.image();
+        if let Some(image) = image.filter(|image| known_images.insert(*image)) {
+            images.push(image);
+        }
         let Some(name) = event.container() else { continue };
-        match containers.iter_mut().find(|known| known.0 == name) {
-            Some(known) => known.2 = event.image().or(known.2),
-            None => containers.push((name, event.is_about_init_container(), event.image())),
+        let position = *positions.entry(name).or_insert(containers.len());
+        match containers.get_mut(position) {
+            None => containers.push(NamedContainer { name, is_init: event.is_about_init_container(), image }),
+            Some(known) => known.image = image.or(known.image),
         }
     }
-    let only_image = if let [only] = images[..] { Some(only) } else { None };
-    let list = |init: bool| -> Json {
-        let own = containers.iter().filter(|container| container.1 == init);
-        own.map(
-            |(name, _, image)| json!({ "name": name, "image": image.or(only_image.filter(|_| containers.len() == 1)) }),
-        )
-        .collect()
+    if let ([only_container], [only_image]) = (&mut containers[..], &images[..]) {
+        only_container.image = Some(only_image);
+    }
+    let (init, main): (Vec<_>, Vec<_>) = containers.iter().partition(|container| container.is_init);
+    let list = |containers: Vec<&NamedContainer>| -> Json {
+        containers.iter().map(|container| json!({ "name": container.name, "image": container.image })).collect()
     };
-    Tree::from_json(
-        &json!({ "spec": { "initContainers": list(true), "containers": list(false) }, PRINTED: { "images": images } }),
-    )
+    let spec = json!({ "initContainers": list(init), "containers": list(main) });
+    Tree::from_json(&json!({ "spec": spec, PRINTED: { "images": images } }))
 }

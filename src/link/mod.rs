@@ -1,60 +1,96 @@
 //! The records of all files become one dump: identity, merging, clocks, owners, selectors and references.
+//!
+//! Files are visited in an order that their names and dates decide, so the result does not depend on how they came.
 
+mod anchors;
+mod blame;
 mod clock;
+mod clusters;
 mod coverage;
 mod dump;
 mod environment;
 mod event;
+mod event_fields;
+mod event_records;
+mod former;
 mod identity;
+mod incarnations;
 mod linker;
 mod logs;
 mod mentions;
 mod merge;
+mod names;
 mod object;
 mod owners;
 mod pairing;
 mod phrase;
+mod ports;
+mod readiness;
 mod references;
 mod services;
 mod sighting;
+mod sources;
 mod startup;
+mod subjectless;
 
+pub use blame::{Blamed, blamed};
 pub use clock::{Basis, Clock};
 pub use dump::Dump;
 pub use event::{Event, EventId};
+use linker::Linker;
 pub use logs::{AttachedLog, LogId};
-pub use mentions::{Blamed, blamed};
 pub use object::{Link, Object, ObjectId, RecordId};
-
-pub use crate::kinds::reference::Relation;
 pub use phrase::{Phrase, Wording};
-pub use services::{Backends, PortFit, port_fit};
+pub use ports::{PortFit, port_fit};
+pub use services::Backends;
 pub use startup::{StartupSpan, StartupStep};
 
+pub use crate::kinds::reference::Relation;
 use crate::read::file::File;
-use linker::Linker;
 
 pub fn link(mut files: Vec<File>) -> Dump {
     crate::bundle::name_files(&mut files);
-    for (index, file) in files.iter_mut().enumerate() {
-        let origins = file.records.iter_mut().map(|record| &mut record.origin);
-        origins.chain(file.logs.iter_mut().map(|log| &mut log.origin)).for_each(|origin| origin.file = index);
-    }
-    let mut dump = Dump::default();
-    identity::add_objects(&mut dump, &files);
-    merge::merge_records(&mut dump, &files);
-    let (mut pairing, sightings) = pairing::Pairing::named(&mut dump, &files);
-    dump.coverage = coverage::Coverage::of(&dump, &files, &sightings);
-    owners::link(&mut dump);
-    references::link(&mut dump);
-    services::link(&mut dump);
-    dump.clocks = clock::clocks(&dump, &files, &sightings, &pairing.anchors(&dump, &files));
-    pairing.finish(&mut dump, &files);
-    mentions::link(&mut dump);
-    let mut linker = Linker { dump };
-    logs::attach(&mut linker, &files);
-    let mut dump = linker.dump;
+    number_origins(&mut files);
+    let mut dump = link_records(&files);
     dump.files = files;
-    dump.finish();
+    owners::note_cut_chains(&mut dump);
     dump
+}
+
+fn number_origins(files: &mut [File]) {
+    for (index, file) in files.iter_mut().enumerate() {
+        for record in &mut file.records {
+            record.origin.file = index;
+        }
+        for log in &mut file.logs {
+            log.origin.file = index;
+        }
+    }
+}
+
+fn link_records(files: &[File]) -> Dump {
+    let mut linker = Linker::new(files);
+    identity::add_objects(&mut linker);
+    merge::merge_records(&mut linker);
+    let events = event_records::add_named_events(&mut linker);
+    incarnations::elect_latest(&mut linker);
+    owners::link(&mut linker);
+    references::link(&mut linker);
+
+    // What files share tells their cluster, and that tells which of them are history.
+    let service_links = services::find_links(&mut linker);
+    let clusters = clusters::Clusters::of(&linker, &events.sightings, &service_links);
+    let anchors = anchors::find(&linker, &events);
+    linker.clocks = clock::clocks(&linker, &clusters, &anchors);
+    linker.coverage = coverage::Coverage::of(&linker, &events.sightings);
+
+    pairing::add_rows(&mut linker, &events.rows);
+    subjectless::add(&mut linker, &events.subjectless);
+    incarnations::place_events(&mut linker);
+    event_records::index_by_time(&mut linker);
+    mentions::link(&mut linker);
+    former::mark(&mut linker, &clusters);
+    services::connect_present(&mut linker, service_links);
+    logs::attach(&mut linker, files);
+    linker.finish()
 }

@@ -2,13 +2,16 @@
 
 use std::rc::Rc;
 
+use super::names::NameId;
 use super::{EventId, LogId, Relation};
-use crate::kinds::Kind;
-use crate::kinds::KindId;
 use crate::kinds::pod::PodSummary;
+use crate::kinds::{Kind, KindId};
 use crate::model::form::{Form, PRINTED};
 use crate::model::health::Health;
 use crate::model::tree::{Tree, Value};
+use crate::model::words;
+use crate::read::file::File;
+use crate::read::record::Record;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct ObjectId(pub u32);
@@ -19,12 +22,28 @@ pub struct RecordId {
     pub index: u32,
 }
 
+impl RecordId {
+    pub fn of(self, files: &[File]) -> &Record {
+        &files[self.file as usize].records[self.index as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
     pub other: ObjectId,
     pub relation: Relation,
     /// Whether it was worked out from a message or a label, and no field states it.
     pub inferred: bool,
+}
+
+impl Link {
+    pub(super) fn stated(relation: Relation, other: ObjectId) -> Self {
+        Self { other, relation, inferred: false }
+    }
+
+    pub(super) fn inferred(relation: Relation, other: ObjectId) -> Self {
+        Self { other, relation, inferred: true }
+    }
 }
 
 #[derive(Debug)]
@@ -35,14 +54,18 @@ pub struct Object {
     pub namespace: Rc<str>,
     /// Empty for the unnamed subject of an `Events:` section.
     pub name: Box<str>,
+    /// Shared by its incarnations.
+    pub(super) name_id: NameId,
     pub uid: Box<str>,
+    /// What the kubelet calls a static pod's uid. Empty for anything else.
+    pub(super) config_hash: Box<str>,
     pub tree: Tree,
     pub form: Form,
     /// The richest and latest first.
     pub records: Vec<RecordId>,
     /// The file whose clock it lives by.
     pub file: usize,
-    /// Whether an object of the same name replaced it.
+    /// Whether it is of the past: an object of the same name replaced it, or a newer source shows it gone.
     pub former: bool,
     pub links: Vec<Link>,
     pub backlinks: Vec<Link>,
@@ -53,6 +76,11 @@ pub struct Object {
     pub health: Health,
     /// kubectl's STATUS for a pod, and a word like it for anything else. Empty where unknown.
     pub status: String,
+}
+
+/// Whether troubleshoot.sh has put `***HIDDEN***` in place of some of a text. Masks are never joined on.
+pub(super) fn is_masked(text: &str) -> bool {
+    text.contains("***")
 }
 
 impl Object {
@@ -76,9 +104,14 @@ impl Object {
         self.form == Form::Inferred
     }
 
+    pub(super) fn has_masked_name(&self) -> bool {
+        is_masked(&self.name)
+    }
+
     /// A field where the form tells whether it is set; `None` where it is unknown.
     pub fn known(&self, path: &str) -> Option<Value<'_>> {
-        Some(self.at(path)).filter(|value| value.exists() || self.form.is_complete())
+        let value = self.at(path);
+        (value.exists() || self.form.is_complete()).then_some(value)
     }
 
     pub fn labels(&self) -> Option<Value<'_>> {
@@ -106,19 +139,23 @@ impl Object {
         if self.name.is_empty() { "(unnamed)" } else { &self.name }
     }
 
-    /// As [`Self::title`], for the middle of a sentence.
-    pub fn mention(&self) -> String {
-        self.title().replacen("An unnamed", "an unnamed", 1)
+    /// For a heading or the start of a sentence: `Deployment storefront/cart`, `Node worker-1`, `An unnamed Pod`.
+    pub fn title(&self) -> String {
+        if self.name.is_empty() || self.kind.name.is_empty() {
+            words::capitalize(&self.mention())
+        } else {
+            self.mention()
+        }
     }
 
-    /// `Deployment storefront/cart`.
-    pub fn title(&self) -> String {
-        let slash = if self.namespace.is_empty() { "" } else { "/" };
-        match (&*self.kind.name, &*self.name) {
-            ("", _) if self.namespace.is_empty() => "An unnamed object".into(),
-            ("", _) => format!("An unnamed object in {}", self.namespace),
-            (kind, "") => format!("An unnamed {kind}"),
-            (kind, name) => format!("{kind} {}{slash}{name}", self.namespace),
+    /// As [`Self::title`], for the middle of a sentence.
+    pub fn mention(&self) -> String {
+        let kind = if self.kind.name.is_empty() { "object" } else { &self.kind.name };
+        match (&*self.namespace, &*self.name) {
+            ("", "") => format!("an unnamed {kind}"),
+            (namespace, "") => format!("an unnamed {kind} in {namespace}"),
+            ("", name) => format!("{kind} {name}"),
+            (namespace, name) => format!("{kind} {namespace}/{name}"),
         }
     }
 }

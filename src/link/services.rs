@@ -1,54 +1,82 @@
-//! Services to their pods, endpoints and ports.
+//! Services to their pods and endpoints.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Dump, Object, ObjectId, Relation};
+use super::object::is_masked;
+use super::{Dump, Link, Linker, Object, ObjectId, Relation};
 use crate::kinds;
-use crate::kinds::pod::{Container, protocol};
 use crate::model::form::Form;
 use crate::model::tree::Value;
 
-pub fn link(dump: &mut Dump) {
-    let selectors: Vec<(&Object, Value)> =
-        dump.stated(kinds::SERVICE).map(|service| (service, service.at("spec.selector"))).collect();
-    let keys: FxHashSet<&str> =
-        selectors.iter().flat_map(|(_, selector)| selector.children()).map(Value::key).collect();
-    // An index by label, so that the work is not services times pods.
-    let mut labelled = FxHashMap::<(&str, &str, &str), Vec<&Object>>::default();
-    let mut unlabelled = FxHashSet::default();
-    for pod in dump.stated(kinds::POD).filter(|_| !keys.is_empty()) {
-        unlabelled.extend(pod.labels().is_none().then(|| pod.namespace.clone()));
-        for label in pod.at("metadata.labels").children().filter(|label| keys.contains(label.key())) {
-            labelled.entry((&pod.namespace, label.key(), label.text())).or_default().push(pod);
+pub struct ServiceLink {
+    pub service: ObjectId,
+    relation: Relation,
+    pub target: ObjectId,
+}
+
+/// The links are not made yet: they help to tell which files show one cluster, and so which objects are former.
+pub fn find_links(dump: &Dump) -> Vec<ServiceLink> {
+    let mut links = selections(dump);
+    for endpoints in dump.stated(kinds::ENDPOINTS).chain(dump.stated(kinds::ENDPOINT_SLICE)) {
+        let name = match endpoints.kind.id() {
+            kinds::ENDPOINTS => &endpoints.name,
+            _ => endpoints.at("metadata.labels").get("kubernetes.io/service-name").text(),
+        };
+        if let Some(service) = dump.find_named(kinds::SERVICE, &endpoints.namespace, name) {
+            links.push(ServiceLink { service: service.id, relation: Relation::HasEndpoints, target: endpoints.id });
         }
     }
-    let mut links: Vec<(ObjectId, Relation, ObjectId)> = Vec::new();
-    for (service, selector) in &selectors {
-        let with =
-            |label: Value| labelled.get(&(&*service.namespace, label.key(), label.text())).cloned().unwrap_or_default();
-        let count = |label: &Value| labelled.get(&(&*service.namespace, label.key(), label.text())).map_or(0, Vec::len);
-        let candidates = selector
-            .children()
-            .filter(|label| !label.text().contains("***"))
-            .min_by_key(count)
-            .map(with)
-            .unwrap_or_default();
-        let selected = |pod: &&&Object| selector.children().all(|label| has_label(pod, label));
-        links.extend(candidates.iter().filter(selected).map(|pod| (service.id, Relation::Selects, pod.id)));
+    links
+}
+
+/// A present service has no former pods or endpoints.
+pub fn connect_present(linker: &mut Linker, links: Vec<ServiceLink>) {
+    for ServiceLink { service, relation, target } in links {
+        if !linker[target].former || linker[service].former {
+            linker.connect(service, Link::stated(relation, target));
+        }
     }
-    for endpoints in dump.stated(kinds::ENDPOINTS).chain(dump.stated(kinds::ENDPOINT_SLICE)) {
-        let name = if endpoints.is(kinds::ENDPOINTS) {
-            &endpoints.name
-        } else {
-            endpoints.at("metadata.labels").get("kubernetes.io/service-name").text()
-        };
-        links.extend(
-            dump.find_named(kinds::SERVICE, &endpoints.namespace, name)
-                .map(|service| (service.id, Relation::HasEndpoints, endpoints.id)),
-        );
+    let unlabelled = linker.stated(kinds::POD).filter(|pod| pod.labels().is_none());
+    linker.unlabelled = unlabelled.map(|pod| pod.namespace.clone()).collect();
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Label<'a> {
+    namespace: &'a str,
+    key: &'a str,
+    value: &'a str,
+}
+
+impl<'a> Label<'a> {
+    fn new(object: &'a Object, entry: Value<'a>) -> Self {
+        Self { namespace: &object.namespace, key: entry.key(), value: entry.text() }
     }
-    dump.unlabelled = unlabelled;
-    links.into_iter().for_each(|(from, relation, to)| dump.connect(from, relation, to, false));
+}
+
+fn selections(dump: &Dump) -> Vec<ServiceLink> {
+    let selectors = dump.stated(kinds::SERVICE).flat_map(|service| service.root().each("spec.selector"));
+    let keys: FxHashSet<&str> = selectors.map(Value::key).collect();
+    if keys.is_empty() {
+        return Vec::new();
+    }
+    // An index by label, so that the work is not services times pods.
+    let mut pods_by_label = FxHashMap::<Label, Vec<&Object>>::default();
+    for pod in dump.stated(kinds::POD) {
+        for label in pod.root().each("metadata.labels").filter(|label| keys.contains(label.key())) {
+            pods_by_label.entry(Label::new(pod, label)).or_default().push(pod);
+        }
+    }
+    let mut links = Vec::new();
+    for service in dump.stated(kinds::SERVICE) {
+        let selector = service.at("spec.selector");
+        let pods_with = |label| pods_by_label.get(&Label::new(service, label)).map_or(&[][..], Vec::as_slice);
+        let legible = selector.children().filter(|label| !is_masked(label.text()));
+        let fewest = legible.map(pods_with).min_by_key(|pods| pods.len()).unwrap_or_default();
+        for pod in fewest.iter().filter(|pod| selector.children().all(|label| has_label(pod, label))) {
+            links.push(ServiceLink { service: service.id, relation: Relation::Selects, target: pod.id });
+        }
+    }
+    links
 }
 
 fn has_label(pod: &Object, label: Value) -> bool {
@@ -63,78 +91,69 @@ pub struct Backends {
     pub unready: usize,
 }
 
+impl Backends {
+    fn of_endpoints(endpoints: &Object) -> Self {
+        let count = |list: &str| endpoints.root().each("subsets").flat_map(|subset| subset.each(list)).count();
+        Self { ready: count("addresses"), unready: count("notReadyAddresses") }
+    }
+
+    fn of_slices(slices: &[&Object]) -> Option<Self> {
+        // A dual-stack service lists each pod once for each address family.
+        let family = slices.first()?.at("addressType").text();
+        let mut backends = Self::default();
+        for slice in slices.iter().filter(|slice| slice.at("addressType").text() == family) {
+            for endpoint in slice.root().each("endpoints") {
+                if endpoint.at("conditions.ready").is_false() {
+                    backends.unready += 1;
+                } else {
+                    backends.ready += 1;
+                }
+            }
+        }
+        Some(backends)
+    }
+
+    /// From a description or a row, which prints only the ready addresses.
+    fn of_printed(object: &Object) -> Option<Self> {
+        if object.form.is_complete() || object.is_inferred() {
+            return None;
+        }
+        let ready = object.printed("endpoints").text().split(',').filter(|address| !address.is_empty()).count();
+        Some(Self { ready, unready: 0 })
+    }
+}
+
 impl Dump {
     /// The pods that a service's selector matches. `None` where the dump cannot tell.
     pub fn selected<'a>(&'a self, service: &'a Object) -> Option<Vec<&'a Object>> {
         let selector = service.known("spec.selector")?;
         let pods: Vec<&Object> = service.linked(Relation::Selects).map(|id| &self[id]).collect();
-        let contradicted = || self.backends(service).is_some_and(|backends| backends.ready + backends.unready > 0);
-        let masked = selector.children().any(|label| label.text().contains("***"));
-        let sure_of_none = || {
-            self.covers(kinds::POD, service)
-                && !self.unlabelled.contains(&service.namespace)
-                && !contradicted()
-                && !masked
-        };
-        (selector.is_empty() || !pods.is_empty() || sure_of_none()).then_some(pods)
+        (selector.is_empty() || !pods.is_empty() || self.would_show_pods_of(service)).then_some(pods)
     }
 
+    /// Whether finding no pod for a service means that it has none.
+    fn would_show_pods_of(&self, service: &Object) -> bool {
+        let is_selector_masked = service.root().each("spec.selector").any(|label| is_masked(label.text()));
+        let has_backends = || self.backends(service).is_some_and(|backends| backends.ready + backends.unready > 0);
+        self.covers(kinds::POD, service)
+            && !self.unlabelled.contains(&service.namespace)
+            && !is_selector_masked
+            && !has_backends()
+    }
+
+    /// By the richest word on them that the dump has.
     pub fn backends(&self, service: &Object) -> Option<Backends> {
-        let mut all = service.linked(Relation::HasEndpoints).map(|id| &self[id]);
-        let printed = |object: &Object| {
-            let listed = object.printed("endpoints").text().split(',').filter(|address| !address.is_empty()).count();
-            (object.form < Form::Rebuilt && !object.is_inferred()).then_some(Backends { ready: listed, unready: 0 })
-        };
-        if let Some(endpoints) = all.clone().find(|object| object.is(kinds::ENDPOINTS) && object.form > Form::Cut) {
-            let count = |list: &str| endpoints.root().each("subsets").flat_map(|subset| subset.each(list)).count();
-            return Some(Backends { ready: count("addresses"), unready: count("notReadyAddresses") });
+        let linked = || service.linked(Relation::HasEndpoints).map(|id| &self[id]);
+        let with_fields = |kind| linked().filter(move |object| object.is(kind) && object.form > Form::Cut);
+        if let Some(endpoints) = with_fields(kinds::ENDPOINTS).next() {
+            return Some(Backends::of_endpoints(endpoints));
         }
-        let mut slices =
-            all.clone().filter(|object| object.is(kinds::ENDPOINT_SLICE) && object.form > Form::Cut).peekable();
-        if let Some(family) = slices.peek().map(|slice| slice.at("addressType").text()) {
-            // A dual-stack service lists each pod once for each address family.
-            let (unready, ready): (Vec<_>, Vec<_>) = slices
-                .filter(|slice| slice.at("addressType").text() == family)
-                .flat_map(|slice| slice.root().each("endpoints"))
-                .partition(|it| it.at("conditions.ready").is_false());
-            return Some(Backends { ready: ready.len(), unready: unready.len() });
+        if let Some(backends) = Backends::of_slices(&with_fields(kinds::ENDPOINT_SLICE).collect::<Vec<_>>()) {
+            return Some(backends);
         }
-        let described = (service.form == Form::Described).then_some(service);
-        described.or_else(|| all.find(|object| object.is(kinds::ENDPOINTS))).and_then(printed)
-    }
-}
-
-/// How a service port's target fits a pod.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum PortFit {
-    Declared(i64),
-    /// No container declares the number, which is legal.
-    Undeclared(i64),
-    OtherProtocol(i64),
-    UnknownName,
-    /// The form carries no ports, or not their names.
-    Unknown,
-}
-
-pub fn port_fit(port: Value, pod: &Object) -> PortFit {
-    let target = port.get("targetPort");
-    let declared = || Container::all(pod.root()).flat_map(|container| container.spec.each("ports"));
-    let is_target = |own: &Value| {
-        if target.integer().is_some() {
-            own.get("containerPort").integer() == target.integer()
-        } else {
-            own.text_at("name") == target.text()
+        if service.form == Form::Described {
+            return Backends::of_printed(service);
         }
-    };
-    let number = |own: Value| own.get("containerPort").integer().unwrap_or(0);
-    // kubectl before 1.34 described ports without their names.
-    let names_known = pod.form.is_complete() || declared().any(|own| own.get("name").exists());
-    match (declared().filter(is_target).max_by_key(|own| protocol(*own) == protocol(port)), target.integer()) {
-        _ if target.non_empty().is_none() || !pod.at("spec.containers").exists() => PortFit::Unknown,
-        (Some(own), _) if protocol(own) == protocol(port) => PortFit::Declared(number(own)),
-        (Some(own), _) => PortFit::OtherProtocol(number(own)),
-        (None, Some(number)) => PortFit::Undeclared(number),
-        (None, None) if names_known || declared().next().is_none() => PortFit::UnknownName,
-        (None, None) => PortFit::Unknown,
+        Backends::of_printed(linked().find(|object| object.is(kinds::ENDPOINTS))?)
     }
 }

@@ -1,3 +1,7 @@
 //! Identity, clocks and relations.
 
+mod history;
+mod incarnations;
+mod messages;
+mod objects;
 mod relations;
