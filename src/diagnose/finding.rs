@@ -1,12 +1,13 @@
-//! What a rule reports.
+//! What the diagnosis reports.
 
 use serde::{Deserialize, Serialize};
 
-use crate::link::{Dump, Event, EventId, Object, ObjectId};
+use super::evidence::Evidence;
+use super::rule::{Cause, Rule};
+use crate::link::{EventId, ObjectId};
 use crate::model::health::Health;
-use crate::model::origin::Origin;
+use crate::model::sentence::Sentence;
 use crate::model::time::Moment;
-use crate::model::words;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,64 +25,46 @@ pub enum State {
     Past,
 }
 
-/// A place in the user's text, and what it shows.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Evidence {
-    pub origin: Origin,
-    /// Words by which the exact line inside the origin is found when someone opens it.
-    pub needle: String,
-    pub text: String,
-}
-
-impl Evidence {
-    pub fn of_event(dump: &Dump, event: &Event) -> Self {
-        let times = event.repeats(" (", ")");
-        let text = format!(
-            "{}{times} on {}: {}",
-            event.reason(),
-            dump[event.about].display_name(),
-            words::shorten(event.message(), 300)
-        );
-        Self {
-            origin: dump.record(event.record).origin,
-            needle: event.message().split_whitespace().take(3).collect::<Vec<_>>().join(" "),
-            text,
-        }
-    }
-
-    pub fn of_object(dump: &Dump, object: &Object, needle: &str, text: &str) -> Option<Self> {
-        Some(Self {
-            origin: dump.origin(object)?,
-            needle: needle.into(),
-            text: format!("{} {}: {text}", object.kind.name, object.display_name()),
-        })
-    }
+/// A finding that was folded into the one that causes it.
+#[derive(Clone, Debug)]
+pub struct Consequence {
+    pub rule: &'static Rule,
+    pub subject: ObjectId,
+    pub headline: Sentence,
 }
 
 #[derive(Clone, Debug)]
 pub struct Finding {
-    pub rule: &'static str,
-    pub cause: Option<&'static str>,
+    pub rule: &'static Rule,
+    pub cause: Option<Cause>,
     pub severity: Severity,
     pub state: State,
     /// The object to fix.
     pub subject: ObjectId,
     pub affected: Vec<ObjectId>,
-    pub summary: String,
+    pub headline: Sentence,
+    pub details: Vec<Sentence>,
     /// From cause to effect, as one step for each kind of object.
     pub chain: Vec<String>,
+    pub consequences: Vec<Consequence>,
     pub evidence: Vec<Evidence>,
     pub next: Vec<String>,
     /// The events that it explains.
     pub events: Vec<EventId>,
+    /// When the fault began.
     pub since: Option<Moment>,
-    /// Whether it more likely follows from another fault than causes one.
-    pub(super) symptom: bool,
-    /// Findings of one rule are one fault where their scopes are equal.
-    pub(super) scope: String,
+    /// When it last struck.
+    pub broke: Option<Moment>,
+    /// Whether it hit many unrelated things at once, and so is worth a word even after it is over.
+    pub is_incident: bool,
 }
 
 impl Finding {
+    /// Whether something needs an engineer at capture.
+    pub fn is_fault(&self) -> bool {
+        self.state == State::Active && self.severity != Severity::Info
+    }
+
     /// Red means broken now, amber degraded, and grey over.
     pub fn health(&self) -> Health {
         match (self.state, self.severity) {
@@ -104,19 +87,27 @@ impl Finding {
     }
 
     pub fn rule_name(&self) -> &'static str {
-        self.rule
+        self.rule.name
     }
 
     pub fn cause_name(&self) -> Option<&'static str> {
-        self.cause
+        self.cause.map(|cause| cause.name)
     }
 
-    /// The whole text.
-    pub fn summary(&self) -> String {
-        self.summary.clone()
-    }
-
+    /// `image-pull (not-found)`.
     pub fn name(&self) -> String {
-        self.cause.map_or(self.rule.into(), |cause| format!("{} ({cause})", self.rule))
+        match self.cause {
+            Some(cause) => format!("{} ({})", self.rule.name, cause.name),
+            None => self.rule.name.into(),
+        }
+    }
+
+    /// The whole text, with times in UTC.
+    pub fn summary(&self) -> String {
+        let mut summary = format!("{}.", self.headline);
+        for detail in &self.details {
+            summary += &format!(" {detail}.");
+        }
+        summary
     }
 }

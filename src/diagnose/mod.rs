@@ -1,34 +1,32 @@
 //! Deterministic rules turn the dump into ranked findings.
 //!
-//! Every Warning event and every troubled status becomes a [`sign::Sign`]. Rules run causes first, and each takes the
-//! signs that it explains, so a fault is reported once and the last rule gets what is left.
+//! Every Warning event and every troubled status becomes a sign, and each sign goes to the rule that fits it best. A
+//! rule drafts findings from its signs, and says what they follow from. No rule sees another's drafts: the engine folds
+//! them, so that one fault is one finding.
 
-mod case;
 mod command;
-mod draft;
+mod engine;
+mod evidence;
 mod excerpt;
 mod finding;
-mod fold;
+mod labels;
 mod outcome;
-mod probe;
+mod rule;
 mod rules;
-mod sign;
-mod templates;
-mod trouble;
+mod signs;
+mod spelling;
 mod wording;
 
-pub use finding::{Evidence, Finding, Severity, State};
-pub use rules::{RULES, Rule, names};
-pub use sign::RECENT;
+pub use engine::diagnose_with;
+pub use evidence::Evidence;
+pub use finding::{Consequence, Finding, Severity, State};
+pub use outcome::RECENT;
+pub use rule::{Cause, Rule};
+pub use rules::{FAMILIES, Family, all_rules};
 
 use crate::link::Dump;
 
 /// Best first.
 pub fn diagnose(dump: &Dump) -> Vec<Finding> {
-    let mut case = case::Case::new(dump);
-    for rule in RULES {
-        case.rule = rule;
-        (rule.check)(&mut case);
-    }
-    fold::finish(dump, case.into_findings())
+    diagnose_with(dump, &all_rules())
 }

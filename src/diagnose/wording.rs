@@ -1,24 +1,69 @@
 //! Pieces of the sentences that several rules write.
 
+use crate::model::tree::Value;
 use crate::model::words;
 
-/// ` The message reads: “…”.`, or nothing.
-pub fn quoted(message: &str) -> String {
+/// How much of a message a sentence quotes, and a line of evidence.
+pub const QUOTE_CHARACTERS: usize = 240;
+pub const MESSAGE_CHARACTERS: usize = 300;
+
+/// The sentence that quotes a message, unless it is empty.
+pub fn quoted(message: &str) -> Option<String> {
     let message = message.trim_start_matches("(combined from similar events): ").trim().trim_end_matches('.');
-    if message.is_empty() {
-        String::new()
-    } else {
-        format!(" The message reads: “{}”.", words::shorten(message, 240))
+    (!message.is_empty()).then(|| format!("The message reads: “{}”", words::shorten(message, QUOTE_CHARACTERS)))
+}
+
+/// Whether the dump states something, or we conclude it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Certainty {
+    Stated,
+    Likely,
+}
+
+impl Certainty {
+    pub fn stated_if(is_stated: bool) -> Self {
+        if is_stated { Self::Stated } else { Self::Likely }
+    }
+
+    /// The word to put before a verb, with its space.
+    pub fn hedge(self) -> &'static str {
+        match self {
+            Self::Stated => "",
+            Self::Likely => "likely ",
+        }
     }
 }
 
-/// The candidate that a misspelt name most likely meant.
-pub fn near_miss<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |text: &str| {
-        text.chars().filter(|it| it.is_alphanumeric()).take(80).flat_map(char::to_lowercase).collect::<String>()
+pub fn likely_meant(name: &str) -> String {
+    format!("There is {name}, which was likely meant")
+}
+
+/// `7 restarts`, unless there were none.
+pub fn restarts(count: i64) -> Option<String> {
+    (count > 0).then(|| words::count(count as usize, "restart"))
+}
+
+/// ` (text)`, or nothing.
+pub fn in_brackets(text: Option<impl AsRef<str>>) -> String {
+    text.map_or(String::new(), |text| format!(" ({})", text.as_ref()))
+}
+
+/// A shell's exit codes, and those of 128 and a signal's number.
+const EXIT_CODES: [(i64, &str); 6] = [
+    (126, "not executable"),
+    (127, "command not found"),
+    (134, "SIGABRT"),
+    (137, "SIGKILL"),
+    (139, "SIGSEGV"),
+    (143, "SIGTERM"),
+];
+
+/// `exit code 137 (OOMKilled)`, from a container's terminated state.
+pub fn exit(terminated: Value) -> String {
+    let code = terminated.get("exitCode").integer().unwrap_or(0);
+    let meaning = match terminated.text_at("reason") {
+        "Error" | "" => EXIT_CODES.iter().find(|(known, _)| *known == code).map(|(_, meaning)| *meaning),
+        reason => Some(reason),
     };
-    let (wanted, allowed) = (plain(name), if name.len() < 6 { 1 } else { 2 });
-    let distances =
-        candidates.take(2000).filter(|it| *it != name).map(|it| (strsim::osa_distance(&wanted, &plain(it)), it));
-    distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, it)| it)
+    format!("exit code {code}{}", in_brackets(meaning))
 }

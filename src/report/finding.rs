@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnose::{self, Severity, State};
 use crate::link::{Dump, ObjectId};
+use crate::model::time;
 
 #[derive(Serialize, Deserialize)]
 pub struct Finding {
@@ -13,49 +14,80 @@ pub struct Finding {
     pub state: State,
     pub subject: String,
     pub affected: Vec<String>,
+    pub headline: String,
     pub summary: String,
+    pub since: Option<String>,
     pub chain: Vec<String>,
+    pub consequences: Vec<Consequence>,
     pub evidence: Vec<Evidence>,
     pub next: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
+pub struct Consequence {
+    pub rule: String,
+    pub subject: String,
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Evidence {
     pub file: String,
+    /// The bytes of the whole record, or of the log's line.
     pub start: u64,
     pub end: u64,
+    /// The line that proves it, from 1.
+    pub line: Option<u64>,
     pub text: String,
 }
 
+/// Where not even the kind of an event's object is known, its namespace is the nearest thing that has a name.
+fn reference(dump: &Dump, id: ObjectId) -> String {
+    let object = &dump[id];
+    if object.kind.name.is_empty() { format!("Namespace//{}", object.namespace) } else { dump.reference(object) }
+}
+
 impl Finding {
+    /// Without the lines of its evidence, which only the files can tell.
     pub fn new(dump: &Dump, finding: &diagnose::Finding) -> Self {
-        // Where not even the kind of an event's object is known, its namespace is the nearest thing that has a name.
-        let reference = |id: &ObjectId| {
-            if dump[*id].kind.name.is_empty() {
-                format!("Namespace//{}", dump[*id].namespace)
-            } else {
-                dump.reference(&dump[*id])
-            }
-        };
-        let evidence = |it: &diagnose::Evidence| Evidence {
-            file: dump.files[it.origin.file].path.clone(),
-            start: it.origin.start,
-            end: it.origin.end,
-            text: it.text.clone(),
-        };
-        let mut affected: Vec<String> = finding.affected.iter().map(reference).collect();
+        Self::with_lines(dump, finding, &|_| None)
+    }
+
+    pub fn with_lines(
+        dump: &Dump,
+        finding: &diagnose::Finding,
+        line_of: &dyn Fn(&diagnose::Evidence) -> Option<u64>,
+    ) -> Self {
+        let mut affected: Vec<String> = finding.affected.iter().map(|id| reference(dump, *id)).collect();
         affected.sort();
         affected.dedup();
+        let consequence = |folded: &diagnose::Consequence| Consequence {
+            rule: folded.rule.name.into(),
+            subject: reference(dump, folded.subject),
+        };
+        let evidence = |evidence: &diagnose::Evidence| {
+            let origin = evidence.origin(dump)?;
+            let file = dump.files[origin.file].path.clone();
+            Some(Evidence {
+                file,
+                start: origin.start,
+                end: origin.end,
+                line: line_of(evidence),
+                text: evidence.text(dump),
+            })
+        };
         Self {
-            rule: finding.rule.into(),
-            cause: finding.cause.map(Into::into),
+            rule: finding.rule.name.into(),
+            cause: finding.cause_name().map(Into::into),
             severity: finding.severity,
             state: finding.state,
-            subject: reference(&finding.subject),
+            subject: reference(dump, finding.subject),
             affected,
-            summary: finding.summary.clone(),
+            headline: format!("{}.", finding.headline),
+            summary: finding.summary(),
+            since: finding.since.filter(|since| since.is_dated()).map(|since| time::format(since.middle())),
             chain: finding.chain.clone(),
-            evidence: finding.evidence.iter().map(evidence).collect(),
+            consequences: finding.consequences.iter().map(consequence).collect(),
+            evidence: finding.evidence.iter().filter_map(evidence).collect(),
             next: finding.next.clone(),
         }
     }

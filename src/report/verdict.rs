@@ -1,46 +1,81 @@
-//! The one sentence that says how the cluster is.
+//! The few words that say how the cluster is.
 
-use crate::diagnose::{Finding, RECENT, Severity, State, names};
+use crate::diagnose::{Finding, RECENT, State};
+use crate::link::Dump;
 use crate::model::health::Health;
 use crate::model::words;
 use crate::query::Analysis;
-use crate::read::file::Status;
+use crate::read::file::{Blame, Status};
+
+const HEADLINE_CHARACTERS: usize = 220;
 
 pub fn is_fault(finding: &Finding) -> bool {
-    finding.state == State::Active && finding.severity != Severity::Info
+    finding.is_fault()
 }
 
 pub fn verdict(analysis: &Analysis) -> (String, Health) {
     let (dump, findings) = (&analysis.dump, &analysis.findings);
-    let faults = findings.iter().filter(|finding| is_fault(finding)).count();
-    let opening =
-        |finding: &Finding| words::shorten(finding.summary.split(". ").next().unwrap_or("").trim_end_matches('.'), 220);
-    let count = |state: State| findings.iter().filter(|finding| finding.state == state).count();
-    let tells_health = !dump.events.is_empty() || dump.objects.iter().any(|object| object.health != Health::Unknown);
-    let is_recent_burst = |finding: &&Finding| {
-        let ago = finding.since.map(|since| dump.ago(since, dump[finding.subject].file));
-        finding.rule == names::RESTART_BURST && ago.is_some_and(|ago| ago < RECENT)
-    };
-    let is_doubtful = |finding: &&Finding| finding.state == State::Active && dump[finding.subject].health.is_bad();
-    let (burst, doubt) = (findings.iter().find(is_recent_burst), findings.iter().find(is_doubtful));
-    let mut text = match (findings.first(), burst, doubt) {
-        (Some(first), ..) if faults == 1 => format!("{}.", opening(first)),
-        (Some(first), ..) if faults > 1 => format!("{faults} faults are active. First: {}.", opening(first)),
-        (_, Some(burst), _) => format!("Nothing is broken at capture, but {}, and recovered.", opening(burst)),
-        (.., Some(doubt)) => format!("No fault is certain at capture, but {}.", opening(doubt)),
-        (Some(_), ..) => {
-            let parts = [(State::Active, "minor"), (State::Recovered, "recovered"), (State::Past, "past")];
-            let parts = parts.into_iter().filter(|(state, _)| count(*state) > 0);
-            let parts = words::list(parts.map(|(state, word)| format!("{} {word}", count(state))));
-            format!("Nothing in this dump is broken at capture. Its findings: {parts}.")
+    let faults: Vec<&Finding> = findings.iter().filter(|finding| finding.is_fault()).collect();
+    let gaps = gaps(dump);
+    let (text, health) = match (&faults[..], &gaps) {
+        ([only], _) => (format!("{}.", headline(only)), only.health()),
+        ([first, ..], _) => {
+            let worst = faults.iter().map(|finding| finding.health()).max().unwrap_or_default();
+            (format!("{} faults are active. First: {}.", faults.len(), headline(first)), worst)
         }
-        _ if tells_health => "Nothing in this dump shows a fault.".into(),
-        _ => "Nothing in this dump shows a fault, but no pod status and no events were read from it.".into(),
+        // What could not be read may hold the fault, so this is no all-clear.
+        ([], Some(gaps)) => {
+            return (format!("{gaps}, so a fault may be hidden. What was read shows none."), Health::Unknown);
+        }
+        ([], None) => (all_clear(dump, findings), if tells_health(dump) { Health::Healthy } else { Health::Unknown }),
     };
-    let damaged = dump.files.iter().filter(|file| matches!(file.status, Status::Partial | Status::Failed)).count();
-    if faults == 0 && damaged > 0 {
-        text += &format!(" {} could not be read whole.", words::count(damaged, "file"));
+    (gaps.map_or(text.clone(), |gaps| format!("{text} {gaps}.")), health)
+}
+
+fn headline(finding: &Finding) -> String {
+    words::shorten(&finding.headline.to_string(), HEADLINE_CHARACTERS)
+}
+
+fn tells_health(dump: &Dump) -> bool {
+    !dump.events.is_empty() || dump.objects.iter().any(|object| object.health != Health::Unknown)
+}
+
+/// What could not be read, and through whose fault.
+fn gaps(dump: &Dump) -> Option<String> {
+    let unread = dump.files.iter().filter(|file| matches!(file.status, Status::Partial | Status::Failed));
+    let (ours, damaged): (Vec<_>, Vec<_>) = unread.partition(|file| file.blame == Blame::Us);
+    let mut parts = Vec::new();
+    if !damaged.is_empty() {
+        parts.push(format!("{} could not be read whole", words::count(damaged.len(), "file")));
     }
-    let worst = findings.iter().filter(|finding| is_fault(finding)).map(Finding::health).max();
-    (text, worst.unwrap_or(if tells_health { Health::Healthy } else { Health::Unknown }))
+    if !ours.is_empty() {
+        parts.push(format!("{} could not be read on this machine", words::count(ours.len(), "file")));
+    }
+    (!parts.is_empty()).then(|| parts.join(", and "))
+}
+
+fn all_clear(dump: &Dump, findings: &[Finding]) -> String {
+    let is_recent =
+        |finding: &Finding| finding.since.is_some_and(|since| dump.ago(since, dump[finding.subject].file) < RECENT);
+    if let Some(incident) = findings.iter().find(|finding| finding.is_incident && is_recent(finding)) {
+        return format!("Nothing is broken at capture, but {}, and recovered.", headline(incident));
+    }
+    let is_doubtful = |finding: &&Finding| finding.state == State::Active && dump[finding.subject].health.is_bad();
+    if let Some(doubt) = findings.iter().find(is_doubtful) {
+        return format!("No fault is certain at capture, but {}.", headline(doubt));
+    }
+    let mut counts = Vec::new();
+    for (state, word) in [(State::Active, "minor"), (State::Recovered, "recovered"), (State::Past, "past")] {
+        match findings.iter().filter(|finding| finding.state == state).count() {
+            0 => {}
+            count => counts.push(format!("{count} {word}")),
+        }
+    }
+    if !counts.is_empty() {
+        format!("Nothing in this dump is broken at capture. Its findings: {}.", words::list(counts))
+    } else if tells_health(dump) {
+        "Nothing in this dump shows a fault.".into()
+    } else {
+        "Nothing in this dump shows a fault, but no pod status and no events were read from it.".into()
+    }
 }

@@ -1,63 +1,42 @@
 //! One finding, as the page shows it.
 
 use crate::api::view::{Cell, FindingView, Place};
-use crate::diagnose::{RULES, State, names};
-use crate::kinds::pod::Container;
-use crate::model::time::Moment;
+use crate::diagnose::{Evidence, State};
 use crate::query::Analysis;
+
+/// The page counts the rest.
+const SHOWN_OBJECTS: usize = 24;
 
 impl Analysis {
     pub fn finding_view(&self, index: usize) -> FindingView {
         let (finding, dump) = (&self.findings[index], &self.dump);
-        let evidence = finding.evidence.iter().map(|evidence| {
-            let origin = evidence.origin;
-            let log = dump.files[origin.file].logs.iter().find(|log| log.origin.range().contains(&origin.start));
-            let shown = self.place(log.map_or(origin, |log| log.origin));
-            (
-                evidence.text.clone(),
-                Place {
-                    focus: Some((origin.start, origin.end)),
-                    needle: evidence.needle.clone(),
-                    is_log: log.is_some(),
-                    ..shown
-                },
-            )
-        });
-        let objects = || finding.affected.iter().map(|id| &dump[*id]);
-        let deaths = objects().take(50).flat_map(|pod| {
-            Container::all(pod.root()).filter_map(|it| {
-                Some((
-                    Moment::exact(
-                        it.last_end()
-                            .get("finishedAt")
-                            .time()
-                            .filter(|_| it.last_end().get("exitCode").integer() != Some(0))?,
-                    ),
-                    pod.file,
-                ))
-            })
-        });
-        let began = finding.since.zip(finding.events.first()).map(|(since, event)| (since, dump[*event].file()));
+        let subject = &dump[finding.subject];
+        let evidence = |evidence: &Evidence| Some((evidence.text(dump), self.evidence_place(evidence)?));
         FindingView {
             index,
             name: finding.name(),
             label: finding.label().into(),
             health: finding.health(),
             active: finding.state == State::Active,
-            headline: finding.summary.trim_end_matches('.').into(),
-            details: Vec::new(),
-            explanation: RULES.iter().find(|rule| rule.name == finding.rule).map_or("", |rule| rule.explanation).into(),
-            subject: Cell { text: dump[finding.subject].title(), ..self.link(&dump[finding.subject]) },
+            headline: finding.headline.clone(),
+            details: finding.details.clone(),
+            explanation: finding.rule.explanation.into(),
+            subject: Cell { text: subject.title(), ..self.link(subject) },
             chain: finding.chain.clone(),
-            affected: objects().take(24).map(|object| self.titled_link(object)).collect(),
+            affected: finding.affected.iter().take(SHOWN_OBJECTS).map(|id| self.titled_link(&dump[*id])).collect(),
             affected_count: finding.affected.len(),
-            evidence: evidence.collect(),
+            evidence: finding.evidence.iter().filter_map(evidence).collect(),
             next: finding.next.clone(),
-            broke: deaths
-                .max()
-                .filter(|_| finding.rule != names::NODE_NOT_READY)
-                .or(began)
-                .map(|(moment, file)| self.when(moment, file)),
+            broke: finding.broke.map(|moment| self.when(moment, subject.file)),
         }
+    }
+
+    fn evidence_place(&self, evidence: &Evidence) -> Option<Place> {
+        let origin = evidence.origin(&self.dump)?;
+        let focus = Some((origin.start, origin.end));
+        Some(match evidence {
+            Evidence::LogLine { log, .. } => Place { focus, is_log: true, ..self.place(self.dump.log(*log).1.origin) },
+            _ => Place { focus, field: Some(evidence.path(&self.dump).unwrap_or_default()), ..self.place(origin) },
+        })
     }
 }

@@ -1,11 +1,10 @@
 //! The invariants of `docs/architecture.md` that a test can hold.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::collections::BTreeSet;
 
 use regex::Regex;
 
-use crate::harness::root;
+use crate::harness::{root, sources};
 
 /// The core, which runs anywhere, and then its hosts.
 const LAYERS: [&str; 17] = [
@@ -13,18 +12,6 @@ const LAYERS: [&str; 17] = [
     "screens", "engine", "worker", "cli", "ui",
 ];
 const HOSTS: usize = 3;
-
-fn sources(folder: &Path) -> BTreeMap<String, String> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let read = |path: &Path| {
-        if path.is_dir() {
-            sources(path)
-        } else {
-            [(path.display().to_string(), std::fs::read_to_string(path).unwrap())].into()
-        }
-    };
-    paths.flat_map(|path| read(&path)).collect()
-}
 
 fn imports(layer: &str) -> BTreeSet<String> {
     let import = Regex::new(r"crate::(\{|\w+)([^;]*)").unwrap();

@@ -1,7 +1,7 @@
 //! What has been released, and so must keep working. Entries are added here, and never changed or removed.
 //! The page's links are in `tests/browser/compatibility.test.mjs`.
 
-use dumpscope::diagnose::RULES;
+use dumpscope::diagnose::all_rules;
 
 use crate::harness::*;
 
@@ -119,9 +119,9 @@ fn every_field_of_the_diff_is_there() {
 #[test]
 fn every_rule_and_cause_keeps_its_name() {
     for (name, causes) in RELEASED_RULES {
-        let rule = RULES.iter().find(|rule| rule.name == *name).unwrap_or_else(|| panic!("{name} is gone"));
+        let rule = all_rules().into_iter().find(|rule| rule.name == *name).unwrap_or_else(|| panic!("{name} is gone"));
         for cause in causes.split_whitespace() {
-            assert!(rule.causes.iter().any(|known| known.0 == cause), "{name}/{cause} is gone");
+            assert!(rule.causes.iter().any(|known| known.name == cause), "{name}/{cause} is gone");
         }
     }
 }

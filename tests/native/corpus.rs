@@ -11,7 +11,7 @@ use crate::harness::*;
 use crate::output::compare::assert_no_change;
 use crate::reading::properties::assert_parsers_agree;
 
-fn corpus(path: &str) -> PathBuf {
+pub fn corpus(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("DUMPSCOPE_CORPUS").expect("DUMPSCOPE_CORPUS names the corpus")).join(path)
 }
 

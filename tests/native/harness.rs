@@ -1,5 +1,6 @@
 //! Opens dumps for the tests, and gives their reports as JSON.
 
+use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -191,4 +192,17 @@ pub fn bzip2(bytes: &[u8]) -> Vec<u8> {
 /// Splits a fixture at lines that start with `### `, into each one's heading and body.
 pub fn cases(text: &str) -> Vec<(&str, &str)> {
     text.strip_prefix("### ").unwrap().split("\n### ").map(|case| case.split_once('\n').unwrap_or((case, ""))).collect()
+}
+
+/// The text of every file below a folder, by its path.
+pub fn sources(folder: &Path) -> BTreeMap<String, String> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let read = |path: &Path| {
+        if path.is_dir() {
+            sources(path)
+        } else {
+            [(path.display().to_string(), std::fs::read_to_string(path).unwrap())].into()
+        }
+    };
+    paths.flat_map(|path| read(&path)).collect()
 }

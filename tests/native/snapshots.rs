@@ -3,7 +3,7 @@
 
 use dumpscope::api::choices::Redaction;
 use dumpscope::api::view::Format;
-use dumpscope::diagnose::RULES;
+use dumpscope::diagnose::all_rules;
 
 use crate::harness::*;
 
@@ -27,7 +27,7 @@ fn assert_snapshot(folder: &str, name: &str, text: &str) {
 
 #[test]
 fn the_findings_of_each_rule_case() {
-    for rule in RULES {
+    for rule in all_rules() {
         let mut snapshot = String::new();
         for (heading, body) in cases(&fixture(&format!("rules/{}.txt", rule.name))) {
             let report = read(format!("{body}\n"));

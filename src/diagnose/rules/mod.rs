@@ -1,106 +1,48 @@
-//! One file a rule. `docs/rules.md` is generated from them.
+//! One file a rule, in a folder for its family. `docs/rules.md` is generated from them.
 
-mod admission_denied;
-mod claim_unbound;
-mod condition_failing;
-mod container_config;
-mod container_failed;
-mod crash_loop;
-mod evicted;
-mod image_pull;
-mod job_failed;
-mod liveness_probe;
-mod missing_reference;
-mod mount_failed;
-mod node_not_ready;
-mod node_pressure;
-mod oom_killed;
-mod operator_degraded;
-mod quota_exceeded;
-mod readiness_probe;
-mod restart_burst;
-mod rollout_stuck;
-mod route_backend;
-mod sandbox_failed;
-mod service_no_backends;
-mod service_port;
-mod service_selector;
-mod slow_start;
-mod startup_probe;
-mod stuck_terminating;
-mod unknown_address;
-mod unschedulable;
-mod warning_events;
-
-use super::case::Case;
-
-pub struct Rule {
-    pub name: &'static str,
-    pub explanation: &'static str,
-    /// Each cause that it can name, and when it does.
-    pub causes: &'static [(&'static str, &'static str)],
-    /// Whether it reports an effect, which ranks below the causes.
-    pub(super) symptom: bool,
-    pub(super) check: fn(&mut Case),
+/// Declares a family's rules. Their order is that of the reference, and means nothing to the engine.
+macro_rules! family {
+    ($title:literal: $($rule:ident,)+) => {
+        $(mod $rule;)+
+        pub const FAMILY: super::Family = super::Family { title: $title, rules: &[$(&$rule::RULE),+] };
+    };
 }
 
-/// In the order in which they run: a rule sees only the signs that those above it have left.
-pub const RULES: &[&Rule] = &[
-    &node_not_ready::RULE,
-    &node_pressure::RULE,
-    &evicted::RULE,
-    &stuck_terminating::RULE,
-    &quota_exceeded::RULE,
-    &missing_reference::RULE,
-    &admission_denied::RULE,
-    &claim_unbound::RULE,
-    &unschedulable::RULE,
-    &image_pull::RULE,
-    &mount_failed::RULE,
-    &sandbox_failed::RULE,
-    &restart_burst::RULE,
-    &oom_killed::RULE,
-    &job_failed::RULE,
-    &startup_probe::RULE,
-    &liveness_probe::RULE,
-    &crash_loop::RULE,
-    &container_config::RULE,
-    &container_failed::RULE,
-    &readiness_probe::RULE,
-    &slow_start::RULE,
-    &rollout_stuck::RULE,
-    &service_port::RULE,
-    &service_no_backends::RULE,
-    &service_selector::RULE,
-    &route_backend::RULE,
-    &unknown_address::RULE,
-    &operator_degraded::RULE,
-    &condition_failing::RULE,
-    &warning_events::RULE,
-];
+mod network;
+mod node;
+mod platform;
+mod pod;
+mod policy;
+mod storage;
+mod workload;
 
-/// The rules whose findings are treated apart elsewhere.
-pub mod names {
-    pub const NODE_NOT_READY: &str = super::node_not_ready::RULE.name;
-    pub const RESTART_BURST: &str = super::restart_burst::RULE.name;
-    pub const ROLLOUT_STUCK: &str = super::rollout_stuck::RULE.name;
-    pub const STUCK_TERMINATING: &str = super::stuck_terminating::RULE.name;
+use super::rule::Rule;
+
+pub struct Family {
+    pub title: &'static str,
+    pub rules: &'static [&'static Rule],
+}
+
+pub const FAMILIES: [Family; 7] =
+    [node::FAMILY, pod::FAMILY, workload::FAMILY, storage::FAMILY, network::FAMILY, policy::FAMILY, platform::FAMILY];
+
+pub fn all_rules() -> Vec<&'static Rule> {
+    FAMILIES.iter().flat_map(|family| family.rules).copied().collect()
 }
 
 /// What nearly every rule needs.
 mod prelude {
-    pub(super) use super::Rule;
-    pub(super) use crate::diagnose::case::Case;
-    pub(super) use crate::diagnose::draft::Draft;
-    pub(super) use crate::diagnose::finding::{Evidence, Severity};
+    pub(super) use crate::diagnose::command::{self, Run};
+    pub(super) use crate::diagnose::engine::{Case, Draft, Trouble};
+    pub(super) use crate::diagnose::evidence::Evidence;
+    pub(super) use crate::diagnose::finding::Severity;
     pub(super) use crate::diagnose::outcome::{self, Outcome, Proof};
-    pub(super) use crate::diagnose::sign::{self, EXITED, STARTING, Sign, UNREADY};
-    pub(super) use crate::diagnose::trouble::Trouble;
-    pub(super) use crate::diagnose::wording::{near_miss, quoted};
-    pub(super) use crate::diagnose::{command, excerpt};
+    pub(super) use crate::diagnose::rule::{Cause, Fit, Role, Rule, no_signs};
+    pub(super) use crate::diagnose::signs::{Lapse, Sign};
+    pub(super) use crate::diagnose::wording::{self, Certainty, quoted};
+    pub(super) use crate::kinds;
     pub(super) use crate::kinds::pod::{self, Container};
-    pub(super) use crate::kinds::{self, KindId};
-    pub(super) use crate::link::{Basis, Dump, Object, Relation};
+    pub(super) use crate::link::{Dump, Object, Relation};
     pub(super) use crate::model::form::Form;
     pub(super) use crate::model::health::Health;
     pub(super) use crate::model::pattern::{between, contains_any, groups, pattern};

@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairs::{kinds, lineage};
-use crate::diagnose::{Finding, State, names};
-use crate::kinds;
-use crate::kinds::pod;
+use crate::diagnose::{Finding, State};
+use crate::kinds::{self, pod};
 use crate::link::{Dump, Object};
 use crate::model::form::Form;
 use crate::query::{Analysis, Item};
@@ -23,36 +23,44 @@ pub struct Sorted {
     pub unconfirmed_after: Vec<usize>,
 }
 
-/// What the other dump says of a finding.
-enum Word {
+/// What one dump shows of the other's finding.
+enum Presence {
     Shared,
     Absent,
     CannotTell,
-}
-
-/// The most objects of one finding, and counterparts of one object, that are looked at.
-const LOOKED_AT: usize = 100;
-
-struct Side<'a> {
-    analysis: &'a Analysis,
-    kinds: BTreeSet<&'a str>,
-    keys: FxHashSet<String>,
-    families: FxHashMap<Family<'a>, Vec<&'a Object>>,
 }
 
 /// Kind, namespace and name, without what is generated in a pod's name.
 type Family<'a> = (&'a str, &'a str, &'a str);
 
 fn family(object: &Object) -> Family<'_> {
-    (
-        &object.kind.name,
-        &object.namespace,
-        if object.is(kinds::POD) { pod::name_stem(&object.name) } else { &object.name },
-    )
+    let name = if object.is(kinds::POD) { pod::name_stem(&object.name) } else { &object.name };
+    (&object.kind.name, &object.namespace, name)
+}
+
+/// What a dump shows of the objects of one family.
+#[derive(Default)]
+struct Counterparts<'a> {
+    forms: BTreeSet<Form>,
+    statuses: FxHashSet<&'a str>,
+    has_unwell: bool,
+    has_finding: bool,
+}
+
+/// Text that was rebuilt carries all that whole YAML does.
+fn richness(object: &Object) -> Form {
+    object.form.min(Form::Rebuilt)
+}
+
+struct Side<'a> {
+    dump: &'a Dump,
+    kinds: BTreeSet<&'a str>,
+    keys: FxHashSet<String>,
+    families: FxHashMap<Family<'a>, Counterparts<'a>>,
 }
 
 fn key(dump: &Dump, finding: &Finding) -> String {
-    format!("{} {}", finding.rule, lineage(dump, &dump[finding.subject]))
+    format!("{} {}", finding.rule.name, lineage(dump, &dump[finding.subject]))
 }
 
 fn active(analysis: &Analysis) -> impl Iterator<Item = (usize, &Finding)> {
@@ -61,69 +69,73 @@ fn active(analysis: &Analysis) -> impl Iterator<Item = (usize, &Finding)> {
 
 impl<'a> Side<'a> {
     fn of(analysis: &'a Analysis) -> Self {
-        let (dump, mut families) = (&analysis.dump, FxHashMap::<_, Vec<_>>::default());
+        let dump = &analysis.dump;
+        let mut families = FxHashMap::<_, Counterparts>::default();
         for object in dump.objects.iter().filter(|object| !object.is_inferred() && !object.former) {
-            families.entry(family(object)).or_default().push(object);
+            let counterparts = families.entry(family(object)).or_default();
+            let finding = analysis.finding_of(Item::Object(object.id));
+            counterparts.forms.insert(richness(object));
+            counterparts.statuses.insert(&object.status);
+            counterparts.has_unwell |= !object.health.is_good();
+            counterparts.has_finding |= finding.is_some_and(|finding| finding.state == State::Active);
         }
         let keys = active(analysis).map(|(_, finding)| key(dump, finding)).collect();
-        Self { analysis, kinds: kinds(dump), keys, families }
+        Self { dump, kinds: kinds(dump), keys, families }
     }
 
-    fn word_on(&self, finding: &Finding, own: &Side<'a>) -> Word {
-        let (dump, subject) = (&own.analysis.dump, &own.analysis.dump[finding.subject]);
+    /// `finding` is one of `other`'s.
+    fn presence(&self, finding: &Finding, other: &Side<'a>) -> Presence {
+        let (dump, subject) = (other.dump, &other.dump[finding.subject]);
         if self.keys.contains(&key(dump, finding)) {
-            return Word::Shared;
+            return Presence::Shared;
         }
         let objects = [subject].into_iter().chain(finding.affected.iter().map(|id| &dump[*id]));
-        let witnesses: Vec<&Object> = objects.filter(|object| !object.is_inferred()).take(LOOKED_AT).collect();
-        let counterparts =
-            |object: &'a Object| self.families.get(&family(object)).into_iter().flatten().take(LOOKED_AT);
-        let is_well_here = |object: &&'a Object| {
-            let mut here = counterparts(object).peekable();
-            object.health.is_bad()
-                && here.peek().is_some()
-                && here.all(|other| other.health.is_good() && other.status != object.status)
-        };
-        let has_same_form = |object: &&'a Object| {
-            counterparts(object).all(|other| other.form.min(Form::Rebuilt) == object.form.min(Form::Rebuilt))
-        };
-        let needed = [&*subject.kind.name, "Pod", "Service"].into_iter().filter(|kind| own.kinds.contains(kind));
-        let has_kinds = witnesses.is_empty() || needed.into_iter().all(|kind| self.kinds.contains(kind));
-        let has_events = |side: &Side| !side.analysis.dump.events.is_empty();
-        let has_trouble = witnesses.iter().flat_map(|object| counterparts(object)).any(|other| {
-            self.analysis.finding_of(Item::Object(other.id)).is_some_and(|finding| finding.state == State::Active)
-        });
+        let witnesses = objects.filter(|object| !object.is_inferred()).collect_vec();
+        let (mut is_well_here, mut has_finding, mut has_same_forms) = (false, false, true);
+        for witness in &witnesses {
+            let Some(here) = self.families.get(&family(witness)) else { continue };
+            is_well_here |=
+                witness.health.is_bad() && !here.has_unwell && !here.statuses.contains(witness.status.as_str());
+            has_finding |= here.has_finding;
+            has_same_forms &= here.forms.iter().all(|form| *form == richness(witness));
+        }
+        let mut needed = [&*subject.kind.name, "Pod", "Service"].into_iter().filter(|kind| other.kinds.contains(kind));
+        let has_kinds = witnesses.is_empty() || needed.all(|kind| self.kinds.contains(kind));
         // Events on one side alone give one fault another name.
-        let same_events = has_events(self) == has_events(own) || (finding.events.is_empty() && !has_trouble);
-        if witnesses.iter().any(is_well_here) || (has_kinds && same_events && witnesses.iter().all(has_same_form)) {
-            Word::Absent
-        } else if has_trouble {
-            Word::Shared
+        let has_same_events =
+            self.dump.events.is_empty() == dump.events.is_empty() || (finding.events.is_empty() && !has_finding);
+        if is_well_here || (has_kinds && has_same_events && has_same_forms) {
+            Presence::Absent
+        } else if has_finding {
+            Presence::Shared
         } else {
-            Word::CannotTell
+            Presence::CannotTell
         }
     }
 }
 
+/// A deletion that both dumps show is no news, though only the later one may find it overdue.
+fn is_same_deletion(before: &Dump, subject: &Object) -> bool {
+    let earlier = before.find(&subject.kind, &subject.namespace, &subject.name, "");
+    pod::is_deleted(subject.root()) && earlier.is_some_and(|id| pod::is_deleted(before[id].root()))
+}
+
 pub fn sort(before: &Analysis, after: &Analysis) -> Sorted {
-    let (old, new, mut sorted) = (Side::of(before), Side::of(after), Sorted::default());
+    let (old, new) = (Side::of(before), Side::of(after));
+    let mut sorted = Sorted::default();
     for (index, finding) in active(before) {
-        match new.word_on(finding, &old) {
-            Word::Shared => {}
-            Word::Absent => sorted.resolved.push(index),
-            Word::CannotTell => sorted.unconfirmed_before.push(index),
+        match new.presence(finding, &old) {
+            Presence::Shared => {}
+            Presence::Absent => sorted.resolved.push(index),
+            Presence::CannotTell => sorted.unconfirmed_before.push(index),
         }
     }
     for (index, finding) in active(after) {
-        // A deletion that both dumps show is no news, though only the later one finds it overdue.
-        let subject = &after.dump[finding.subject];
-        let earlier = before.dump.find(&subject.kind, &subject.namespace, &subject.name, "");
-        let was_leaving = earlier.is_some_and(|id| pod::is_deleted(before.dump[id].root()));
-        match old.word_on(finding, &new) {
-            _ if finding.rule == names::STUCK_TERMINATING && was_leaving => sorted.persisting.push(index),
-            Word::Shared => sorted.persisting.push(index),
-            Word::Absent => sorted.new.push(index),
-            Word::CannotTell => sorted.unconfirmed_after.push(index),
+        match old.presence(finding, &new) {
+            _ if is_same_deletion(&before.dump, &after.dump[finding.subject]) => sorted.persisting.push(index),
+            Presence::Shared => sorted.persisting.push(index),
+            Presence::Absent => sorted.new.push(index),
+            Presence::CannotTell => sorted.unconfirmed_after.push(index),
         }
     }
     sorted

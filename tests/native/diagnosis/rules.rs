@@ -1,6 +1,6 @@
 //! Each rule against its fixtures, and the generated rule reference.
 
-use dumpscope::diagnose::RULES;
+use dumpscope::diagnose::all_rules;
 
 use crate::harness::*;
 
@@ -9,7 +9,7 @@ use crate::harness::*;
 #[test]
 fn every_rule_fires_and_holds_back_as_its_fixtures_say() {
     let mut wrong = Vec::new();
-    for rule in RULES {
+    for rule in all_rules() {
         let text = fixture(&format!("rules/{}.txt", rule.name));
         let mut seen = Vec::new();
         for (heading, body) in cases(&text) {
@@ -37,7 +37,7 @@ fn every_rule_fires_and_holds_back_as_its_fixtures_say() {
         let causes = rule
             .causes
             .iter()
-            .map(|cause| cause.0)
+            .map(|cause| cause.name)
             .filter(|cause| (rule.name, *cause) != ("container-failed", "backoff-limit"));
         causes
             .chain(["nothing"])
@@ -66,7 +66,7 @@ fn replicas_that_fail_alike_are_one_finding_and_no_warning_is_lost() {
         );
     }
     assert!(findings.is_sorted_by_key(|finding| finding.state));
-    assert_eq!(findings[0].rule, "node-not-ready");
+    assert_eq!(findings[0].rule.name, "node-not-ready");
     let rows = read(
         "NAME READY STATUS RESTARTS AGE\nweb-5d9f8b7c6-x2k4q 0/1 CrashLoopBackOff 9 5m\nweb-5d9f8b7c6-z7n8p 0/1 CrashLoopBackOff 9 5m\n",
     );
@@ -92,48 +92,6 @@ fn a_finding_quotes_the_log_and_its_evidence_is_the_users_own_text() {
         quotes[0].ends_with("FATAL required setting SESSION_STORE is not set\n")
             && quotes[1].contains("CrashLoopBackOff"),
         "{quotes:?}"
-    );
-}
-
-const INTRODUCTION: &str = "# Rules
-
-This page is generated from `src/diagnose/rules/` by `UPDATE_DOCS=1 cargo test rule_reference`.
-
-Rules run in the order below, causes first, and each takes the signs of trouble that it explains. So a fault is one
-finding, with everything that suffers from it listed as affected. A cause is named only where the evidence supports it.
-
-| State | Meaning |
-| --- | --- |
-| `active` | It holds at capture, or was last seen in the 15 minutes before. |
-| `recovered` | Later evidence shows success, or a later attempt superseded it. |
-| `past` | It was last seen over 15 minutes before capture, with no sign either way. |
-
-An active finding is `critical` where it leaves a node, a workload or a service with nothing that works, `warning`
-where something still does or the dump cannot tell, and `info` where its object is healthy or gone, or it may be intended.
-A finding that is over is always `info`. Findings are ranked by state, then causes before symptoms, then by severity and
-the number of objects affected.
-
-A rule claims that an object is missing only where an event or a status says so. Where a complete list of that kind
-lacks it and nothing else confirms it, the finding says \"likely\", because the list may have been filtered.
-";
-
-#[test]
-fn the_rule_reference_is_current() {
-    let mut page = INTRODUCTION.to_owned();
-    for rule in RULES {
-        page += &format!("\n## `{}`\n\n{}\n", rule.name, rule.explanation);
-        if !rule.causes.is_empty() {
-            page += "\n| Cause | When |\n| --- | --- |\n";
-            page.extend(rule.causes.iter().map(|(cause, when)| format!("| `{cause}` | {when} |\n")));
-        }
-    }
-    let path = root().join("docs/rules.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(&path, &page).unwrap();
-    }
-    assert!(
-        std::fs::read_to_string(path).unwrap() == page,
-        "docs/rules.md is stale: run UPDATE_DOCS=1 cargo test rule_reference"
     );
 }
 

@@ -1,0 +1,132 @@
+//! A finding as a rule emits it, with what it may follow from.
+
+use super::trouble::Trouble;
+use crate::diagnose::evidence::Evidence;
+use crate::diagnose::finding::Severity;
+use crate::diagnose::rule::Cause;
+use crate::diagnose::signs::{Sign, SignId};
+use crate::link::{Object, ObjectId};
+use crate::model::sentence::Sentence;
+use crate::model::time::Moment;
+
+/// A "caused by" edge. It leads to whichever finding explains the object or the sign, if one does.
+#[derive(Clone, Copy)]
+pub(super) enum Edge {
+    Object(ObjectId),
+    Sign(SignId),
+}
+
+pub struct Draft<'a> {
+    /// What the headline is about.
+    pub(super) trouble: Trouble<'a>,
+    /// Other objects that suffer from the same.
+    pub(super) victims: Vec<Trouble<'a>>,
+    pub(super) headline: Sentence,
+    pub(super) details: Vec<Sentence>,
+    pub(super) cause: Option<Cause>,
+    pub(super) subject: Option<&'a Object>,
+    pub(super) severity: Option<Severity>,
+    pub(super) scope: Option<String>,
+    pub(super) since: Option<Moment>,
+    pub(super) evidence: Vec<Evidence>,
+    pub(super) next: Vec<String>,
+    pub(super) caused_by: Vec<Edge>,
+    pub(super) as_effect: Option<Sentence>,
+    pub(super) is_symptom: bool,
+    pub(super) is_incident: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(trouble: Trouble<'a>, headline: impl Into<Sentence>) -> Self {
+        Self {
+            trouble,
+            victims: Vec::new(),
+            headline: headline.into(),
+            details: Vec::new(),
+            cause: None,
+            subject: None,
+            severity: None,
+            scope: None,
+            since: None,
+            evidence: Vec::new(),
+            next: Vec::new(),
+            caused_by: Vec::new(),
+            as_effect: None,
+            is_symptom: false,
+            is_incident: false,
+        }
+    }
+
+    /// Further sentences, such as an `Option` of one.
+    pub fn details<S: Into<Sentence>>(mut self, details: impl IntoIterator<Item = S>) -> Self {
+        self.details.extend(details.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn cause(self, cause: impl Into<Option<Cause>>) -> Self {
+        Self { cause: cause.into(), ..self }
+    }
+
+    /// Without this, it is the workload of the trouble's object.
+    pub fn subject(self, subject: &'a Object) -> Self {
+        Self { subject: Some(subject), ..self }
+    }
+
+    /// Without this, it is critical where a workload or a service is left with nothing that works, and else a warning.
+    pub fn severity(self, severity: impl Into<Option<Severity>>) -> Self {
+        Self { severity: severity.into(), ..self }
+    }
+
+    /// Drafts of one rule and scope become one finding. Without this, the scope is the subject.
+    pub fn scope(self, scope: impl Into<Option<String>>) -> Self {
+        Self { scope: scope.into(), ..self }
+    }
+
+    /// Without this, it is when the first sign showed.
+    pub fn since(self, since: Option<Moment>) -> Self {
+        Self { since, ..self }
+    }
+
+    pub fn victims(mut self, victims: impl IntoIterator<Item = Trouble<'a>>) -> Self {
+        self.victims.extend(victims);
+        self
+    }
+
+    pub fn evidence(mut self, evidence: impl IntoIterator<Item = Evidence>) -> Self {
+        self.evidence.extend(evidence);
+        self
+    }
+
+    /// Commands to run. One that could not be made safe is `None`.
+    pub fn next(mut self, commands: impl IntoIterator<Item = Option<String>>) -> Self {
+        self.next.extend(commands.into_iter().flatten());
+        self
+    }
+
+    /// Folds the draft into the finding that explains the present trouble of one of these objects, the first such.
+    pub fn caused_by(mut self, objects: impl IntoIterator<Item = &'a Object>) -> Self {
+        self.caused_by.extend(objects.into_iter().map(|object| Edge::Object(object.id)));
+        self
+    }
+
+    /// Folds the draft into the finding that explains one of these signs.
+    pub fn follows(mut self, signs: impl IntoIterator<Item = &'a Sign<'a>>) -> Self {
+        self.caused_by.extend(signs.into_iter().map(|sign| Edge::Sign(sign.id)));
+        self
+    }
+
+    /// What a finding on the same subject says of the draft, once that is folded into it.
+    pub fn as_effect(self, sentence: Option<String>) -> Self {
+        Self { as_effect: sentence.map(Into::into), ..self }
+    }
+
+    /// Ranks it with the symptoms, though its rule finds roots.
+    pub fn symptom(self) -> Self {
+        Self { is_symptom: true, ..self }
+    }
+
+    /// It hit many unrelated things at once, and its headline counts them.
+    pub fn incident(self) -> Self {
+        Self { is_incident: true, ..self }
+    }
+}

@@ -1,0 +1,157 @@
+//! One fault, one finding: follows the "caused by" edges, and folds each finding into its root.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::compose::Composed;
+use super::draft::Edge;
+use crate::diagnose::finding::{Consequence, Severity};
+use crate::diagnose::rule::Role;
+use crate::diagnose::signs::SignId;
+use crate::link::ObjectId;
+
+/// Gives the roots.
+pub fn fold(mut all: Vec<Composed>) -> Vec<Composed> {
+    let explainers = Explainers::of(&all);
+    let mut forest = Forest::new(all.len());
+    for (number, composed) in all.iter().enumerate() {
+        forest.attach(number, explainers.holding_all_signs_of(composed, &all));
+    }
+    for (number, composed) in all.iter().enumerate() {
+        forest.attach(number, explainers.along_edges_of(composed, &all));
+    }
+    for (number, composed) in all.iter_mut().enumerate() {
+        // A warning on an object whose trouble has a finding is no second alarm.
+        if composed.finding.rule.role == Role::Remainder && explainers.explains(composed.troubled, number) {
+            composed.finding.severity = Severity::Info;
+        }
+    }
+    hand_out_events(&mut all);
+    let mut slots: Vec<Option<Composed>> = all.into_iter().map(Some).collect();
+    for number in 0..slots.len() {
+        let root = forest.root(number);
+        if root != number
+            && let Some(effect) = slots[number].take()
+            && let Some(root) = &mut slots[root]
+        {
+            absorb(root, effect);
+        }
+    }
+    slots.into_iter().flatten().collect()
+}
+
+/// Which findings, by their number, can explain what.
+#[derive(Default)]
+struct Explainers {
+    /// The finding whose rule has won a sign.
+    by_own_sign: FxHashMap<SignId, usize>,
+    /// The findings that take a sign for their effect.
+    by_effect: FxHashMap<SignId, Vec<usize>>,
+    /// The faults from which an object suffers, roots first.
+    by_object: FxHashMap<ObjectId, Vec<usize>>,
+}
+
+impl Explainers {
+    fn of(all: &[Composed]) -> Self {
+        let mut explainers = Self::default();
+        for (number, composed) in all.iter().enumerate() {
+            for held in &composed.own {
+                explainers.by_own_sign.entry(held.sign).or_insert(number);
+            }
+            for held in &composed.effects {
+                explainers.by_effect.entry(held.sign).or_default().push(number);
+            }
+            if composed.finding.is_fault() && matches!(composed.finding.rule.role, Role::Root | Role::Symptom) {
+                for object in &composed.finding.affected {
+                    explainers.by_object.entry(*object).or_default().push(number);
+                }
+            }
+        }
+        explainers
+    }
+
+    /// The findings that take this one's signs for their effects, provided that each sign that matters has one.
+    fn holding_all_signs_of(&self, composed: &Composed, all: &[Composed]) -> Vec<usize> {
+        let has_active_sign = composed.own.iter().any(|held| held.is_active);
+        let mut causes = Vec::new();
+        for held in composed.own.iter().filter(|held| held.is_active || !has_active_sign) {
+            let Some(holders) = self.by_effect.get(&held.sign) else { return Vec::new() };
+            causes.extend(holders);
+        }
+        // A finding may know better than its signs that it is not over.
+        causes.retain(|cause: &usize| all[*cause].is_harmful || !composed.is_harmful || has_active_sign);
+        causes
+    }
+
+    fn along_edges_of<'s>(&'s self, composed: &'s Composed, all: &'s [Composed]) -> impl Iterator<Item = usize> + 's {
+        let role = composed.finding.rule.role;
+        let causes = composed.caused_by.iter().flat_map(|edge| match edge {
+            Edge::Object(object) => self.by_object.get(object).map_or(&[][..], Vec::as_slice),
+            Edge::Sign(sign) => self.by_own_sign.get(sign).map_or(&[][..], std::slice::from_ref),
+        });
+        // What is over explains nothing that is not, and a symptom explains no root.
+        causes.copied().filter(move |cause| {
+            (all[*cause].is_harmful || !composed.is_harmful) && all[*cause].finding.rule.role <= role
+        })
+    }
+
+    fn explains(&self, object: ObjectId, other_than: usize) -> bool {
+        self.by_object.get(&object).is_some_and(|faults| faults.iter().any(|fault| *fault != other_than))
+    }
+}
+
+/// For each finding, the one that causes it, or itself.
+struct Forest(Vec<usize>);
+
+impl Forest {
+    fn new(findings: usize) -> Self {
+        Self((0..findings).collect())
+    }
+
+    fn root(&mut self, mut finding: usize) -> usize {
+        while self.0[finding] != finding {
+            self.0[finding] = self.0[self.0[finding]];
+            finding = self.0[finding];
+        }
+        finding
+    }
+
+    /// Hangs a root under the first cause that does not follow from it, so that a cycle ends there.
+    fn attach(&mut self, finding: usize, causes: impl IntoIterator<Item = usize>) {
+        if self.0[finding] != finding {
+            return;
+        }
+        if let Some(cause) = causes.into_iter().find(|cause| self.root(*cause) != finding) {
+            self.0[finding] = cause;
+        }
+    }
+}
+
+/// Each event goes to one finding: its own rule's, or else the first that takes it for an effect.
+fn hand_out_events(all: &mut [Composed]) {
+    let mut handed_out = FxHashSet::default();
+    for composed in all.iter_mut() {
+        let events = composed.own.iter().filter_map(|held| held.event);
+        composed.finding.events.extend(events.filter(|event| handed_out.insert(*event)));
+    }
+    for composed in all {
+        let events = composed.effects.iter().filter_map(|held| held.event);
+        composed.finding.events.extend(events.filter(|event| handed_out.insert(*event)));
+    }
+}
+
+fn absorb(root: &mut Composed, effect: Composed) {
+    let mut folded = effect.finding;
+    root.finding.events.append(&mut folded.events);
+    if effect.is_harmful != root.is_harmful {
+        return;
+    }
+    root.finding.affected.append(&mut folded.affected);
+    if folded.subject == root.finding.subject {
+        root.effect_sentences.extend(effect.as_effect);
+    }
+    root.finding.consequences.push(Consequence {
+        rule: folded.rule,
+        subject: folded.subject,
+        headline: folded.headline,
+    });
+}

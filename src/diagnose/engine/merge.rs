@@ -1,0 +1,69 @@
+//! Findings of one rule and scope, such as those of replicas, become one.
+
+use std::mem;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::compose::Composed;
+use crate::diagnose::evidence::Evidence;
+use crate::diagnose::finding::{Finding, Severity, State};
+
+/// Up to this much evidence, each replica adds one line.
+const MOST_EVIDENCE: usize = 10;
+
+pub fn merge(all: Vec<Composed>) -> Vec<Composed> {
+    let mut merged: Vec<Composed> = Vec::new();
+    let mut by_scope = FxHashMap::<(&str, String), Vec<usize>>::default();
+    for composed in all {
+        let peers = by_scope.entry((composed.finding.rule.name, composed.scope.clone())).or_default();
+        // One replica may have the log or the event that tells the cause, and another not.
+        let agrees = |peer: &usize| match (merged[*peer].finding.cause, composed.finding.cause) {
+            (Some(one), Some(other)) => one == other,
+            _ => true,
+        };
+        match peers.iter().copied().find(agrees) {
+            Some(peer) => join(&mut merged[peer], composed),
+            None => {
+                peers.push(merged.len());
+                merged.push(composed);
+            }
+        }
+    }
+    for composed in &mut merged {
+        remove_repeats(&mut composed.finding);
+    }
+    merged
+}
+
+/// Lower for the finding whose words tell more.
+fn weight(finding: &Finding) -> impl Ord + use<> {
+    let quotes_log = finding.evidence.iter().any(|evidence| matches!(evidence, Evidence::LogLine { .. }));
+    (finding.state, finding.severity == Severity::Info, finding.cause.is_none(), !quotes_log)
+}
+
+fn join(kept: &mut Composed, mut other: Composed) {
+    if weight(&other.finding) < weight(&kept.finding) {
+        mem::swap(kept, &mut other);
+    }
+    kept.finding.events.append(&mut other.finding.events);
+    if (kept.finding.state == State::Active) != (other.finding.state == State::Active) {
+        return;
+    }
+    kept.effect_sentences.append(&mut other.effect_sentences);
+    let (kept, mut other) = (&mut kept.finding, other.finding);
+    kept.severity = kept.severity.min(other.severity);
+    kept.since = kept.since.into_iter().chain(other.since).min();
+    kept.broke = kept.broke.max(other.broke);
+    kept.affected.append(&mut other.affected);
+    kept.consequences.append(&mut other.consequences);
+    if kept.evidence.len() < MOST_EVIDENCE {
+        kept.evidence.extend(other.evidence.into_iter().next());
+    }
+}
+
+fn remove_repeats(finding: &mut Finding) {
+    let mut objects = FxHashSet::default();
+    finding.affected.retain(|object| objects.insert(*object));
+    let mut consequences = FxHashSet::from_iter([(finding.rule.name, finding.subject)]);
+    finding.consequences.retain(|consequence| consequences.insert((consequence.rule.name, consequence.subject)));
+}

@@ -1,0 +1,123 @@
+//! How far a finding reaches: what its pods share, and what their failure takes down.
+
+use rustc_hash::FxHashMap;
+
+use super::compose::Composed;
+use crate::diagnose::evidence::Evidence;
+use crate::diagnose::finding::{Finding, State};
+use crate::kinds::{self, KindId};
+use crate::link::{Dump, Object, ObjectId};
+use crate::model::health::Health;
+use crate::model::words;
+
+/// Completes each finding, once all that follows from it is known.
+pub fn describe(dump: &Dump, all: &mut [Composed]) {
+    let mut healthy_nodes = FxHashMap::default();
+    for composed in all {
+        let finding = &mut composed.finding;
+        finding.evidence.retain(|evidence| evidence.origin(dump).is_some());
+        if finding.evidence.is_empty() {
+            let mut objects = [finding.subject].into_iter().chain(finding.affected.iter().copied()).map(|id| &dump[id]);
+            let stated = objects.find(|object| dump.origin(object).is_some());
+            finding
+                .evidence
+                .extend(stated.map(|object| Evidence::field(object, object.at("metadata.name"), "its record")));
+        }
+        finding.chain = chain(dump, finding);
+        let mut pods = affected(dump, finding, kinds::POD);
+        pods.extend(Some(&dump[finding.subject]).filter(|subject| subject.is(kinds::POD)));
+        if pods.len() > 1 && !finding.is_incident {
+            let verb = if finding.health().is_bad() { "are" } else { "were" };
+            finding.details.push(format!("{} {verb} affected", words::count(pods.len(), "pod")).into());
+        }
+        if finding.state == State::Active {
+            finding.details.extend(shared_node(dump, finding, &pods, &mut healthy_nodes).map(Into::into));
+            finding.details.append(&mut composed.effect_sentences);
+            finding.details.extend(emptied_services(dump, finding).map(Into::into));
+        }
+    }
+}
+
+/// Apart from the subject.
+fn affected<'a>(dump: &'a Dump, finding: &Finding, kind: KindId) -> Vec<&'a Object> {
+    finding
+        .affected
+        .iter()
+        .map(|id| &dump[*id])
+        .filter(|object| object.is(kind) && object.id != finding.subject)
+        .collect()
+}
+
+/// `healthy_nodes` keeps, for each workload, where its healthy pods run.
+fn shared_node(
+    dump: &Dump,
+    finding: &Finding,
+    pods: &[&Object],
+    healthy_nodes: &mut FxHashMap<ObjectId, Vec<Option<ObjectId>>>,
+) -> Option<String> {
+    let [first, _, ..] = pods else { return None };
+    let node =
+        first.node().filter(|node| *node != finding.subject && pods.iter().all(|pod| pod.node() == Some(*node)))?;
+    let workload = dump.workload(first);
+    let others = healthy_nodes.entry(workload.id).or_insert_with(|| {
+        let healthy = dump.pods_of(workload).into_iter().filter(|pod| pod.health == Health::Healthy);
+        healthy.map(Object::node).collect()
+    });
+    (!others.is_empty() && !others.contains(&Some(node)))
+        .then(|| format!("All of them run on {}, and the replicas on other nodes are healthy", dump[node].name))
+}
+
+fn emptied_services(dump: &Dump, finding: &Finding) -> Option<String> {
+    let services = affected(dump, finding, kinds::SERVICE);
+    let noun = match services.len() {
+        0 => return None,
+        1 => "Service",
+        _ => "Services",
+    };
+    Some(format!(
+        "That leaves {noun} {} without a ready pod",
+        words::list(services.iter().map(|service| &service.name))
+    ))
+}
+
+/// The steps of a chain, from cause to effect.
+#[derive(Clone, Copy, PartialEq)]
+enum Tier {
+    Claim,
+    Pod,
+    Workload,
+    Service,
+    Other,
+}
+
+const TIERS: [(Tier, &str); 5] = [
+    (Tier::Claim, "claim"),
+    (Tier::Pod, "pod"),
+    (Tier::Workload, "workload"),
+    (Tier::Service, "service"),
+    (Tier::Other, "other object"),
+];
+
+/// `None` for a workload that another one stands for.
+fn tier(dump: &Dump, object: &Object) -> Option<Tier> {
+    match object.kind.id() {
+        kinds::PERSISTENT_VOLUME_CLAIM => Some(Tier::Claim),
+        kinds::POD => Some(Tier::Pod),
+        kinds::SERVICE => Some(Tier::Service),
+        _ if object.kind.is_workload() => (dump.workload(object).id == object.id).then_some(Tier::Workload),
+        _ => Some(Tier::Other),
+    }
+}
+
+fn chain(dump: &Dump, finding: &Finding) -> Vec<String> {
+    let mut chain = vec![dump[finding.subject].title()];
+    for (wanted, noun) in TIERS {
+        let others = finding.affected.iter().filter(|id| **id != finding.subject).map(|id| &dump[*id]);
+        match others.filter(|object| tier(dump, object) == Some(wanted)).collect::<Vec<_>>()[..] {
+            [] => {}
+            [only] => chain.push(format!("{} {}", only.kind.name, only.display_name())),
+            ref objects => chain.push(words::count(objects.len(), noun)),
+        }
+    }
+    chain
+}

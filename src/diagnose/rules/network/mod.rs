@@ -1,0 +1,11 @@
+//! Pod networking, services and routes.
+
+family! {
+    "Network":
+    sandbox_failed,
+    service_selector,
+    service_port,
+    service_no_backends,
+    route_backend,
+    unknown_address,
+}

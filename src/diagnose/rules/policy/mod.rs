@@ -1,0 +1,7 @@
+//! What the API server refuses.
+
+family! {
+    "Policy":
+    quota_exceeded,
+    admission_denied,
+}

@@ -1,0 +1,9 @@
+//! Claims and volumes.
+
+mod volume_fit;
+
+family! {
+    "Storage":
+    claim_unbound,
+    mount_failed,
+}
