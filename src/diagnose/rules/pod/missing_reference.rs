@@ -86,7 +86,7 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
     let mut names = ObjectNames::new(dump);
     let mut drafts = Vec::new();
-    let identity = |sign: &Sign<'a>| stated(sign).map(|missing| (missing.kind, missing.namespace, missing.name));
+    let identity = |sign: &Sign<'a>| stated(sign).map(|missing| (missing.kind, missing.name));
     for (_, mut trouble) in case.troubles().flat_map(|trouble| trouble.split_by(identity)) {
         let Some(missing) = trouble.signs.iter().find_map(|sign| stated(sign)) else { continue };
         let target = target(dump, &trouble, &missing);
@@ -109,7 +109,8 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
 }
 
 fn target<'a>(dump: &'a Dump, trouble: &Trouble, missing: &Blamed) -> Option<&'a Object> {
-    dump.find_named(missing.kind, missing.namespace.unwrap_or(&trouble.object.namespace), missing.name)
+    let elsewhere = trouble.latest().find_map(|sign| missing.namespace_in(sign.message));
+    dump.find_named(missing.kind, elsewhere.unwrap_or(&trouble.object.namespace), missing.name)
 }
 
 /// An object that was made after the last complaint is no longer what holds the pod back.
