@@ -2,6 +2,7 @@
 
 mod evidence;
 mod load;
+pub mod log_stream;
 mod needle;
 mod output;
 pub mod rehearsal;
