@@ -27,8 +27,6 @@ pub enum FieldType {
     Struct(&'static Struct),
 }
 
-pub use FieldType as Layout;
-
 impl Shape {
     pub const ANY: Self = Self("*");
     /// The generator puts `Condition` on line 1, so that custom kinds can borrow it.
@@ -45,10 +43,6 @@ impl Shape {
             Some(("{", value)) => FieldType::Map(Self(value)),
             _ => self.named_struct().map_or(FieldType::Any, FieldType::Struct),
         }
-    }
-
-    pub fn layout(self) -> FieldType {
-        self.resolve()
     }
 
     fn named_struct(self) -> Option<&'static Struct> {

@@ -5,7 +5,6 @@
 mod causes;
 mod collapsed;
 mod describe;
-mod fields;
 pub mod file;
 mod items;
 mod json;

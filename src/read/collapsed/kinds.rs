@@ -54,7 +54,7 @@ impl<'a> KindFinder<'a> {
                 kind.map(|kind| ObjectType::new(list.api_version, kind))
             }
         };
-        let likely = hint.map(Kind::well_known).into_iter().chain(COMMON_KINDS);
+        let likely = hint.map(|kind| kind.id().name()).into_iter().chain(COMMON_KINDS);
         Self { text, stated, of_list, fallback: likely.map(|kind| ObjectType::new("", kind)).collect() }
     }
 

@@ -24,7 +24,8 @@ fn exposure(command: &str) -> Exposure {
         r"\bcreate +token\b|\bconfig +view\b.*--(raw|flatten)|\bwhoami +(-t|--show-token)|\bextract\b.*\bsecrets?\b"
     );
     let gets_secret = pattern!(r#"(?i)\bget\b.*[ ,'"/]secrets?\b"#).is_match(command);
-    let picks_fields = pattern!(r"jsonpath|template|custom-columns").is_match(command);
+    let picks_fields =
+        pattern!(r#"(-o|--output)[ =]*['"]?(jsonpath|(go-)?template|custom-columns)|--template"#).is_match(command);
     let prints_fields = pattern!(r#"(-o|--output)[ =]*['"]?(k?yaml|json)|--raw"#).is_match(command);
     if prints_credentials.is_match(command) || (gets_secret && picks_fields) {
         Exposure::Values

@@ -178,9 +178,10 @@ impl Transcript<'_> {
     }
 }
 
-/// A rule, a wrapper's heading, or a mark for what was left out.
+/// A rule, a wrapper's heading, a mark for what was left out, or the last words of `kubectl cluster-info dump`.
 fn is_filler(content: &str) -> bool {
-    pattern!(r"^(-{3,}[- ]*|std(out|err):|\[?(\.\.\.|…)\]?|<\w*snip\w*>)$").is_match(content)
+    let filler = pattern!(r"^(-{3,}[- ]*|std(out|err):|\[?(\.\.\.|…)\]?|<\w*snip\w*>|Cluster info dumped to .+)$");
+    filler.is_match(content)
 }
 
 fn tail_of(log: &[Line]) -> Vec<u8> {

@@ -119,15 +119,10 @@ impl Splitter<'_, '_> {
             may_be_secret |= sensitive::in_text(content);
             self.window.skip_line();
         }
-        if has_entry {
-            self.keep_comments(start..self.window.offset(), may_be_secret);
-        }
-    }
-
-    fn keep_comments(&mut self, range: Range<u64>, may_be_secret: bool) {
-        if may_be_secret {
+        let range = start..self.window.offset();
+        if has_entry && may_be_secret {
             self.reading.hide(range);
-        } else {
+        } else if has_entry {
             self.document.comments.push(range);
         }
     }
@@ -140,8 +135,12 @@ impl Splitter<'_, '_> {
         }
         let start = self.window.offset();
         for run in sensitive::commented_entries(section) {
-            let may_be_secret = sensitive::in_text(&self.window.rest()[run.clone()]);
-            self.keep_comments(start + run.start as u64..start + run.end as u64, may_be_secret);
+            let range = start + run.start as u64..start + run.end as u64;
+            if sensitive::in_text(&section[run]) {
+                self.reading.hide(range);
+            } else {
+                self.document.comments.push(range);
+            }
         }
     }
 

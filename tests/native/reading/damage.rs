@@ -66,6 +66,12 @@ fn what_never_has_a_name_is_not_damaged() {
 }
 
 #[test]
+fn the_last_words_of_a_cluster_info_dump_are_understood() {
+    let report = read("{\"kind\":\"NodeList\",\"items\":[]}\nCluster info dumped to standard output\n");
+    assert_eq!(notes(&report), "[]");
+}
+
+#[test]
 fn an_object_just_past_the_size_limit_is_left_out() {
     let value = "x".repeat(dumpscope::model::limits::OBJECT_BYTES + 1);
     let map = |name: &str, value: &str| {

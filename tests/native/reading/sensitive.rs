@@ -136,4 +136,6 @@ fn other_commands_stay_in_sight() {
          Error from server (NotFound): secrets \"db\" not found\n$ {PODS}"
     );
     assert_eq!(in_sight(&text), text);
+    let named_like_a_flag = "$ kubectl get secret template -o yaml\nkind: Secret\nmetadata:\n  name: template\n";
+    assert_eq!(read(named_like_a_flag)["counts"]["Secret"], 1);
 }

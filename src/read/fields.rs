@@ -1,1 +1,0 @@
-//! Empty: the builders of fields are in `kinds::printed::fields`.
