@@ -115,11 +115,6 @@ impl Kind {
         self.description.is_some()
     }
 
-    /// The known kind that this is, or else empty.
-    pub fn well_known(&self) -> &'static str {
-        self.description.map_or("", |known| known.name)
-    }
-
     pub fn group(&self) -> &str {
         self.description.map_or_else(|| schema::group_of(&self.api_version), |known| known.group())
     }
