@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::change::Change;
 use super::evidence::Evidence;
 use super::rule::{Cause, Rule};
 use crate::link::{EventId, ObjectId};
@@ -53,6 +54,8 @@ pub struct Finding {
     pub events: Vec<EventId>,
     /// When the fault began.
     pub since: Option<Moment>,
+    /// The change that came just before.
+    pub change: Option<Change>,
     /// When it last struck.
     pub broke: Option<Moment>,
     /// Whether it hit many unrelated things at once, and so is worth a word even after it is over.

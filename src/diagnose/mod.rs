@@ -4,6 +4,7 @@
 //! rule drafts findings from its signs, and says what they follow from. No rule sees another's drafts: the engine folds
 //! them, so that one fault is one finding.
 
+pub mod change;
 mod command;
 mod engine;
 mod evidence;

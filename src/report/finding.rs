@@ -17,10 +17,19 @@ pub struct Finding {
     pub headline: String,
     pub summary: String,
     pub since: Option<String>,
+    pub change: Option<Change>,
     pub chain: Vec<String>,
     pub consequences: Vec<Consequence>,
     pub evidence: Vec<Evidence>,
     pub next: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Change {
+    pub object: String,
+    pub path: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,6 +94,12 @@ impl Finding {
             headline: format!("{}.", finding.headline),
             summary: finding.summary(),
             since: finding.since.filter(|since| since.is_dated()).map(|since| time::format(since.middle())),
+            change: finding.change.clone().map(|change| Change {
+                object: reference(dump, change.object),
+                path: change.path,
+                before: change.before,
+                after: change.after,
+            }),
             chain: finding.chain.clone(),
             consequences: finding.consequences.iter().map(consequence).collect(),
             evidence: finding.evidence.iter().filter_map(evidence).collect(),

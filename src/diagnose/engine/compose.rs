@@ -83,6 +83,7 @@ impl Composed {
             next: if outcome.state() == State::Active { draft.next } else { Vec::new() },
             events: Vec::new(),
             since,
+            change: None,
             broke: last_death(&troubles).or(since),
             is_incident: draft.is_incident,
         };
