@@ -19,7 +19,7 @@ use crate::query::filter::{Equations, Filter};
 use crate::query::{Analysis, Item};
 use crate::report::facts::facts;
 use crate::report::sources::{anything_read, problems, title};
-use crate::report::verdict::{is_fault, verdict};
+use crate::report::verdict::verdict;
 
 /// The lists whose length the frame shows.
 const COUNTED: [List; 7] =
@@ -38,7 +38,7 @@ pub fn summary(analysis: &Analysis, lists: &Lists) -> Summary {
         namespaces: namespaces(dump),
         title: title(dump),
         logs: dump.logs.len(),
-        active: analysis.findings.iter().filter(|finding| is_fault(finding)).count(),
+        active: analysis.findings.iter().filter(|finding| finding.is_fault()).count(),
         health: verdict(analysis).1,
         anything_read: anything_read(dump),
         problems: first_problems(dump),
@@ -92,7 +92,7 @@ fn finding_groups(analysis: &Analysis, filter: &Filter, limit: usize) -> [(Vec<F
         if !matches(analysis, filter, finding) {
             continue;
         }
-        if is_fault(finding) {
+        if finding.is_fault() {
             faults.push(position);
         } else if finding.state == State::Active {
             notes.push(position);

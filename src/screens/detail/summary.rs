@@ -117,7 +117,11 @@ fn conditions(analysis: &Analysis, object: &Object) -> Section {
             Cell::of(words::shorten(&why, CONDITION_LENGTH)),
         ]
     };
-    table("Conditions", &["Type", "Status", "Since", "Reason"], object.root().each("status.conditions").map(row))
+    let own = object.at("status.conditions");
+    // A route keeps its conditions under each of its parents. Those that fail tell why it is in trouble.
+    let failing = health::failing_conditions(&object.kind, object.root());
+    let nested = failing.into_iter().filter(|condition| !own.encloses(*condition));
+    table("Conditions", &["Type", "Status", "Since", "Reason"], own.children().chain(nested).map(row))
 }
 
 fn taint(taint: Value) -> Vec<Cell> {

@@ -50,3 +50,17 @@ fn the_requests_of_pods_in_a_table_are_unknown() {
     let table = rows(&engine, List::Nodes, "");
     assert_eq!((cells(&table, "Pods"), cells(&table, "CPU requests")), (vec!["1"], vec!["? of 4"]));
 }
+
+#[test]
+fn a_log_of_an_older_bundle_is_never_called_current() {
+    let older = "gather/insights-data/insights-2026-03-01-093000/config/pod/mill";
+    let engine = open(&[
+        ("gather/timestamp".to_owned(), "2026-03-01 11:00:00 +0000 UTC\n".to_owned()),
+        ("gather/namespaces/mill/core/pods.yaml".into(), listing(&[pod("saw")])),
+        ("gather/namespaces/mill/pods/saw/app/app/logs/current.log".into(), "blade is dull\n".into()),
+        (format!("{older}/saw.json"), pod("saw").to_string()),
+        (format!("{older}/logs/saw/app_current.log"), "blade is sharp and new\n".into()),
+    ]);
+    let titles: Vec<String> = panel(&engine, "Pod/mill/saw").logs.into_iter().map(|log| log.title).collect();
+    assert_eq!(titles, ["app (current)", "app (older bundle of 2026-03-01 09:30:00 UTC)"]);
+}

@@ -55,3 +55,13 @@ fn a_comparison_names_an_object_without_a_namespace_with_one_slash() {
     let comparison = compare::view(&node("a").analysis, &node("b").analysis, false);
     assert_eq!(comparison.groups[0].changes[0].reference, "Node/n1");
 }
+
+#[test]
+fn the_panel_shows_a_failing_condition_that_is_nested() {
+    let mut route = object("gateway.networking.k8s.io/v1", "HTTPRoute", "door");
+    route["status"] =
+        json!({ "parents": [{ "conditions": [{ "type": "Accepted", "status": "False", "reason": "NotAllowed" }] }] });
+    let sections = panel(&cluster(&[route]), "HTTPRoute/mill/door").sections;
+    let conditions = sections.iter().find(|section| section.title == "Conditions").unwrap();
+    assert_eq!([0, 1, 3].map(|column| conditions.rows[0][column].text.as_str()), ["Accepted", "False", "NotAllowed"]);
+}
