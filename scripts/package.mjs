@@ -6,15 +6,17 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
-const CODE = ["boot.js", "style.css", "page.js", "page_bg.wasm", "worker.js", "worker_bg.wasm"];
+const PAGE_CODE = ["boot.js", "style.css", "page.js", "page_bg.wasm"];
+const WORKER_CODE = ["worker.js", "worker_bg.wasm"];
+const CODE = [...PAGE_CODE, ...WORKER_CODE];
 const SHARED = ["demo.tar.gz", "manifest.webmanifest", "icon.svg", "icon-192.png", "icon-512.png"];
 const BUDGETS = [
   {
     name: "First screen",
     most: 500_000,
-    files: ["index.html", "icon.svg", "manifest.webmanifest", ...CODE.slice(0, 4)],
+    files: ["index.html", "icon.svg", "manifest.webmanifest", ...PAGE_CODE],
   },
-  { name: "Worker", most: 4_000_000, files: CODE.slice(4) },
+  { name: "Worker", most: 4_000_000, files: WORKER_CODE },
 ];
 
 /** @param {string} name @returns {Buffer} */
@@ -53,8 +55,16 @@ function oneFile(page) {
   return swap(page, "</body>", `${files.join("\n")}<script>${glue}</script><script>${boot}</script></body>`);
 }
 
-const sheets = readdirSync("style").sort();
-writeFileSync(join(site, "style.css"), sheets.map((name) => readFileSync(join("style", name))).join("\n"));
+/** The general comes before the particular, which may then override it. @returns {string} */
+function joinedStyle() {
+  const sheets = ["tokens.css", "base.css"];
+  for (const folder of ["components", "shell", "screens"]) {
+    for (const name of readdirSync(join("style", folder)).sort()) sheets.push(join(folder, name));
+  }
+  return sheets.map((sheet) => readFileSync(join("style", sheet))).join("\n");
+}
+
+writeFileSync(join(site, "style.css"), joinedStyle());
 const page = read("index.html").toString();
 writeFileSync(join(site, "dumpscope.html"), oneFile(page));
 
