@@ -1,112 +1,54 @@
 //! The messages between page and worker.
 //!
-//! The page posts `[id, request, blobs]`. The worker posts `[id, kind, body]` for any number of notices and then one
-//! answer. Requests, notices and data travel as JSON, and files as Blobs.
+//! The page posts `[id, name, request, blobs]`. The worker posts `[id, kind, body, memory]`: any number of notices, and
+//! then one reply. Requests, notices and answers travel as JSON, and files as Blobs.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 
-use super::view::{ChartQuery, Format, ListQuery, LogHit, Place, Scope, SeekTarget, TextQuery};
-use crate::model::origin::Origin;
+use super::view::{LogHit, Place};
 
-/// The kinds of message that the worker posts.
-pub mod kind {
-    pub const DATA: &str = "data";
-    pub const FILE: &str = "file";
-    /// The request needs a file that must be unpacked first. The body is its `Packed`.
-    pub const PACKED: &str = "packed";
-    pub const NOTICE: &str = "notice";
-    pub const ERROR: &str = "error";
-    /// The worker is about to abort.
-    pub const PANIC: &str = "panic";
-}
+/// The id of the messages that follow no request: the worker's greeting, and its last words.
+pub const UNASKED: u32 = 0;
 
 /// The most lines that a search of all logs reports.
 pub const MOST_HITS: usize = 5000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Something that the page sends to the worker.
+pub trait Request: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {
+    const NAME: &'static str;
+}
+
+/// A request that is answered with data.
+pub trait Question: Request {
+    type Answer: Clone + Serialize + DeserializeOwned + Send + Sync + 'static;
+}
+
+/// A request that is answered with a file.
+pub trait FileRequest: Request {}
+
+/// What the body of a message from the worker is.
+#[derive(Clone, Copy, Debug, PartialEq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum MessageKind {
+    Notice,
+    Answer,
+    File,
+    /// The [`PackedFile`] that must be unpacked before the request can be answered.
+    Packed,
+    /// A sentence that says why there is no answer.
+    Failure,
+    /// Why the worker is about to abort.
+    Panic,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Side {
+    #[default]
     Open,
     /// The dump that the open one is compared with.
     Compared,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Request {
-    /// Comes with one blob for each path. `unreadable` are the files that the browser would not hand over.
-    Add {
-        side: Side,
-        paths: Vec<String>,
-        unreadable: Vec<String>,
-        excluded: Vec<String>,
-    },
-    ForgetCompared,
-    Overview {
-        scope: Scope,
-        limit: usize,
-    },
-    Table {
-        query: ListQuery,
-        offset: usize,
-        limit: usize,
-    },
-    Chart {
-        query: ChartQuery,
-        offset: usize,
-        limit: usize,
-    },
-    Text {
-        query: TextQuery,
-        offset: usize,
-        limit: usize,
-    },
-    Seek {
-        query: TextQuery,
-        target: SeekTarget,
-    },
-    Detail(String),
-    Yaml {
-        key: String,
-        managed_fields: bool,
-        reveal: bool,
-    },
-    Map {
-        scope: Scope,
-        centre: String,
-    },
-    Suggest(String),
-    Compare {
-        noise: bool,
-        swapped: bool,
-    },
-    LogTargets(String),
-    /// Comes with the text that [`Self::Unpack`] gave.
-    Attach(usize),
-    // These are answered with a file.
-    Csv(ListQuery),
-    Objects(ListQuery),
-    Log(Origin),
-    Report {
-        format: Format,
-        redact: bool,
-    },
-    Finding {
-        index: usize,
-        redact: bool,
-    },
-    Diff {
-        format: Format,
-        noise: bool,
-        swapped: bool,
-        redact: bool,
-    },
-    // These need no dump, and come with the blobs of its inputs.
-    Unpack {
-        ordinal: usize,
-    },
-    SearchLogs {
-        targets: Vec<LogTarget>,
-        pattern: String,
-    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,6 +77,13 @@ pub struct Progress {
 pub struct Packed {
     pub input: usize,
     pub ordinal: usize,
+}
+
+/// A file of the open dump whose text lies only in its archive.
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+pub struct PackedFile {
+    pub file: usize,
+    pub member: Packed,
 }
 
 /// A log to search, and where it is packed.

@@ -1,79 +1,125 @@
-//! Files and the store as Blobs, which a worker can read synchronously.
+//! Blobs as bytes, which a worker can read synchronously.
 
 use std::cell::RefCell;
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
 
-use js_sys::{Array, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, FileReaderSync};
 
-use crate::source::bytes::{Bytes, Store, Tee};
+use crate::source::bytes::Bytes;
 
-/// Each read is a round trip to the browser's process, so the store is written in large pieces.
-const PIECE: usize = 8 << 20;
-/// What is fetched for a read that does not follow on from an earlier one. One that does fetches twelve times
-/// as much as the last, or after the very start of a file the most.
-const FIRST_FETCH: u64 = 512 << 10;
+/// Each read is a round trip to the browser's process, so more is fetched than was asked for. This is the size for a
+/// read that does not follow on from an earlier one.
+pub(super) const FIRST_FETCH: u64 = 512 << 10;
+/// How many times as much as the last a read fetches that does follow on.
+const FETCH_GROWTH: u64 = 12;
 const LARGEST_FETCH: u64 = 64 << 20;
+/// A larger fetch serves only the pass that made it.
+const LARGEST_KEPT_FETCH: u64 = 8 << 20;
+const KEPT_FETCHES: usize = 3;
 
-fn failure(error: JsValue) -> io::Error {
-    let message =
-        error.dyn_ref::<js_sys::Error>().map_or("no reason given".into(), |error| String::from(error.message()));
-    io::Error::new(io::ErrorKind::PermissionDenied, format!("the browser could not read or store it ({message})"))
+thread_local! {
+    /// Latest first.
+    static FETCHES: RefCell<Vec<Fetch>> = const { RefCell::new(Vec::new()) };
+    static FIRST_FAILURE: RefCell<Option<String>> = const { RefCell::new(None) };
+}
+
+/// Where a Blob comes from, which decides what its failure means.
+#[derive(Clone, Copy)]
+pub(super) enum Provenance {
+    Given,
+    Stored,
+}
+
+impl Provenance {
+    pub(super) fn failure(self, error: &JsValue) -> io::Error {
+        let reason =
+            error.dyn_ref::<js_sys::Error>().map_or("no reason given".into(), |error| String::from(error.name()));
+        let cause = match self {
+            Self::Given => {
+                format!("the browser could not read a file, which may have been moved or changed ({reason})")
+            }
+            Self::Stored => format!("the browser has no more room for unpacked text ({reason})"),
+        };
+        FIRST_FAILURE.with_borrow_mut(|first| {
+            first.get_or_insert_with(|| cause.clone());
+        });
+        match self {
+            // Whoever reads an input says for themselves that it may have been moved.
+            Self::Given => io::Error::other(reason),
+            Self::Stored => io::Error::new(io::ErrorKind::StorageFull, cause),
+        }
+    }
+}
+
+/// The first read or write that failed since the last call.
+pub(super) fn take_failure() -> Option<String> {
+    FIRST_FAILURE.take()
+}
+
+pub(super) fn release_large_fetches() {
+    FETCHES.with_borrow_mut(drop_large);
+}
+
+fn drop_large(fetches: &mut Vec<Fetch>) {
+    fetches.retain(|fetch| u64::from(fetch.bytes.length()) <= LARGEST_KEPT_FETCH);
+}
+
+/// Fails rather than give less than the range, which a reader would take for the end of the file.
+pub(super) fn read_range(blob: &Blob, range: &Range<u64>) -> Result<Uint8Array, JsValue> {
+    let part = blob.slice_with_f64_and_f64(range.start as f64, range.end as f64)?;
+    let bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&part)?.into());
+    if u64::from(bytes.length()) < range.end - range.start {
+        return Err(js_sys::RangeError::new("the Blob has become shorter").into());
+    }
+    Ok(bytes)
 }
 
 /// A stretch of a Blob, in the worker's own memory and outside wasm's.
 #[derive(Clone)]
-struct Fetched {
+struct Fetch {
     blob: Blob,
     range: Range<u64>,
     bytes: Uint8Array,
 }
 
-thread_local! {
-    /// Latest first.
-    static FETCHED: RefCell<Vec<Fetched>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Lets go of the large pieces, which serve only the pass that fetched them.
-pub fn release() {
-    FETCHED.with_borrow_mut(drop_large);
-}
-
-fn drop_large(known: &mut Vec<Fetched>) {
-    known.retain(|piece| piece.bytes.length() as usize <= PIECE);
-}
-
 pub struct BlobBytes {
-    blob: Blob,
+    pub(super) blob: Blob,
     length: u64,
+    provenance: Provenance,
 }
 
 impl BlobBytes {
+    /// For a Blob that the page gave.
     pub fn new(blob: Blob) -> Self {
-        Self { length: blob.size() as u64, blob }
+        Self { length: blob.size() as u64, blob, provenance: Provenance::Given }
     }
 
-    fn fetch(&self, offset: u64, known: &mut Vec<Fetched>) -> Result<Fetched, JsValue> {
-        if let Some(piece) = known.iter().find(|piece| piece.range.contains(&offset) && piece.blob == self.blob) {
-            return Ok(piece.clone());
+    pub(super) fn stored(blob: Blob) -> Self {
+        Self { provenance: Provenance::Stored, ..Self::new(blob) }
+    }
+
+    fn fetch(&self, offset: u64, fetches: &mut Vec<Fetch>) -> Result<Fetch, JsValue> {
+        if let Some(fetch) = fetches.iter().find(|fetch| fetch.range.contains(&offset) && fetch.blob == self.blob) {
+            return Ok(fetch.clone());
         }
-        let before = known.extract_if(.., |piece| piece.range.end == offset && piece.blob == self.blob).next();
-        let size = match before.map(|before| before.range.start) {
+        let preceding = fetches.extract_if(.., |fetch| fetch.range.end == offset && fetch.blob == self.blob).next();
+        let size = match preceding.map(|preceding| preceding.range.start) {
             None => FIRST_FETCH,
+            // A file that is read on from its very start is most likely read whole.
             Some(0) => LARGEST_FETCH,
-            Some(start) => ((offset - start) * 12).min(LARGEST_FETCH),
+            Some(start) => ((offset - start) * FETCH_GROWTH).min(LARGEST_FETCH),
         };
-        if size.min(self.length - offset) > PIECE as u64 {
-            drop_large(known);
+        let range = offset..self.length.min(offset + size);
+        if range.end - range.start > LARGEST_KEPT_FETCH {
+            drop_large(fetches);
         }
-        let part = self.blob.slice_with_f64_and_f64(offset as f64, (offset + size) as f64)?;
-        let bytes = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&part)?.into());
-        let piece = Fetched { blob: self.blob.clone(), range: offset..offset + u64::from(bytes.length()), bytes };
-        known.insert(0, piece.clone());
-        known.truncate(3);
-        Ok(piece)
+        let fetch = Fetch { blob: self.blob.clone(), bytes: read_range(&self.blob, &range)?, range };
+        fetches.insert(0, fetch.clone());
+        fetches.truncate(KEPT_FETCHES);
+        Ok(fetch)
     }
 }
 
@@ -86,62 +132,12 @@ impl Bytes for BlobBytes {
         if offset >= self.length {
             return Ok(0);
         }
-        let piece = FETCHED.with_borrow_mut(|known| self.fetch(offset, known)).map_err(failure)?;
-        let (from, count) =
-            ((offset - piece.range.start) as u32, buffer.len().min((piece.range.end - offset) as usize));
-        piece.bytes.subarray(from, from + count as u32).copy_to(&mut buffer[..count]);
+        let fetch = FETCHES
+            .with_borrow_mut(|fetches| self.fetch(offset, fetches))
+            .map_err(|error| self.provenance.failure(&error))?;
+        let start = (offset - fetch.range.start) as u32;
+        let count = buffer.len().min((fetch.range.end - offset) as usize);
+        fetch.bytes.subarray(start, start + count as u32).copy_to(&mut buffer[..count]);
         Ok(count)
-    }
-}
-
-/// Whole pieces as Blobs, and the last, unfinished one in memory.
-#[derive(Default)]
-pub struct BlobStore {
-    pieces: RefCell<Vec<BlobBytes>>,
-    unfinished: RefCell<Vec<u8>>,
-}
-
-impl BlobStore {
-    pub fn copy_of(reader: &mut dyn Read) -> io::Result<Blob> {
-        let store = Self::default();
-        io::copy(
-            &mut io::BufReader::with_capacity(FIRST_FETCH as usize, Tee { reader, store: Some(&store) }),
-            &mut io::sink(),
-        )?;
-        let parts: Array = store.pieces.take().into_iter().map(|piece| JsValue::from(piece.blob)).collect();
-        parts.push(&Uint8Array::from(&store.unfinished.borrow()[..]));
-        Blob::new_with_blob_sequence(&parts).map_err(failure)
-    }
-}
-
-impl Bytes for BlobStore {
-    fn length(&self) -> u64 {
-        self.pieces.borrow().len() as u64 * PIECE as u64 + self.unfinished.borrow().len() as u64
-    }
-
-    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
-        let within = offset % PIECE as u64;
-        match self.pieces.borrow().get((offset / PIECE as u64) as usize) {
-            Some(piece) => piece.read_at(within, buffer),
-            None => self.unfinished.borrow().get(within as usize..).unwrap_or_default().read(buffer),
-        }
-    }
-}
-
-impl Store for BlobStore {
-    fn append(&self, mut bytes: &[u8]) -> io::Result<()> {
-        let mut unfinished = self.unfinished.borrow_mut();
-        while !bytes.is_empty() {
-            let (now, later) = bytes.split_at(bytes.len().min(PIECE - unfinished.len()));
-            unfinished.extend_from_slice(now);
-            bytes = later;
-            if unfinished.len() == PIECE {
-                let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&unfinished[..])))
-                    .map_err(failure)?;
-                self.pieces.borrow_mut().push(BlobBytes::new(blob));
-                unfinished.clear();
-            }
-        }
-        Ok(())
     }
 }

@@ -27,10 +27,12 @@ pub fn stop() {
     NEXT_ROUND.take();
 }
 
-fn schedule(mut rehearsal: Rehearsal, rounds: u32) {
-    let round = move || {
+fn schedule(mut rehearsal: Rehearsal, rounds_left: u32) {
+    if rounds_left == 0 {
+        return stop();
+    }
+    NEXT_ROUND.set(Some(Timeout::new(0, move || {
         rehearsal.round();
-        schedule(rehearsal, rounds - 1);
-    };
-    NEXT_ROUND.set((rounds > 0).then(|| Timeout::new(0, round)));
+        schedule(rehearsal, rounds_left - 1);
+    })));
 }

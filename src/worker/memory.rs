@@ -6,8 +6,12 @@ use wasm_bindgen::JsCast;
 const LEAST_ROOM: usize = 2 << 20;
 /// What a cluster of a few thousand pods takes.
 const FIRST_ROOM: usize = 32 << 20;
+/// The present size is divided by these to give the room to keep free.
+const READING_DIVISOR: usize = 32;
+const ANALYSIS_DIVISOR: usize = 8;
 
-pub fn bytes() -> u32 {
+/// In bytes.
+pub fn size() -> u32 {
     let memory = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>();
     memory.buffer().unchecked_into::<js_sys::ArrayBuffer>().byte_length()
 }
@@ -15,7 +19,8 @@ pub fn bytes() -> u32 {
 /// The allocator grows wasm memory 64 KiB at a time, and each step is slow. This makes it take one long step.
 fn make_room(bytes: usize) {
     let mut room = Vec::<u8>::new();
-    drop(room.try_reserve_exact(bytes));
+    // The room is only for speed, so there is nothing to report where it cannot be had.
+    let _ = room.try_reserve_exact(bytes.max(LEAST_ROOM));
     std::hint::black_box(room);
 }
 
@@ -28,7 +33,10 @@ pub fn touch_first_room() {
     std::hint::black_box(vec![1_u8; FIRST_ROOM]);
 }
 
-/// Makes sure that this part of the present size is free.
-pub fn keep_free(one_in: usize) {
-    make_room((bytes() as usize / one_in).max(LEAST_ROOM));
+pub fn make_room_for_reading() {
+    make_room(size() as usize / READING_DIVISOR);
+}
+
+pub fn make_room_for_analysis() {
+    make_room(size() as usize / ANALYSIS_DIVISOR);
 }

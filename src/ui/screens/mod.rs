@@ -1,38 +1,63 @@
-//! The screens other than the timeline.
+//! The screens. Each has a folder, which describes it in a [`Screen`], and a line in [`GROUPS`].
 
 mod compare;
+mod lists;
 mod map;
 mod overview;
 mod search;
+mod timeline;
 
-use leptos::prelude::*;
+use leptos::prelude::AnyView;
 
-use super::list::ListView;
-use super::route::Screen;
-use super::timeline::Timeline;
+use crate::api::route::ScreenName;
 use crate::api::view::List;
 
-/// The list that a screen is, if it is no more than one.
-pub fn list_of(screen: Screen) -> Option<List> {
-    Some(match screen {
-        Screen::Pods => List::Pods,
-        Screen::Services => List::Services,
-        Screen::Workloads => List::Workloads,
-        Screen::Nodes => List::Nodes,
-        Screen::Events => List::Events,
-        Screen::Resources => List::Resources,
-        Screen::Sources => List::Files,
-        _ => return None,
-    })
+/// In the order of the navigation, which leaves a gap between groups.
+pub static GROUPS: [&[&Screen]; 3] = [
+    &[&overview::SCREEN, &timeline::SCREEN, &map::SCREEN],
+    &[&lists::PODS, &lists::SERVICES, &lists::WORKLOADS, &lists::NODES, &lists::EVENTS, &lists::RESOURCES],
+    &[&search::SCREEN, &compare::SCREEN, &lists::SOURCES],
+];
+
+pub static FIRST: &Screen = &overview::SCREEN;
+
+const FILTER_PROMPT: &str = "Filter: words, -not, status:, node:, app=web";
+
+pub struct Screen {
+    pub name: ScreenName,
+    pub title: &'static str,
+    /// Leads to it after `g`.
+    pub key: &'static str,
+    pub badge: Badge,
+    /// `None` where the filter and the namespace do not apply.
+    pub filter_prompt: Option<&'static str>,
+    pub view: fn() -> AnyView,
+    /// Is offered the keys that nothing else wants, and gives whether it took one.
+    pub on_key: fn(&str) -> bool,
 }
 
-pub fn show(screen: Screen) -> AnyView {
-    match (screen, list_of(screen)) {
-        (_, Some(list)) => view! { <ListView list /> }.into_any(),
-        (Screen::Timeline, _) => view! { <Timeline /> }.into_any(),
-        (Screen::Map, _) => view! { <map::MapView /> }.into_any(),
-        (Screen::Search, _) => view! { <search::Search /> }.into_any(),
-        (Screen::Compare, _) => view! { <compare::Compare /> }.into_any(),
-        _ => view! { <overview::OverviewView /> }.into_any(),
+impl PartialEq for Screen {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
+}
+
+/// The number beside a screen's title.
+#[derive(Clone, Copy)]
+pub enum Badge {
+    None,
+    ActiveFindings,
+    Rows(List),
+}
+
+fn no_keys(_: &str) -> bool {
+    false
+}
+
+pub fn all() -> impl Iterator<Item = &'static Screen> {
+    GROUPS.iter().copied().flatten().copied()
+}
+
+pub fn named(name: &ScreenName) -> Option<&'static Screen> {
+    all().find(|screen| screen.name == *name)
 }

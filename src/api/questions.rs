@@ -1,0 +1,74 @@
+//! Everything that the page may ask of the worker, each with the type of its answer.
+
+use serde::{Deserialize, Serialize};
+
+use super::choices::{ManagedFields, Noise, Redaction, Secrets};
+use super::protocol::{FileRequest, LogTarget, Question, Request, Side};
+use super::view::{
+    Chart, ChartQuery, Comparison, Detail, Format, ListQuery, Map, Overview, Place, Scope, SeekTarget, Suggestion,
+    Summary, Table, Text, TextQuery, Yaml,
+};
+
+macro_rules! request {
+    ($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct $name { $(pub $field: $type),* }
+
+        impl Request for $name {
+            const NAME: &'static str = stringify!($name);
+        }
+    };
+}
+
+macro_rules! questions {
+    ($($(#[$doc:meta])* $name:ident $fields:tt -> $answer:ty;)*) => {$(
+        request! { $(#[$doc])* $name $fields }
+
+        impl Question for $name {
+            type Answer = $answer;
+        }
+    )*};
+}
+
+macro_rules! file_requests {
+    ($($(#[$doc:meta])* $name:ident $fields:tt;)*) => {$(
+        request! { $(#[$doc])* $name $fields }
+
+        impl FileRequest for $name {}
+    )*};
+}
+
+questions! {
+    /// Comes with one blob for each path. `unreadable` are the files that the browser would not hand over.
+    AddFiles { side: Side, paths: Vec<String>, unreadable: Vec<String>, excluded: Vec<String> } -> Summary;
+    ForgetCompared {} -> ();
+    /// Comes with the text that [`Unpack`] gave.
+    AttachText { file: usize } -> ();
+
+    GetOverview { scope: Scope, limit: usize } -> Overview;
+    GetTable { query: ListQuery, offset: usize, limit: usize } -> Table;
+    GetChart { query: ChartQuery, offset: usize, limit: usize } -> Chart;
+    GetMap { scope: Scope, centre: String } -> Map;
+    GetComparison { noise: Noise, earlier: Side } -> Comparison;
+    GetSuggestions { text: String } -> Vec<Suggestion>;
+    GetDetail { key: String } -> Option<Detail>;
+    GetYaml { key: String, managed_fields: ManagedFields, secrets: Secrets } -> Yaml;
+    GetText { query: TextQuery, offset: usize, limit: usize } -> Text;
+    /// Answered with the row, if there is one.
+    SeekRow { query: TextQuery, target: SeekTarget } -> Option<usize>;
+    GetLogTargets { namespace: String } -> Vec<LogTarget>;
+    /// Needs no dump, and comes with the blobs of its inputs. The hits come as notices, and the answer counts them.
+    SearchLogs { targets: Vec<LogTarget>, pattern: String } -> usize;
+}
+
+file_requests! {
+    WriteCsv { query: ListQuery };
+    WriteObjects { query: ListQuery };
+    WriteLog { place: Place };
+    WriteReport { format: Format, redaction: Redaction };
+    WriteFinding { index: usize, redaction: Redaction };
+    WriteComparison { format: Format, noise: Noise, earlier: Side, redaction: Redaction };
+    /// Needs no dump, and comes with the blob of the input that holds the file.
+    Unpack { ordinal: usize };
+}

@@ -1,0 +1,223 @@
+//! What the page shows, as a value. All of it goes into the URL's fragment, so that a link opens the same view.
+
+mod parse;
+#[cfg(test)]
+mod tests;
+mod upgrade;
+mod write;
+
+use std::borrow::Cow;
+
+use strum::{EnumIter, EnumString, IntoStaticStr};
+
+use super::choices::Noise;
+use super::protocol::Side;
+use super::view::{Place, Scope};
+use crate::model::time::Time;
+
+/// The names in a fragment, `#/screen?name=value&…`. They are a public contract.
+mod parameter {
+    pub const NAMESPACE: &str = "ns";
+    pub const FILTER: &str = "q";
+    pub const ZONE: &str = "tz";
+    pub const SORT: &str = "sort";
+    pub const GROUP: &str = "group";
+    pub const VIEW: &str = "view";
+    pub const TOGGLED: &str = "fold";
+    pub const LANES: &str = "by";
+    pub const FROM: &str = "from";
+    pub const TO: &str = "to";
+    pub const AROUND: &str = "around";
+    pub const NOISE: &str = "noise";
+    pub const SWAP: &str = "swap";
+    pub const SELECTION: &str = "sel";
+    pub const TAB: &str = "tab";
+    pub const PICK: &str = "pick";
+    pub const WIDE: &str = "wide";
+    pub const FILE: &str = "file";
+    /// Stands for [`FILE`] where a link of the first release gave only a file's position.
+    pub const FILE_POSITION: &str = "nth";
+    pub const BYTES: &str = "bytes";
+    pub const FOCUS: &str = "at";
+    pub const FIELD: &str = "field";
+    pub const NEEDLE: &str = "find";
+    pub const LOG: &str = "log";
+}
+
+/// Stands between the ids of toggled folders and lanes, which may hold any other character.
+const ID_SEPARATOR: &str = "\n";
+
+#[derive(Clone, PartialEq, Debug)]
+pub struct ScreenName(Cow<'static, str>);
+
+impl ScreenName {
+    // The screens that others link to.
+    pub const OVERVIEW: Self = Self::new("overview");
+    pub const TIMELINE: Self = Self::new("timeline");
+    pub const MAP: Self = Self::new("map");
+    pub const PODS: Self = Self::new("pods");
+    pub const COMPARE: Self = Self::new("compare");
+    pub const SOURCES: Self = Self::new("sources");
+
+    pub const fn new(name: &'static str) -> Self {
+        Self(Cow::Borrowed(name))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Default for ScreenName {
+    fn default() -> Self {
+        Self::OVERVIEW
+    }
+}
+
+/// How times are shown.
+#[derive(Clone, Copy, PartialEq, Debug, Default, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Zone {
+    #[default]
+    #[strum(serialize = "")]
+    Utc,
+    Local,
+    /// As a span before capture.
+    Capture,
+}
+
+/// The second face of a screen that has two.
+#[derive(Clone, Copy, PartialEq, Debug, Default, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum ScreenView {
+    #[default]
+    #[strum(serialize = "")]
+    Usual,
+    Pulls,
+    Text,
+    Logs,
+}
+
+/// What the timeline's lanes are nested under.
+#[derive(Clone, Copy, PartialEq, Debug, Default, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum LanesBy {
+    #[default]
+    #[strum(serialize = "")]
+    Workload,
+    Node,
+}
+
+/// A tab of the panel.
+#[derive(Clone, Copy, PartialEq, Debug, EnumIter, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Tab {
+    Summary,
+    Events,
+    Related,
+    Startup,
+    Logs,
+    Yaml,
+    Original,
+}
+
+/// One of the texts that a tab offers.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Pick {
+    /// By the name of its file, and its start in that.
+    Named { file: String, start: u64 },
+    /// By its position in the picker, as the first release wrote it.
+    Position(usize),
+}
+
+impl Pick {
+    pub fn of(place: &Place) -> Self {
+        Self::Named { file: place.file.clone(), start: place.text.start }
+    }
+
+    pub fn position_among(&self, places: &[Place]) -> Option<usize> {
+        match self {
+            Self::Named { .. } => places.iter().position(|place| Self::of(place) == *self),
+            Self::Position(position) => (*position < places.len()).then_some(*position),
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Debug, Default)]
+pub struct Route {
+    pub screen: ScreenName,
+    pub scope: Scope,
+    pub zone: Zone,
+    /// A column's title, with `-` before it for descending.
+    pub sort: String,
+    pub group: String,
+    pub view: ScreenView,
+    /// Folders and lanes that are not as open or closed as they start.
+    pub toggled: Vec<String>,
+    pub lanes_by: LanesBy,
+    pub range: Option<(Time, Time)>,
+    /// The key of the object at the centre of the map.
+    pub around: String,
+    pub noise: Noise,
+    /// Which of two compared dumps counts as the earlier one.
+    pub earlier: Side,
+    /// The key of what the panel shows.
+    pub selection: String,
+    pub tab: Option<Tab>,
+    pub pick: Option<Pick>,
+    /// Whether the panel covers the screen.
+    pub wide: bool,
+    /// A stretch of a file, which the panel shows in front of the selection.
+    pub text: Option<Place>,
+}
+
+impl Route {
+    /// Another screen, with what is not particular to this one.
+    pub fn on(self, screen: ScreenName) -> Self {
+        Self {
+            screen,
+            scope: Scope { namespace: self.scope.namespace, filter: String::new() },
+            zone: self.zone,
+            selection: self.selection,
+            tab: self.tab,
+            ..Self::default()
+        }
+    }
+
+    pub fn select(&mut self, key: &str) {
+        self.selection = key.into();
+        self.pick = None;
+        self.text = None;
+        self.wide = false;
+    }
+
+    pub fn show_tab(&mut self, tab: Tab) {
+        self.tab = Some(tab);
+        self.pick = None;
+    }
+
+    /// Closes the text where one is open, and otherwise the selection.
+    pub fn close_panel(&mut self) {
+        self.wide = false;
+        if self.text.take().is_none() {
+            self.selection.clear();
+            self.tab = None;
+            self.pick = None;
+        }
+    }
+
+    pub fn toggle(&mut self, id: &str) {
+        match self.toggled.iter().position(|other| other == id) {
+            Some(position) => drop(self.toggled.remove(position)),
+            None => self.toggled.push(id.into()),
+        }
+    }
+}
+
+/// What a fragment says.
+#[derive(Clone, PartialEq, Debug)]
+pub struct ParsedLink {
+    pub route: Route,
+    /// The names of the parameters that were left out, because they or their values mean nothing to this release.
+    pub not_understood: Vec<String>,
+}

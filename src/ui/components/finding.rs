@@ -1,0 +1,144 @@
+//! One finding: what broke, what it took with it, the evidence, and what to do next.
+
+use leptos::prelude::*;
+
+use super::cells::{cell, health_class, link};
+use super::controls::{button, command};
+use super::times::time_in_sentence;
+use crate::api::route::ScreenName;
+use crate::api::view::{FindingView, Place, When};
+use crate::model::health::Health;
+use crate::model::time::{MINUTE, SECOND, Time};
+use crate::ui::app::{Dialog, Document, app, open_dialog};
+
+/// How much "Minute before" shows of what came after, so that the moment itself is not at the very edge.
+const AFTERMATH: Time = 5 * SECOND;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    /// With its evidence showing.
+    Open,
+    Closed,
+    /// Of the dump that is only compared with, into which nothing links.
+    Foreign,
+    /// Foreign, and gone from the later dump. Its words must not read as of now.
+    Resolved,
+}
+
+impl Look {
+    fn has_links(self) -> bool {
+        matches!(self, Self::Open | Self::Closed)
+    }
+}
+
+pub fn finding_card(mut finding: FindingView, look: Look) -> AnyView {
+    if look == Look::Resolved {
+        finding.label = "resolved".into();
+        finding.health = Health::Recovered;
+    }
+    let class = format!("finding {}", finding.health.name());
+    let header = header(&finding, look);
+    let chain = (finding.active && finding.chain.len() > 1).then(|| finding.chain.join("  →  "));
+    let finding = StoredValue::new(finding);
+    view! {
+        <article class=class>
+            {header}
+            <p>{(look == Look::Resolved).then_some("Before: ")} {move || finding.with_value(prose)}</p>
+            {chain.map(|chain| view! { <p class="chain">{chain}</p> })}
+            {look.has_links().then(|| folded_grounds(finding, look))}
+        </article>
+    }
+    .into_any()
+}
+
+fn prose(finding: &FindingView) -> String {
+    let capture = finding.broke.map(|when| when.at + when.ago);
+    let mut prose = String::new();
+    for sentence in std::iter::once(&finding.headline).chain(&finding.details) {
+        prose += &sentence.written(|at| time_in_sentence(at, capture));
+        prose += ". ";
+    }
+    prose
+}
+
+fn header(finding: &FindingView, look: Look) -> AnyView {
+    let title = finding.subject.text.clone().into_any();
+    let subject = match &finding.subject.link {
+        Some(key) if look.has_links() => link(key.clone(), title),
+        _ => title,
+    };
+    view! {
+        <header>
+            <span class=health_class(finding.health)>{finding.label.clone()}</span>
+            <h3>{subject}</h3>
+            <code title=finding.explanation.clone()>{finding.name.clone()}</code>
+            <span class="finding-actions">{look.has_links().then(|| actions(finding))}</span>
+        </header>
+    }
+    .into_any()
+}
+
+fn actions(finding: &FindingView) -> AnyView {
+    let document = Document::Finding(finding.index);
+    view! {
+        {finding.broke.map(|when| button("Minute before", move || show_minute_before(when)))}
+        {button("Copy…", move || open_dialog(Dialog::HandOver(document)))}
+    }
+    .into_any()
+}
+
+fn show_minute_before(when: When) {
+    app().router.show(ScreenName::TIMELINE, |route| {
+        route.range = Some((when.at - when.slack - MINUTE, when.at + AFTERMATH));
+        route.selection.clear();
+    });
+}
+
+/// Drawn when first opened: a page of findings would hold thousands of these elements.
+fn folded_grounds(finding: StoredValue<FindingView>, look: Look) -> AnyView {
+    let was_opened = RwSignal::new(look == Look::Open);
+    let title = if finding.with_value(|finding| finding.active) { "Evidence and next steps" } else { "Evidence" };
+    view! {
+        <details open=look == Look::Open on:toggle=move |_| was_opened.set(true)>
+            <summary>{title}</summary>
+            {move || was_opened.get().then(|| finding.with_value(grounds))}
+        </details>
+    }
+    .into_any()
+}
+
+fn grounds(finding: &FindingView) -> AnyView {
+    let evidence = finding.evidence.iter().map(|(text, place)| evidence(text.clone(), place.clone())).collect_view();
+    let commands = finding.next.iter().map(|next| command(None, next.clone())).collect_view();
+    view! {
+        <ul class="evidence">{evidence}</ul>
+        {(!finding.affected.is_empty()).then(|| affected(finding))}
+        {(!finding.next.is_empty()).then(|| view! { <ul class="commands">{commands}</ul> })}
+    }
+    .into_any()
+}
+
+fn evidence(text: String, place: Place) -> AnyView {
+    let file_name = place.title.rsplit('/').next().unwrap_or_default().to_owned();
+    view! {
+        <li>
+            <button type="button" class="link" on:click=move |_| app().router.open_text(&place)>
+                {text}
+            </button>
+            " "
+            <span class="quiet">{file_name}</span>
+        </li>
+    }
+    .into_any()
+}
+
+fn affected(finding: &FindingView) -> AnyView {
+    let unlisted = finding.affected_count.saturating_sub(finding.affected.len());
+    view! {
+        <p class="affected">
+            {finding.affected.iter().cloned().map(cell).collect_view()}
+            {(unlisted > 0).then(|| format!("and {unlisted} more"))}
+        </p>
+    }
+    .into_any()
+}

@@ -1,0 +1,11 @@
+//! What more than one screen is made of.
+
+pub mod cells;
+pub mod controls;
+pub mod finding;
+pub mod histogram;
+pub mod list;
+pub mod messages;
+pub mod scroller;
+pub mod text;
+pub mod times;

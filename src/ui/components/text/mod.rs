@@ -1,0 +1,185 @@
+//! The viewer for logs and for the user's own text.
+
+mod toolbar;
+
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+
+use super::cells::spans;
+use super::controls::button;
+use super::messages::{failure, hint, nothing, progress};
+use super::scroller::{RowWindow, Scroller};
+use crate::api::questions::{GetText, SeekRow};
+use crate::api::view::{Level, Place, SeekTarget, Text, TextQuery, TextRow, When};
+use crate::ui::app::{app, toast};
+use crate::ui::connection::{Following, Unanswered};
+
+const ROW_HEIGHT: f64 = 18.0;
+/// How many rows show above the one that was sought.
+const ROWS_OF_CONTEXT: f64 = 6.0;
+/// Text with a longer row has most likely lost its line breaks, and is unreadable without wrapping.
+const LONGEST_UNWRAPPED_BYTES: usize = 1000;
+
+/// One open text, and what the user has chosen about it.
+#[derive(Clone, Copy)]
+pub struct TextViewer {
+    query: Memo<TextQuery>,
+    text: Following<GetText>,
+    length: Memo<Option<usize>>,
+    scroller: Scroller,
+    pattern: RwSignal<String>,
+    only_matches: RwSignal<bool>,
+    reveal: RwSignal<bool>,
+    /// The row that was last sought.
+    current: RwSignal<Option<usize>>,
+    /// Counts the seeks, so that only the latest moves the text.
+    seeks: StoredValue<u32>,
+}
+
+impl TextViewer {
+    pub fn new(place: Place) -> Self {
+        let pattern = RwSignal::<String>::default();
+        let only_matches = RwSignal::default();
+        let reveal = RwSignal::default();
+        let query = Memo::new(move |_| TextQuery {
+            place: place.clone(),
+            pattern: pattern.get(),
+            only_matches: only_matches.get(),
+            reveal: reveal.get(),
+        });
+        let scroller = Scroller::new(ROW_HEIGHT);
+        let text = Following::new(move || {
+            let RowWindow { offset, limit } = scroller.window();
+            GetText { query: query.get(), offset, limit }
+        });
+        let length = text.part(|text| text.length);
+        scroller.follow_length(length);
+        let viewer = Self {
+            query,
+            text,
+            length,
+            scroller,
+            pattern,
+            only_matches,
+            reveal,
+            current: RwSignal::default(),
+            seeks: StoredValue::default(),
+        };
+        viewer.settle_on_first_answer();
+        viewer
+    }
+
+    /// What the text is in this dump, whatever a link has claimed.
+    pub fn title(self) -> Memo<Option<String>> {
+        self.text.part(|text| text.title.clone())
+    }
+
+    fn place(self) -> Place {
+        self.query.with_untracked(|query| query.place.clone())
+    }
+
+    fn settle_on_first_answer(self) {
+        Effect::new(move |was_answered: Option<bool>| {
+            let is_answered = self.length.get().is_some();
+            if is_answered && was_answered != Some(true) {
+                let place = self.place();
+                self.scroller.is_uneven.set(!place.is_log && self.text.with_untracked(has_long_row) == Some(true));
+                if place.focus.is_some() || place.field.is_some() {
+                    self.seek(SeekTarget::Focus, None);
+                }
+            }
+            is_answered
+        });
+    }
+
+    fn go_to(self, row: usize) {
+        self.current.set(Some(row));
+        // Wrapped rows can be tall enough to push the row itself out of view.
+        let context = if self.scroller.is_uneven.get_untracked() { 0.0 } else { ROWS_OF_CONTEXT };
+        self.scroller.scroll_to(row as f64 - context);
+    }
+
+    fn seek(self, target: SeekTarget, if_missing: Option<&'static str>) {
+        let own_seek = self.seeks.get_value() + 1;
+        self.seeks.set_value(own_seek);
+        let question = SeekRow { query: self.query.get_untracked(), target };
+        spawn_local(async move {
+            let reply = app().connection.ask(&question).await;
+            let is_outdated =
+                self.seeks.try_get_value() != Some(own_seek) || self.query.try_get_untracked() != Some(question.query);
+            if is_outdated {
+                return;
+            }
+            match (reply, if_missing) {
+                (Ok(Some(row)), _) => self.go_to(row),
+                (Ok(None), Some(message)) => toast(message),
+                (Ok(None), None) | (Err(Unanswered::Stopped), _) => {}
+                (Err(unanswered), _) => toast(unanswered.sentence()),
+            }
+        });
+    }
+}
+
+fn has_long_row(text: &Text) -> bool {
+    text.rows.iter().any(|row| row.spans.iter().map(|span| span.text.len()).sum::<usize>() > LONGEST_UNWRAPPED_BYTES)
+}
+
+/// `moments` are events, to whose times a log can jump.
+#[component]
+pub fn TextView(viewer: TextViewer, #[prop(optional)] moments: Vec<(String, When)>) -> impl IntoView {
+    let TextViewer { text, length, scroller, only_matches, .. } = viewer;
+    let why_empty = move || if only_matches.get() { "No line matches." } else { "It is empty." };
+    let rows = move || {
+        let text = text.get()?;
+        Some((text.offset..).zip(text.rows).map(|(index, own)| row(viewer, index, own)).collect_view())
+    };
+    view! {
+        <div class="text-view">
+            {toolbar::toolbar(viewer, &moments)}
+            {failure(text)}
+            {hint(move || text.with(|text| text.hint.clone()))}
+            <Unpacking />
+            {move || (length.get() == Some(0)).then(|| nothing(why_empty()))}
+            <div
+                class="lines"
+                class:wrap=scroller.is_uneven
+                tabindex="0"
+                role="group"
+                aria-label="Text"
+                node_ref=scroller.node
+                on:scroll=move |_| scroller.on_scroll()
+            >
+                {scroller.rows(text.part(|text| text.offset), rows.into_any())}
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn Unpacking() -> impl IntoView {
+    let connection = app().connection;
+    view! {
+        <Show when=move || connection.unpacking.read().is_some()>
+            <p class="working">
+                "Unpacking"
+                {move || connection.unpacking.read().as_ref().map(progress)}
+                {button("Cancel", move || connection.cancel_unpacking())}
+            </p>
+        </Show>
+    }
+}
+
+fn row(viewer: TextViewer, index: usize, row: TextRow) -> AnyView {
+    let class = match row.level {
+        Level::Plain => "line",
+        Level::Warning => "line warning",
+        Level::Error => "line error",
+    };
+    view! {
+        <div class=class class:focused=row.focused class:current=move || viewer.current.get() == Some(index)>
+            <span class="number">{(row.number > 0).then_some(row.number)}</span>
+            <span class="content">{spans(row.spans)}</span>
+        </div>
+    }
+    .into_any()
+}

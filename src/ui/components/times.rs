@@ -1,0 +1,60 @@
+//! Times as text, in the zone that the user has chosen.
+
+use crate::api::route::Zone;
+use crate::api::view::When;
+use crate::model::time::{self, DAY, MINUTE, SECOND, Time};
+use crate::ui::app::app;
+
+/// A time that may be off by more than this is marked.
+const UNMARKED_SLACK: Time = 2 * SECOND;
+
+fn zone() -> Zone {
+    app().router.with(|route| route.zone)
+}
+
+/// A source that has ages alone is captured at 0, and its times lie around that.
+fn is_undated(at: Time) -> bool {
+    at < DAY
+}
+
+/// How far the chosen zone is ahead of UTC at a time.
+pub fn zone_offset(at: Time) -> Time {
+    match zone() {
+        Zone::Local => -js_sys::Date::new(&(at as f64).into()).get_timezone_offset() as Time * MINUTE,
+        Zone::Utc | Zone::Capture => 0,
+    }
+}
+
+/// Whether a time is shown as a span before capture.
+pub fn is_relative(at: Time) -> bool {
+    is_undated(at) || zone() == Zone::Capture
+}
+
+pub fn date_text(at: Time) -> String {
+    time::plain(at + zone_offset(at))
+}
+
+pub fn time_text(when: When) -> String {
+    let about = if when.slack > UNMARKED_SLACK { "~" } else { "" };
+    if is_relative(when.at) {
+        format!("{about}{} before", time::age(when.ago))
+    } else {
+        format!("{about}{}", date_text(when.at - when.slack / 2))
+    }
+}
+
+/// For a time that is known exactly.
+pub fn exact_time_text(at: Time, capture: Time) -> String {
+    time_text(When { at, slack: 0, ago: (capture - at).max(0) })
+}
+
+/// A time amid words, where no heading says how it is meant. A span before capture needs the time of capture.
+pub fn time_in_sentence(at: Time, capture: Option<Time>) -> String {
+    let before = |capture: Time| format!("{} before capture", time::age(capture - at));
+    match (zone(), capture) {
+        _ if is_undated(at) => before(0),
+        (Zone::Capture, Some(capture)) => before(capture),
+        (Zone::Local, _) => date_text(at),
+        _ => format!("{} UTC", date_text(at)),
+    }
+}

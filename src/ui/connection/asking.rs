@@ -1,0 +1,87 @@
+//! Asking about the open dump, and unpacking a file again where the answer needs it.
+
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::Blob;
+
+use super::client::{Letter, read_answer};
+use super::{Client, Connection, Unanswered, Work, client, held};
+use crate::api::protocol::{FileRequest, Notice, Packed, Question};
+use crate::api::questions::{AttachText, Unpack};
+use crate::ui::app::toast;
+use crate::ui::browser;
+
+impl Connection {
+    pub async fn ask<Q: Question>(self, question: &Q) -> Result<Q::Answer, Unanswered> {
+        read_answer::<Q>(&self.send(&Letter::of(question)?).await?)
+    }
+
+    pub async fn fetch(self, request: &impl FileRequest) -> Result<Blob, Unanswered> {
+        Ok(self.send(&Letter::of(request)?).await?.unchecked_into())
+    }
+
+    pub fn save(self, request: impl FileRequest, name: String) {
+        spawn_local(async move {
+            match self.fetch(&request).await {
+                Ok(blob) => browser::save(&blob, &name),
+                Err(unanswered) => toast(format!("Nothing was saved. {}", unanswered.sentence())),
+            }
+        });
+    }
+
+    async fn send(self, letter: &Letter) -> Result<JsValue, Unanswered> {
+        let reply = self.send_and_unpack(&client(), letter).await;
+        if let Err(Unanswered::Died(cause)) = &reply {
+            self.note_death(cause.clone());
+        }
+        reply
+    }
+
+    async fn send_and_unpack(self, client: &Client, letter: &Letter) -> Result<JsValue, Unanswered> {
+        let packed = match client.send(letter, &[], Rc::new(drop)).await {
+            Err(Unanswered::Packed(packed)) => packed,
+            reply => return reply,
+        };
+        let text = self.unpack(packed.member).await?;
+        client.ask(&AttachText { file: packed.file }, &[text], Rc::new(drop)).await?;
+        client.send(letter, &[], Rc::new(drop)).await
+    }
+
+    /// In a worker of its own, which can be cancelled without losing the dump.
+    async fn unpack(self, member: Packed) -> Result<Blob, Unanswered> {
+        self.cancel_unpacking();
+        let unpacker = Client::start();
+        held().unpacker.replace(Some(unpacker.clone()));
+        self.unpacking.set(Some(Work::default()));
+        let on_notice = Rc::new(move |notice| {
+            if let Notice::Progress { progress, total } = notice {
+                self.unpacking.set(Some(Work::reading(progress, total)));
+            }
+        });
+        let input = Vec::from_iter(self.inputs().into_iter().nth(member.input));
+        let text = match unpacker.fetch(&Unpack { ordinal: member.ordinal }, &input, on_notice).await {
+            Ok(text) => taken_over(text).await,
+            Err(Unanswered::Stopped) => return Err(Unanswered::Stopped),
+            Err(Unanswered::Died(cause)) => Err(Unanswered::Failed(format!("The file could not be unpacked: {cause}"))),
+            Err(other) => Err(other),
+        };
+        self.cancel_unpacking();
+        text
+    }
+
+    pub fn cancel_unpacking(self) {
+        if let Some(unpacker) = held().unpacker.take() {
+            unpacker.stop();
+        }
+        self.unpacking.set(None);
+    }
+}
+
+/// A Blob's bytes may still be on their way out of the worker that made it, until it has been read once.
+async fn taken_over(text: Blob) -> Result<Blob, Unanswered> {
+    browser::text_of_part(&text, (text.size() - 1.0).max(0.0), text.size()).await.map_err(Unanswered::Failed)?;
+    Ok(text)
+}

@@ -1,0 +1,282 @@
+//! One worker, as the page sees it: requests that can be awaited, and an end that is always noticed.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use js_sys::{Array, Date, Function, Promise};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker};
+
+use crate::api::protocol::{FileRequest, MessageKind, Notice, PackedFile, Question, Request, UNASKED};
+use crate::ui::browser;
+
+const START_MILLISECONDS: u32 = 20_000;
+
+/// Why a request got no answer.
+#[derive(Clone, PartialEq)]
+pub enum Unanswered {
+    Packed(PackedFile),
+    /// With a sentence for the user. The worker lives on.
+    Failed(String),
+    /// The worker was stopped on purpose.
+    Stopped,
+    /// With the cause.
+    Died(String),
+}
+
+impl Unanswered {
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::Packed(_) => "The file could not be unpacked.".into(),
+            Self::Failed(sentence) => sentence.clone(),
+            Self::Stopped => "It was cancelled.".into(),
+            Self::Died(cause) => format!("The worker stopped: {cause}"),
+        }
+    }
+}
+
+impl From<serde_json::Error> for Unanswered {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Failed(format!("dumpscope met a fault of its own: {error}."))
+    }
+}
+
+pub type OnNotice = Rc<dyn Fn(Notice)>;
+
+/// A request in the form in which it is posted.
+pub struct Letter {
+    name: &'static str,
+    json: String,
+}
+
+impl Letter {
+    pub fn of<R: Request>(request: &R) -> Result<Self, Unanswered> {
+        Ok(Self { name: R::NAME, json: serde_json::to_string(request)? })
+    }
+}
+
+pub fn read_answer<Q: Question>(body: &JsValue) -> Result<Q::Answer, Unanswered> {
+    Ok(serde_json::from_str(&body.as_string().unwrap_or_default())?)
+}
+
+/// What the worker posts.
+struct Message {
+    id: u32,
+    kind: Option<MessageKind>,
+    body: JsValue,
+    memory: f64,
+}
+
+impl Message {
+    fn read(parts: &Array) -> Self {
+        Self {
+            id: parts.get(0).as_f64().unwrap_or_default() as u32,
+            kind: parts.get(1).as_string().and_then(|kind| kind.parse().ok()),
+            body: parts.get(2),
+            memory: parts.get(3).as_f64().unwrap_or_default(),
+        }
+    }
+
+    fn text(&self) -> String {
+        self.body.as_string().unwrap_or_default()
+    }
+}
+
+struct Pending {
+    /// Is called with the reply, or with nothing where the worker ends first.
+    settle: Function,
+    on_notice: OnNotice,
+}
+
+#[derive(Default)]
+pub struct Client {
+    worker: RefCell<Option<Worker>>,
+    greeting: RefCell<Option<Promise>>,
+    listeners: RefCell<Vec<EventListener>>,
+    pending: RefCell<BTreeMap<u32, Pending>>,
+    last_id: Cell<u32>,
+    /// What every request gets once the worker has ended.
+    ending: RefCell<Option<Unanswered>>,
+    /// When the worker last spoke, or was first spoken to.
+    last_heard: Cell<f64>,
+    memory: Cell<f64>,
+}
+
+impl Client {
+    pub fn start() -> Rc<Self> {
+        let client = Rc::new(Self::default());
+        client.greeting.replace(Some(client.await_reply(UNASKED, &(Rc::new(drop) as OnNotice))));
+        let weak = Rc::downgrade(&client);
+        spawn_local(async move {
+            let started = JsFuture::from(browser::start_worker()).await.map(JsValue::unchecked_into::<Worker>);
+            let waiting = weak.upgrade().filter(|client| client.ending.borrow().is_none());
+            match (started, waiting) {
+                (Ok(worker), Some(client)) => client.adopt(worker),
+                (Ok(worker), None) => worker.terminate(),
+                (Err(error), Some(client)) => {
+                    client.give_up(format!("it could not be started ({})", browser::describe(&error)));
+                }
+                (Err(_), None) => {}
+            }
+        });
+        client
+    }
+
+    fn adopt(self: &Rc<Self>, worker: Worker) {
+        let listen = |name: &'static str, handle: fn(&Self, &Event)| {
+            let weak = Rc::downgrade(self);
+            EventListener::new(&worker, name, move |event| {
+                if let Some(client) = weak.upgrade() {
+                    handle(&client, event);
+                }
+            })
+        };
+        self.listeners.replace(vec![listen("message", Self::on_message), listen("error", Self::on_error)]);
+        self.worker.replace(Some(worker));
+        let weak = Rc::downgrade(self);
+        let check_greeting = move || {
+            if let Some(client) = weak.upgrade().filter(|client| client.pending.borrow().contains_key(&UNASKED)) {
+                client.give_up("it did not start in time".into());
+            }
+        };
+        Timeout::new(START_MILLISECONDS, check_greeting).forget();
+    }
+
+    fn on_error(&self, event: &Event) {
+        self.give_up(event.dyn_ref::<ErrorEvent>().map_or("it could not be started".into(), ErrorEvent::message));
+    }
+
+    fn on_message(&self, event: &Event) {
+        let parts: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+        let message = Message::read(&parts);
+        self.last_heard.set(Date::now());
+        self.memory.set(message.memory);
+        match message.kind {
+            Some(MessageKind::Panic) => self.give_up(message.text()),
+            Some(MessageKind::Notice) => self.pass_on_notice(&message),
+            _ => {
+                let pending = self.pending.borrow_mut().remove(&message.id);
+                if let Some(pending) = pending {
+                    let _ = pending.settle.call1(&JsValue::NULL, &parts);
+                }
+            }
+        }
+    }
+
+    fn pass_on_notice(&self, message: &Message) {
+        let on_notice = self.pending.borrow().get(&message.id).map(|pending| pending.on_notice.clone());
+        match (serde_json::from_str(&message.text()), on_notice) {
+            (Ok(notice), Some(on_notice)) => on_notice(notice),
+            (Ok(_), None) => {}
+            (Err(error), _) => self.give_up(format!("a message from it could not be read ({error})")),
+        }
+    }
+
+    fn await_reply(&self, id: u32, on_notice: &OnNotice) -> Promise {
+        if self.pending.borrow().is_empty() {
+            self.last_heard.set(Date::now());
+        }
+        Promise::new(&mut |settle, _| {
+            self.pending.borrow_mut().insert(id, Pending { settle, on_notice: on_notice.clone() });
+        })
+    }
+
+    pub fn stop(&self) {
+        self.end(Unanswered::Stopped);
+    }
+
+    pub fn give_up(&self, cause: String) {
+        self.end(Unanswered::Died(cause));
+    }
+
+    /// Ending a worker is the only sure way to stop it, and the only way that wasm gives memory back.
+    fn end(&self, ending: Unanswered) {
+        self.ending.borrow_mut().get_or_insert(ending);
+        if let Some(worker) = self.worker.take() {
+            worker.terminate();
+        }
+        for pending in self.pending.take().into_values() {
+            let _ = pending.settle.call0(&JsValue::NULL);
+        }
+    }
+
+    fn ending(&self) -> Unanswered {
+        self.ending.borrow().clone().unwrap_or(Unanswered::Stopped)
+    }
+
+    pub fn cause_of_death(&self) -> Option<String> {
+        match self.ending() {
+            Unanswered::Died(cause) => Some(cause),
+            _ => None,
+        }
+    }
+
+    /// For how many milliseconds a reply has been awaited without any word.
+    pub fn silence(&self) -> f64 {
+        if self.pending.borrow().is_empty() { 0.0 } else { Date::now() - self.last_heard.get() }
+    }
+
+    /// The size of the worker's wasm memory in bytes, when it last spoke.
+    pub fn memory(&self) -> f64 {
+        self.memory.get()
+    }
+
+    pub async fn ask<Q: Question>(
+        &self,
+        question: &Q,
+        blobs: &[Blob],
+        on_notice: OnNotice,
+    ) -> Result<Q::Answer, Unanswered> {
+        read_answer::<Q>(&self.send(&Letter::of(question)?, blobs, on_notice).await?)
+    }
+
+    pub async fn fetch(
+        &self,
+        request: &impl FileRequest,
+        blobs: &[Blob],
+        on_notice: OnNotice,
+    ) -> Result<Blob, Unanswered> {
+        Ok(self.send(&Letter::of(request)?, blobs, on_notice).await?.unchecked_into())
+    }
+
+    /// Gives the body of the reply.
+    pub async fn send(&self, letter: &Letter, blobs: &[Blob], on_notice: OnNotice) -> Result<JsValue, Unanswered> {
+        let greeting = self.greeting.borrow().clone();
+        if let Some(greeting) = greeting {
+            let _ = JsFuture::from(greeting).await;
+        }
+        let id = self.post(letter, blobs)?;
+        let settled = JsFuture::from(self.await_reply(id, &on_notice)).await;
+        let Ok(parts) = settled.and_then(JsValue::dyn_into::<Array>) else { return Err(self.ending()) };
+        let reply = Message::read(&parts);
+        match reply.kind {
+            Some(MessageKind::Answer | MessageKind::File) => Ok(reply.body),
+            Some(MessageKind::Packed) => Err(Unanswered::Packed(serde_json::from_str(&reply.text())?)),
+            _ => Err(Unanswered::Failed(reply.text())),
+        }
+    }
+
+    /// Gives the id that the reply will have.
+    fn post(&self, letter: &Letter, blobs: &[Blob]) -> Result<u32, Unanswered> {
+        let Some(worker) = self.worker.borrow().clone() else { return Err(self.ending()) };
+        let id = self.last_id.get() + 1;
+        self.last_id.set(id);
+        let blobs: Array = blobs.iter().collect();
+        match worker.post_message(&Array::of4(&id.into(), &letter.name.into(), &letter.json.as_str().into(), &blobs)) {
+            Ok(()) => Ok(id),
+            Err(error) => {
+                Err(Unanswered::Failed(format!("The worker could not be reached: {}", browser::describe(&error))))
+            }
+        }
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

@@ -1,0 +1,84 @@
+//! What surrounds every screen: navigation, the top bar, the panel, dialogs, and the page before a dump is open.
+
+mod banners;
+mod dialogs;
+mod keys;
+mod navigation;
+mod panel;
+mod start;
+mod top_bar;
+
+use leptos::prelude::*;
+use web_sys::BeforeUnloadEvent;
+
+use super::app::app;
+use super::connection::Stage;
+use super::{browser, intake, screens};
+
+#[component]
+pub fn Shell() -> impl IntoView {
+    let connection = app().connection;
+    let stage = Memo::new(move |_| connection.stage.get());
+    connection.watch();
+    keys::listen_for_keys();
+    ask_before_leaving();
+    Effect::new(move || mark_body(&stage.read()));
+    let content = move || match stage.get() {
+        Stage::Empty => view! { <start::Welcome problems=Vec::new() /> }.into_any(),
+        Stage::Unread(problems) => view! { <start::Welcome problems /> }.into_any(),
+        Stage::Loading => view! { <start::Loading /> }.into_any(),
+        Stage::Died(death) => view! { <start::WorkerDied death /> }.into_any(),
+        Stage::Ready => view! { <Workspace /> }.into_any(),
+    };
+    view! {
+        <intake::Pickers />
+        <banners::NewVersion />
+        <banners::SilentWorker />
+        {content}
+        <dialogs::Dialogs />
+        <intake::DropTarget />
+        <p class="toast" role="status" hidden=move || app().toast.read().is_empty()>
+            {app().toast}
+        </p>
+    }
+}
+
+fn ask_before_leaving() {
+    browser::listen("beforeunload", |event: &BeforeUnloadEvent| {
+        if app().connection.has_files() {
+            event.prevent_default();
+            event.set_return_value("A dump is open.");
+        }
+    });
+}
+
+/// For whatever drives the page from outside.
+fn mark_body(stage: &Stage) {
+    let state = match stage {
+        Stage::Empty => "empty",
+        Stage::Loading => "loading",
+        Stage::Ready => "ready",
+        Stage::Unread(_) | Stage::Died(_) => "failed",
+    };
+    if let Some(body) = document().body() {
+        let _ = body.dataset().set("state", state);
+    }
+}
+
+#[component]
+fn Workspace() -> impl IntoView {
+    let screen = app().router.memo(|route| screens::named(&route.screen).unwrap_or(screens::FIRST));
+    view! {
+        <div class="workspace">
+            <navigation::Navigation screen />
+            <top_bar::TopBar screen />
+            <main>
+                <h1 class="unseen">{move || screen.get().title}</h1>
+                <banners::UnreadFiles />
+                <banners::LinkNotUnderstood />
+                {move || untrack(screen.get().view)}
+            </main>
+            <panel::Panel />
+        </div>
+    }
+}

@@ -1,0 +1,117 @@
+//! An object, an event or a file in the panel.
+
+use leptos::prelude::*;
+use strum::IntoEnumIterator;
+
+use super::tabs::{TabLabel, Tabs};
+use super::texts::Texts;
+use super::yaml::YamlView;
+use super::{heading, startup};
+use crate::api::route::{ScreenName, Tab};
+use crate::api::view::Detail;
+use crate::model::time::Time;
+use crate::ui::app::app;
+use crate::ui::components::cells::{cell, section};
+use crate::ui::components::controls::button;
+use crate::ui::components::finding::{Look, finding_card};
+
+const FILE: &str = "File";
+const EVENT: &str = "Event";
+/// The first thing to know about these is what runs on them, or uses them.
+const KINDS_KNOWN_BY_THEIR_USERS: [&str; 6] =
+    ["Node", "ConfigMap", "Secret", "PersistentVolumeClaim", "ServiceAccount", "StorageClass"];
+
+#[component]
+pub fn DetailView(key: String, detail: Detail) -> impl IntoView {
+    let kind = if detail.namespace.is_empty() {
+        detail.kind.clone()
+    } else {
+        format!("{} in {}", detail.kind, detail.namespace)
+    };
+    let heading = heading(kind, detail.name.clone().into_any(), actions(&key, &detail));
+    let status = cell(detail.status.clone());
+    let labels = Tab::iter().filter(|tab| has_tab(&detail, *tab)).map(|tab| label(&detail, tab)).collect();
+    let usual = if detail.kind == FILE && has_tab(&detail, Tab::Original) { Tab::Original } else { Tab::Summary };
+    let body = Callback::new(move |tab| tab_body(&key, &detail, tab));
+    view! {
+        {heading}
+        <p class="status">{status}</p>
+        <Tabs labels usual body />
+    }
+}
+
+fn actions(key: &str, detail: &Detail) -> AnyView {
+    let key = key.to_owned();
+    let show_map = move || app().router.show(ScreenName::MAP, |route| route.around.clone_from(&key));
+    view! {
+        {detail.span.map(|span| timeline_button(detail, span))}
+        {(detail.kind != FILE).then(|| button("Map", show_map))}
+    }
+    .into_any()
+}
+
+fn timeline_button(detail: &Detail, span: (Time, Time)) -> AnyView {
+    let filter = if detail.kind == EVENT { String::new() } else { format!("name:{}", detail.name) };
+    button("Timeline", move || {
+        app().router.show(ScreenName::TIMELINE, |route| {
+            route.range = Some(span);
+            route.scope.filter.clone_from(&filter);
+        });
+    })
+}
+
+fn has_tab(detail: &Detail, tab: Tab) -> bool {
+    match tab {
+        Tab::Summary => true,
+        Tab::Events => !detail.events.rows.is_empty(),
+        Tab::Related => !detail.related.is_empty(),
+        Tab::Startup => !detail.startup.is_empty(),
+        Tab::Logs => !detail.logs.is_empty(),
+        Tab::Yaml => detail.has_yaml,
+        Tab::Original => !detail.origins.is_empty(),
+    }
+}
+
+fn label(detail: &Detail, tab: Tab) -> TabLabel {
+    let text = match tab {
+        Tab::Summary => "Summary",
+        Tab::Events => "Events",
+        Tab::Related => "Related",
+        Tab::Startup => "Start-up",
+        Tab::Logs => "Logs",
+        Tab::Yaml => "YAML",
+        Tab::Original if detail.kind == FILE => "Text",
+        Tab::Original => "Original",
+    };
+    TabLabel { tab, text }
+}
+
+fn tab_body(key: &str, detail: &Detail, tab: Tab) -> AnyView {
+    match tab {
+        Tab::Summary => summary(detail),
+        Tab::Events => section(detail.events.clone()),
+        Tab::Related => detail.related.iter().cloned().map(section).collect_view().into_any(),
+        Tab::Startup => startup::waterfalls(&detail.startup),
+        Tab::Logs => {
+            view! { <Texts label="Log" places=detail.logs.clone() moments=detail.moments.clone() /> }.into_any()
+        }
+        Tab::Original => view! { <Texts label="Text" places=detail.origins.clone() moments=Vec::new() /> }.into_any(),
+        Tab::Yaml => {
+            view! { <YamlView key=key.to_owned() name=detail.name.clone() has_secret=detail.has_secret /> }.into_any()
+        }
+    }
+}
+
+fn summary(detail: &Detail) -> AnyView {
+    let mut sections = detail.sections.clone();
+    if KINDS_KNOWN_BY_THEIR_USERS.contains(&detail.kind.as_str()) {
+        let after_first = sections.len().min(1);
+        sections.splice(after_first..after_first, detail.related.iter().cloned());
+    }
+    view! {
+        {detail.caveats.iter().map(|caveat| view! { <p class="caveat">{caveat.clone()}</p> }).collect_view()}
+        {detail.findings.iter().map(|finding| finding_card(finding.clone(), Look::Closed)).collect_view()}
+        {sections.into_iter().map(section).collect_view()}
+    }
+    .into_any()
+}
