@@ -1,6 +1,7 @@
 // One browser and one server for a file of tests, and a fresh page for each test.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { ROOT, launch, openDemo, reach, serve } from "../../scripts/lib/site.mjs";
@@ -11,6 +12,13 @@ export const CART = "Pod/storefront/cart-79dbdddffd-4xjqq";
 export const site = await serve();
 const browser = await launch();
 after(() => browser.close().then(site.stop));
+
+/** An empty folder, which is removed when the process ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "dumpscope-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 /** A test that gets a blank page, and fails on any error that the page throws or logs. */
 export function blank(name, run, { faulty = false, skip = false, ...options } = {}) {
@@ -63,6 +71,19 @@ export async function drop(page, files) {
     }
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   }, entries);
+}
+
+/** Drops files and folders from the disk, as a file manager does. */
+export async function dropFromDisk(page, files) {
+  const browser = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await browser.send("Input.dispatchDragEvent", {
+      type,
+      x: 300,
+      y: 300,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
+  }
 }
 
 export async function open(page, files) {

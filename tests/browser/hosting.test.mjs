@@ -1,15 +1,27 @@
 // The three ways to use the page, and a new deployment.
 import assert from "node:assert/strict";
-import { cpSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, readdirSync, renameSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { DIST, openDemo, reach, serve } from "../../scripts/lib/site.mjs";
-import { CART, blank, empty, fixture, go, open, press, saved, see, site, visit } from "./harness.mjs";
+import {
+  CART,
+  blank,
+  dropFromDisk,
+  empty,
+  fixture,
+  go,
+  open,
+  press,
+  saved,
+  scratchFolder,
+  see,
+  site,
+  visit,
+} from "./harness.mjs";
 
-const folder = mkdtempSync(join(tmpdir(), "dumpscope-"));
-after(() => rmSync(folder, { recursive: true }));
+const folder = scratchFolder();
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
 async function useDemo(page) {
@@ -49,6 +61,23 @@ empty("the one-file page, downloaded and opened from file://", async (page) => {
   await useDemo(page);
   assert.match(await saved(page, page, "Save as CSV"), /cart-79dbdddffd-4xjqq/);
 });
+
+for (const [name, url] of [
+  ["site", site.url],
+  ["one-file page", pathToFileURL(join(DIST, "dumpscope.html")).href],
+]) {
+  blank(`the ${name} takes a dropped folder, and a file beside it`, async (page) => {
+    const dropped = scratchFolder();
+    mkdirSync(join(dropped, "case/deep"), { recursive: true });
+    writeFileSync(join(dropped, "case/deep/pods.yaml"), fixture("forms/pods.yaml"));
+    writeFileSync(join(dropped, "beside.txt"), fixture("forms/events-table.txt"));
+    await visit(page, url);
+    await dropFromDisk(page, [join(dropped, "case"), join(dropped, "beside.txt")]);
+    await see(page, ".shape", /3 pods.*\d+ events/);
+    await go(page, "sources");
+    await see(page, ".row", "case/deep/");
+  });
+}
 
 blank("a new deployment is offered, and an open dump stays with its own build", async (page) => {
   const [own, next] = [await serve(), join(folder, "next")];
