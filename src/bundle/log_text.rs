@@ -32,7 +32,6 @@ pub fn is_refusal(text: &[u8]) -> bool {
         r"^(Defaulted container .*\n)?(Error from server( \(\w+\))?: )?(",
         r#"previous terminated container "\S+" in pod "\S+" not found"#,
         r#"|container "\S+" in pod "\S+" is (waiting to start|not available|terminated).*"#,
-        r"|unable to retrieve container logs for \S+",
         r#"|Get "?https://\S+/containerLogs/.*"#,
         r")$"
     );

@@ -7,6 +7,9 @@ use crate::bundle;
 use crate::link::ObjectId;
 use crate::read::file::File;
 
+/// Logs shorter than this may be alike by chance.
+const FEW_LINES: u64 = 100;
+
 pub fn drop_copies(logs: &mut Vec<AttachedLog>, files: &[File]) {
     drop_repeats(logs, files);
     drop_followed_links(logs, files);
@@ -18,7 +21,8 @@ struct Likeness<'a> {
     pod: Option<ObjectId>,
     container: &'a str,
     previous: bool,
-    file_name: &'a str,
+    /// The end of its file's path, as far as it is needed to tell whose log it is.
+    path_end: &'a str,
     length: u64,
     lines: u64,
     tail: &'a [u8],
@@ -35,17 +39,18 @@ fn drop_repeats(logs: &mut Vec<AttachedLog>, files: &[File]) {
         let attached = &logs[index];
         let (file, log) = (&files[attached.file], attached.log(files));
         let inner_path = inner_paths[attached.file].as_str();
-        let file_name = match attached.pod {
-            // With no pod to tell whose it is, the folders must.
+        let path_end = match attached.pod {
+            Some(_) if file.logs.len() > 1 => "",
+            Some(_) => inner_path.rsplit('/').next().unwrap_or(inner_path),
+            // Two nodes or two incidents may well have left the same few lines, and only their folders tell them apart.
+            None if log.lines < FEW_LINES && !inner_path.contains('/') => with_parent(&file.path),
             None => inner_path,
-            Some(_) if file.logs.len() == 1 => inner_path.rsplit('/').next().unwrap_or(inner_path),
-            Some(_) => "",
         };
         is_first[index] = seen.insert(Likeness {
             pod: attached.pod,
             container: &attached.container,
             previous: attached.previous,
-            file_name,
+            path_end,
             length: log.origin.end - log.origin.start,
             lines: log.lines,
             tail: &log.tail,
@@ -53,6 +58,11 @@ fn drop_repeats(logs: &mut Vec<AttachedLog>, files: &[File]) {
     }
     let mut is_first = is_first.into_iter();
     logs.retain(|_| is_first.next().unwrap_or(true));
+}
+
+/// A file's name, with that of its folder.
+fn with_parent(path: &str) -> &str {
+    path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
 }
 
 /// A node's `containers/` folder holds links into its `pods/`. A copy that follows them has each log twice, and a live

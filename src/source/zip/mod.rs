@@ -49,7 +49,7 @@ impl Walker<'_> {
         let mut encrypted = 0;
         for index in 0..archive.len() {
             self.check_limits()?;
-            let listed = archive.by_index_raw(index)?;
+            let listed = archive.by_index_data(index)?;
             let member = member_path(path, &listed.name()?);
             // An inner zip's bytes were counted as the outer one was read.
             if depth == 0 {
@@ -70,7 +70,7 @@ impl Walker<'_> {
             }
         }
         if archive.has_duplicate_names() {
-            self.shadowed_zip_members(path, &bytes, &mut archive, depth)?;
+            self.shadowed_zip_members(path, &bytes, &archive, depth)?;
         }
         if encrypted > 0 { Err(needs_password(encrypted)) } else { self.meter.check() }
     }

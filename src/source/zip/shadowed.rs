@@ -31,12 +31,12 @@ impl Walker<'_> {
         &mut self,
         path: &str,
         bytes: &Slice,
-        archive: &mut Archive,
+        archive: &Archive,
         depth: usize,
     ) -> io::Result<()> {
         let mut listed_records = FxHashSet::default();
         for index in 0..archive.len() {
-            listed_records.insert(archive.by_index_raw(index)?.central_header_start());
+            listed_records.insert(archive.by_index_data(index)?.central_header_start());
         }
         let mut position = archive.central_directory_start();
         let mut directory = BufReader::new(bytes.part(position..u64::MAX));
