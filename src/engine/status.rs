@@ -172,7 +172,7 @@ pub fn conclude(mut reading: Reading, passed: &Passed, failure: Option<&Failure>
 /// For a file that was read, but whose text could not be kept.
 pub fn note_lost_text(file: &mut File, failure: &Failure) {
     file.blame = Blame::Us;
-    file.notes.push(note(format!("It was read, but its text was not kept for showing: {failure}.")));
+    file.notes.push(note(format!("It was read, but its text was not kept: {failure}.")));
 }
 
 fn note_early_end(reading: &mut Reading, failure: &Failure) {

@@ -18,7 +18,7 @@ pub struct Milestone {
 #[derive(Default)]
 pub struct Text {
     pub member: Option<Packed>,
-    /// `None` for a log inside a compressed archive, until someone opens it.
+    /// `None` for packed text that was not kept, until someone opens it.
     pub ready: Option<Slice>,
     pub milestones: Vec<Milestone>,
 }

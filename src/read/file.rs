@@ -1,10 +1,12 @@
 //! What became of one file.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::record::Record;
+use crate::logs::digest::Digest;
 use crate::model::origin::Origin;
 use crate::model::time::Time;
 
@@ -96,14 +98,16 @@ pub struct Log {
     pub lines: u64,
     /// The last [`LOG_TAIL_BYTES`].
     pub tail: Vec<u8>,
+    /// Its offsets count from the start of `origin`. Empty where the text was lost first, which the file then notes.
+    pub digest: Rc<Digest>,
     pub clues: LogClues,
 }
 
 impl Log {
-    /// The loader counts its lines, and the linker fills in the origin's file.
+    /// The loader counts and digests its lines, and the linker fills in the origin's file.
     pub fn new(name: LogName, range: Range<u64>, tail: Vec<u8>) -> Self {
         let origin = Origin { file: 0, start: range.start, end: range.end };
-        Self { name, origin, lines: 0, tail, clues: LogClues::default() }
+        Self { name, origin, lines: 0, tail, digest: Rc::default(), clues: LogClues::default() }
     }
 }
 

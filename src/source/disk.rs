@@ -36,15 +36,21 @@ fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<usize>
 
 /// A file without a name, which the system removes when the process ends. Where the disk is full, it goes on in memory.
 struct Temporary {
-    file: File,
+    /// `None` where none can be made, as in a container with a read-only file system.
+    file: Option<File>,
     file_length: Cell<u64>,
     overflow: Memory,
 }
 
 impl Temporary {
+    fn file(&self) -> io::Result<&File> {
+        self.file.as_ref().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
     fn append_to_file(&self, bytes: &[u8]) -> io::Result<()> {
-        (&self.file).seek(SeekFrom::Start(self.file_length.get()))?;
-        (&self.file).write_all(bytes)?;
+        let mut file = self.file()?;
+        file.seek(SeekFrom::Start(self.file_length.get()))?;
+        file.write_all(bytes)?;
         self.file_length.set(self.file_length.get() + bytes.len() as u64);
         Ok(())
     }
@@ -61,7 +67,7 @@ impl Bytes for Temporary {
         }
         // A write that failed may have left bytes past the length.
         let wanted = (self.file_length.get() - offset).min(buffer.len() as u64) as usize;
-        read_at(&self.file, offset, &mut buffer[..wanted])
+        read_at(self.file()?, offset, &mut buffer[..wanted])
     }
 }
 
@@ -78,12 +84,8 @@ impl Store for Temporary {
     }
 }
 
-/// A temporary file, or memory where none can be made, as in a container with a read-only file system.
 pub fn store() -> Rc<dyn Store> {
-    match tempfile::tempfile() {
-        Ok(file) => Rc::new(Temporary { file, file_length: Cell::new(0), overflow: Memory::default() }),
-        Err(_) => Rc::new(Memory::default()),
-    }
+    Rc::new(Temporary { file: tempfile::tempfile().ok(), file_length: Cell::new(0), overflow: Memory::default() })
 }
 
 pub enum Found {
@@ -164,7 +166,7 @@ mod tests {
         let written = tempfile::NamedTempFile::new().unwrap();
         fs::write(written.path(), "on disk, half a wri").unwrap();
         let read_only = File::open(written.path()).unwrap();
-        let store = Temporary { file: read_only, file_length: Cell::new(9), overflow: Memory::default() };
+        let store = Temporary { file: Some(read_only), file_length: Cell::new(9), overflow: Memory::default() };
         store.append(b"in ").unwrap();
         store.append(b"memory").unwrap();
         assert_eq!(Slice::whole(Rc::new(store)).to_vec().unwrap(), b"on disk, in memory");

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::bytes::Peeked;
@@ -18,15 +18,12 @@ pub struct Decoded<'a> {
 
 pub fn decode(bytes: &mut dyn Read) -> Decoded<'_> {
     let bytes = Peeked::new(bytes, SAMPLE_BYTES);
-    let unmarked = unmarked_utf16(bytes.head());
-    let verbatim = unmarked.is_none() && Encoding::for_bom(bytes.head()).is_none();
-    let reader = DecodeReaderBytesBuilder::new()
-        .encoding(unmarked)
-        .bom_override(true)
-        .strip_bom(true)
-        .utf8_passthru(true)
-        .build(bytes);
-    Decoded { reader: Box::new(reader), verbatim }
+    let encoding = Encoding::for_bom(bytes.head()).map(|(marked, _)| marked).or_else(|| unmarked_utf16(bytes.head()));
+    // A decoder drops the mark itself. UTF-8 gets none, since it would replace invalid bytes.
+    let utf16 = encoding.filter(|encoding| *encoding != UTF_8);
+    let reader =
+        DecodeReaderBytesBuilder::new().encoding(utf16).strip_bom(utf16.is_none()).utf8_passthru(true).build(bytes);
+    Decoded { reader: Box::new(reader), verbatim: encoding.is_none() }
 }
 
 /// UTF-16 without a mark shows in the zero half of each ASCII character.

@@ -1,18 +1,23 @@
 //! Reads one file in the way that its path and its content call for.
 
+use std::cell::Cell;
 use std::io::Read;
 use std::rc::Rc;
 
+use super::digests;
 use super::intake::{Intake, Seen};
 use super::logs::{self, Divide};
 use crate::bundle::{self, LogFile, Placement, Role};
 use crate::engine::status::{self, Passed};
 use crate::engine::texts::{Text, count_breaks};
+use crate::logs::digest::Digester;
+use crate::logs::store::Keeper;
 use crate::privacy::secrets;
 use crate::read::file::File;
 use crate::read::{self, Nature, Reading};
 use crate::source::bytes::{Peeked, Slice, Store};
 use crate::source::encoding;
+use crate::source::failure::Failure;
 
 /// How much of a likely log's start is checked for a log's lines.
 const LOG_SAMPLE_BYTES: usize = 4096;
@@ -21,13 +26,20 @@ const LONGEST_KUBECTL_ANSWER: u64 = 1000;
 /// Past this length, text in which the readers found only damage is more likely a log than a broken paste.
 const LONGEST_BROKEN_PASTE: u64 = 1 << 20;
 
+/// The store, for one input.
+pub struct Storage<'a> {
+    pub store: &'a Rc<dyn Store>,
+    /// Whether a note has said that a log's text did not fit. Every later one would say the same.
+    pub lost_a_log: Cell<bool>,
+}
+
 /// Fills in `text` with where the file can be read again.
 pub fn read(
     path: &str,
     mut placement: Placement,
     bytes: &mut dyn Read,
     direct: Option<Slice>,
-    store: &Rc<dyn Store>,
+    storage: &Storage,
     text: &mut Text,
 ) -> File {
     if is_macos_fork(path) {
@@ -37,29 +49,33 @@ pub fn read(
     text.ready = direct.filter(|_| decoded.verbatim);
     let mut reader = settle_likely_log(&mut placement.role, decoded.reader);
     let mut intake = Intake::new(&mut reader);
-    let Start { mut reading, nature, copy, divide } = read_start(path, &placement.role, &mut intake, store, text);
+    let Start { mut reading, nature, copy, divide } =
+        read_start(path, &placement.role, &mut intake, storage.store, text);
     if !matches!(nature, Nature::Binary) {
         intake.read_to_the_end();
     }
-    let Intake { mut seen, store_failure, .. } = intake;
-    if text.ready.is_none() {
-        let whole_copy = copy.filter(|copy| copy.length() == seen.length);
-        text.ready = whole_copy.or_else(|| seen.whole_text().map(Slice::in_memory));
-    }
-    text.milestones = std::mem::take(&mut seen.milestones);
+    let mut text_failure = keep_text(&mut intake, copy.as_ref(), text).err();
+    let Intake { seen, digester, .. } = intake;
     placement.learn(&seen.tail);
 
     count_lines_of_sections(&mut reading.file, text);
     let passed = passed_over(path, &placement.role, &nature, &seen, &reading);
-    match as_log(path, &placement.role, &nature, &seen, &reading) {
-        Some(log) if !matches!(passed, Passed::Complaint(_)) => {
-            reading = reading_of_log(reading);
-            reading.file.logs = logs::of_file(log, divide, &seen);
-        }
-        _ => {}
+    if !matches!(passed, Passed::Complaint(_))
+        && let Some(log) = as_log(path, &placement.role, &nature, &seen, &reading)
+    {
+        reading = reading_of_log(reading);
+        reading.file.logs = logs::of_file(log, divide, &seen);
     }
+    if let ([only], Some(digester)) = (&mut reading.file.logs[..], digester) {
+        only.digest = Rc::new(digester.finish());
+        // Such a log has lost nothing: it can be unpacked again.
+        text_failure = text_failure.filter(|_| !storage.lost_a_log.replace(true));
+    } else if let Some(kept) = text.ready.as_ref().or(copy.as_ref().filter(|_| text_failure.is_none())) {
+        text_failure = digests::read_again(&mut reading.file.logs, kept).err();
+    }
+
     let mut file = status::conclude(reading, &passed, seen.failure.as_ref(), text);
-    if let Some(failure) = store_failure.filter(|_| text.ready.is_none()) {
+    if let Some(failure) = text_failure {
         status::note_lost_text(&mut file, &failure);
     }
     file.length = (!matches!(nature, Nature::Binary)).then_some(seen.length);
@@ -69,6 +85,23 @@ pub fn read(
     }
     file.records.shrink_to_fit();
     file
+}
+
+/// Gives `text` the cheapest whole copy that the pass has left. Fails where there is none because the store failed.
+fn keep_text(intake: &mut Intake, copy: Option<&Slice>, text: &mut Text) -> Result<(), Failure> {
+    text.milestones = std::mem::take(&mut intake.seen.milestones);
+    if text.ready.is_none() {
+        let whole_copy = copy.filter(|copy| copy.length() == intake.seen.length).cloned();
+        text.ready = whole_copy.or_else(|| intake.seen.whole_text().map(Slice::in_memory));
+    }
+    if text.ready.is_some() {
+        return Ok(());
+    }
+    if let Some(keeper) = intake.keeper.take() {
+        let stored = keeper.finish().map_err(|error| Failure::Ours(error.to_string()))?;
+        text.ready = Some(Slice::whole(Rc::new(stored)));
+    }
+    intake.store_failure.take().map_or(Ok(()), Err)
 }
 
 /// macOS packs each file's attributes beside it, under nearly the same name.
@@ -105,11 +138,21 @@ fn read_start<'a>(path: &str, role: &Role, intake: &mut Intake<'a>, store: &'a R
                 start.nature = intake.view(|window| read::read(window, &mut start.reading));
             } else {
                 let (nature, copy) = intake.view_and_copy(store, |window| read::read(window, &mut start.reading));
+                let may_be_log = matches!(nature, Nature::Text) && !status::has_content(&start.reading.file);
+                if may_be_log && !intake.seen.ended && intake.store_failure.is_none() {
+                    intake.keep_after(&copy, store);
+                }
                 start.nature = nature;
                 start.copy = Some(copy);
             }
         }
-        Role::Log(LogFile { previous_marker: Some(marker), .. }) => start.divide = logs::find_divide(intake, marker),
+        Role::Log(log) => {
+            intake.digester = Some(Digester::default());
+            if text.ready.is_none() {
+                intake.keeper = Some(Keeper::new(store.clone()));
+            }
+            start.divide = log.previous_marker.and_then(|marker| logs::find_divide(intake, marker));
+        }
         _ => {}
     }
     start

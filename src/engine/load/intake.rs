@@ -4,6 +4,8 @@ use std::io::{self, Read};
 use std::rc::Rc;
 
 use crate::engine::texts::{MILESTONE_BYTES, Milestone, count_breaks};
+use crate::logs::digest::Digester;
+use crate::logs::store::{Keeper, each_chunk};
 use crate::read::file::LOG_TAIL_BYTES;
 use crate::source::bytes::{Slice, Store};
 use crate::source::failure::Failure;
@@ -17,6 +19,7 @@ pub struct Seen {
     pub milestones: Vec<Milestone>,
     /// The last [`LOG_TAIL_BYTES`].
     pub tail: Vec<u8>,
+    pub ended: bool,
     /// What ended the text early.
     pub failure: Option<Failure>,
 }
@@ -51,11 +54,14 @@ pub struct Intake<'a> {
     store: Option<&'a dyn Store>,
     /// Why the copy is incomplete. Reading goes on without it.
     pub store_failure: Option<Failure>,
+    pub digester: Option<Digester>,
+    /// Keeps text that may be long, compressed.
+    pub keeper: Option<Keeper>,
 }
 
 impl<'a> Intake<'a> {
     pub fn new(reader: &'a mut dyn Read) -> Self {
-        Self { reader, seen: Seen::default(), store: None, store_failure: None }
+        Self { reader, seen: Seen::default(), store: None, store_failure: None, digester: None, keeper: None }
     }
 
     /// Lets `read` take what it wants from the start of the text.
@@ -78,6 +84,15 @@ impl<'a> Intake<'a> {
         (outcome, Slice::whole(store.clone()).part(start..u64::MAX))
     }
 
+    /// Keeps what is still to come, after a `copy` of all that has gone by.
+    pub fn keep_after(&mut self, copy: &Slice, store: &Rc<dyn Store>) {
+        let mut keeper = Keeper::new(store.clone());
+        match each_chunk(&mut copy.clone(), |chunk| keeper.feed(chunk)) {
+            Ok(()) => self.keeper = Some(keeper),
+            Err(error) => self.store_failure = Some(Failure::of(&error)),
+        }
+    }
+
     pub fn read_to_the_end(&mut self) {
         if self.seen.failure.is_none() {
             self.view(|window| {
@@ -94,6 +109,13 @@ impl Read for Intake<'_> {
         let count = self.reader.read(buffer)?;
         let bytes = &buffer[..count];
         self.seen.add(bytes);
+        self.seen.ended = count == 0 && !buffer.is_empty();
+        if let Some(digester) = &mut self.digester {
+            digester.feed(bytes);
+        }
+        if let Some(keeper) = &mut self.keeper {
+            keeper.feed(bytes);
+        }
         if let Some(store) = self.store
             && let Err(error) = store.append(bytes)
         {

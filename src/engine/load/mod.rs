@@ -1,10 +1,11 @@
 //! One pass over an input: each of its files is read, and ends with a status and, where something is amiss, the cause.
 
+mod digests;
 mod file;
 mod intake;
 mod logs;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
@@ -28,7 +29,8 @@ pub fn load(
     keep: &mut dyn FnMut(File, Text),
 ) {
     let progress = RefCell::new(Progress { path: input.path.clone(), ..Progress::default() });
-    let loader = Loader { input, number, excluded, store, report, progress };
+    let storage = file::Storage { store, lost_a_log: Cell::new(false) };
+    let loader = Loader { input, number, excluded, storage, report, progress };
     let consumed = |bytes| loader.advance(|progress| progress.bytes = bytes);
     archive::walk(input, store, &consumed, &mut |entry| {
         let (file, text) = loader.entry(entry);
@@ -45,7 +47,7 @@ struct Loader<'a> {
     input: &'a Input,
     number: usize,
     excluded: &'a [String],
-    store: &'a Rc<dyn Store>,
+    storage: file::Storage<'a>,
     report: &'a dyn Fn(&Progress),
     progress: RefCell<Progress>,
 }
@@ -62,11 +64,11 @@ impl Loader<'_> {
             Content::File { .. } if self.excluded.iter().any(|excluded| excluded == path) => status::left_out(),
             Content::File { reader, direct } => {
                 let placement = bundle::place(path);
-                // A log is only unpacked, and a notice for each of thousands would cost more than that.
+                // Most logs are short or empty, and a notice for each of thousands would cost more than reading them.
                 let shown = if matches!(placement.role, Role::Log(_)) { &self.input.path } else { path };
                 self.advance(|progress| shown.clone_into(&mut progress.path));
                 text.member = Some(Packed { input: self.number, ordinal });
-                file::read(path, placement, reader, direct, self.store, &mut text)
+                file::read(path, placement, reader, direct, &self.storage, &mut text)
             }
             Content::Link => status::of_link(),
             Content::Refused(failure) => status::of_refused(&failure),

@@ -81,7 +81,7 @@ pub fn attach(linker: &mut Linker, files: &[File]) {
 
 fn unattached(linker: &Linker, files: &[File]) -> Vec<AttachedLog> {
     let mut logs = Vec::new();
-    for file in 0..files.len() {
+    for file in linker.file_order() {
         for (index, log) in files[file].logs.iter().enumerate() {
             let is_guess = matches!(log.clues.naming, Naming::Guessed { .. });
             logs.push(AttachedLog {

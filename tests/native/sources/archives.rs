@@ -7,6 +7,7 @@ use dumpscope::engine::scan;
 use dumpscope::query::filter::text_pattern;
 use dumpscope::source::bytes::{Input, Memory, Store};
 
+use super::failures::{FullStore, load};
 use crate::harness::*;
 
 fn few_files() -> Files {
@@ -74,11 +75,11 @@ fn damage_that_only_the_checksum_shows_is_reported() {
 }
 
 #[test]
-fn a_long_log_is_not_kept_but_can_be_unpacked_and_searched() {
+fn a_long_log_that_was_not_kept_can_be_unpacked_and_searched() {
     let log: String = (1..=20_000).map(|number| format!("line {number}\n")).collect();
     let archive = gzip(&tar(&[("pods/a_b_1/c/0.log", log.as_str()), ("pods/a_d_1/c/0.log", "line 19999 again\n")]));
-    let (input, store) = (Input::from_memory("x", archive.clone()), Rc::new(Memory::default()) as Rc<dyn Store>);
-    let mut engine = open(&[("x", archive)]);
+    let (input, store) = (Input::from_memory("x", archive), Rc::new(Memory::default()) as Rc<dyn Store>);
+    let mut engine = load(&input, Rc::new(FullStore));
     let targets = engine.log_targets("");
     let packed = engine.bytes(targets[0].place.text).err().flatten().expect("the log is still packed");
     engine.attach(0, scan::unpack(&input, packed.ordinal, &store, &|_| ()).unwrap());

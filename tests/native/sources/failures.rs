@@ -11,7 +11,7 @@ use dumpscope::source::disk::{self, Found};
 use super::pod;
 use crate::harness::*;
 
-struct FullStore;
+pub struct FullStore;
 
 impl Bytes for FullStore {
     fn length(&self) -> u64 {
@@ -29,7 +29,7 @@ impl Store for FullStore {
     }
 }
 
-fn load(input: &Input, store: Rc<dyn Store>) -> Engine {
+pub fn load(input: &Input, store: Rc<dyn Store>) -> Engine {
     let mut engine = Engine::new(store);
     engine.add(input, &[], &|_| ());
     engine.analyse();
@@ -60,6 +60,16 @@ fn objects_load_where_only_the_store_fails() {
     let file = engine.analysis.dump.files.iter().find(|file| file.path == "x/pods.json").unwrap();
     assert_eq!((file.status, file.blame), (Status::Read, Blame::Us));
     assert!(file.notes[0].text.contains("temporary storage"));
+}
+
+#[test]
+fn logs_are_digested_with_a_full_store_and_one_note_says_that_it_is_full() {
+    let log = "2026-03-01T09:00:00Z ERROR blunt\n".repeat(500);
+    let archive = gzip(&tar(&[("pods/a_b_1/c/0.log", &log), ("pods/a_d_1/c/0.log", &log)]));
+    let engine = load(&Input::from_memory("x", archive), Rc::new(FullStore));
+    let dump = &engine.analysis.dump;
+    assert_eq!(dump.log_ids().map(|id| dump.log(id).1.digest.lines).collect::<Vec<_>>(), [500, 500]);
+    assert_eq!(notes(&report(&engine)).matches("was not kept").count(), 1);
 }
 
 #[test]

@@ -82,6 +82,9 @@ fn istio_puts_two_runs_in_one_file() {
     assert_eq!(logs_of_saw(&engine), ["discovery new", "discovery previous end"]);
     let dump = &engine.analysis.dump;
     assert_eq!(dump.log_ids().map(|id| dump.log(id).1.lines).collect::<Vec<_>>(), [100_002, 3]);
+    for (_, log) in dump.log_ids().map(|id| dump.log(id)) {
+        assert_eq!(log.digest.bytes, log.origin.end - log.origin.start);
+    }
 }
 
 #[test]
@@ -168,7 +171,7 @@ fn a_pod_opens_on_its_default_container() {
 }
 
 #[test]
-fn lines_are_counted_however_the_log_arrives() {
+fn a_log_is_counted_digested_and_readable_however_it_arrives() {
     let log = "a line\n".repeat(90_000) + "no break";
     let section = format!(
         "==== START logs for container c of pod n/p ====\n{log}==== END logs for container c of pod n/p ====\n"
@@ -176,7 +179,18 @@ fn lines_are_counted_however_the_log_arrives() {
     for (path, text) in [("pods/n_p_1/c/0.log", &log), ("loose.log", &log), ("dump", &section)] {
         for engine in [open(&[(path, text)]), open(&[("x", gzip(&tar(&[(path, text)])))])] {
             let dump = &engine.analysis.dump;
-            assert_eq!(dump.log_ids().map(|id| dump.log(id).1.lines).collect::<Vec<_>>(), [90_001], "{path}");
+            let (_, found) = dump.log(dump.log_ids().next().unwrap());
+            assert_eq!((found.lines, found.digest.lines), (90_001, 90_001), "{path}");
+            assert!(engine.bytes(found.origin).ok().unwrap().to_vec().unwrap() == log.as_bytes(), "{path}");
         }
     }
+}
+
+#[test]
+fn a_packed_log_in_which_the_readers_gave_up_is_kept_whole() {
+    let log = "{\"level\":\"error\",\"msg\":\"blunt\"}\n".repeat(30_000);
+    let engine = open(&[("saw.log.gz", gzip(log.as_bytes()))]);
+    let found = &engine.analysis.dump.files[0].logs[0];
+    assert_eq!(found.digest.lines, 30_000);
+    assert!(engine.bytes(found.origin).ok().unwrap().to_vec().unwrap() == log.as_bytes());
 }
