@@ -1,6 +1,6 @@
 //! One event of the dump, merged from all its records.
 
-use super::{ObjectId, Phrase, RecordId, Wording, event_fields};
+use super::{ObjectId, RecordId, Wording, event_fields};
 use crate::model::form::PRINTED;
 use crate::model::pattern::between;
 use crate::model::time::{self, Moment, Time};
@@ -19,7 +19,6 @@ pub struct Event {
     /// The other records of the same event.
     pub others: Vec<RecordId>,
     pub wording: Wording,
-    pub phrases: [Phrase; 3],
     pub warning: bool,
     pub count: Option<i64>,
     pub first: Option<Moment>,

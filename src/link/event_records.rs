@@ -84,7 +84,6 @@ pub fn next_event(linker: &mut Linker, sighting: Sighting) -> Event {
         record: sighting.record,
         others: Vec::new(),
         warning: &*wording.event_type.text == "Warning",
-        phrases: wording.phrases().map(Clone::clone),
         wording,
         count: event_fields::count(record),
         first: event_fields::first_date(root).map(Moment::exact),

@@ -133,9 +133,10 @@ fn a_real_gather_with_insights_inside_shows_its_own_present() {
     let engine = open_paths(&[corpus.join("public/must-gather-gcp/must-gather-gcp.tar.gz")]);
     let dump = &engine.analysis.dump;
     assert_eq!(dump.captured().map(time::format).unwrap(), "2024-10-24T14:45:15Z");
-    assert_eq!(dump.stated(kinds::POD).count(), 314);
+    // 314 under `namespaces/`, and the one that ran the gather.
+    assert_eq!(dump.stated(kinds::POD).count(), 315);
     assert_eq!(dump.events.iter().filter(|event| !dump.is_history(event.file())).count(), 9251);
-    assert!(dump.events.len() <= 9251 + 98, "{}", dump.events.len());
+    assert_eq!(dump.events.len(), 9251 + 3);
 
     let on_master: Vec<_> = dump.stated(kinds::POD).filter(|pod| dump.node_name(pod).ends_with("master-2")).collect();
     let running = on_master.iter().filter(|pod| !matches!(pod.at("status.phase").text(), "Succeeded" | "Failed"));
