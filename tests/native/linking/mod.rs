@@ -4,4 +4,5 @@ mod history;
 mod incarnations;
 mod messages;
 mod objects;
+mod order;
 mod relations;
