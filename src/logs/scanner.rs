@@ -80,6 +80,15 @@ struct Joiner {
     trace: Trace,
     /// Whether the runtime cut the last line short.
     is_partial: bool,
+    /// The parts so far of the record's first line, while the runtime's cuts go on.
+    parts: Vec<u8>,
+}
+
+fn mark<'a>(line: &Line<'a>) -> Marked<'a> {
+    match line.opening {
+        Opening::Plain | Opening::LevelWord => Marked::of(line.content),
+        Opening::Header | Opening::Heading | Opening::Addition => Marked { mark: Mark::Other, text: line.message },
+    }
 }
 
 impl Joiner {
@@ -88,17 +97,17 @@ impl Joiner {
         let spot = Spot { offset: raw.offset, line: raw.number };
         let mut chronicle = self.chronicle;
         let stamp = line.date().map(|date| chronicle.stamp(date));
-        let marked = match line.opening {
-            Opening::Plain | Opening::LevelWord => Marked::of(line.content),
-            Opening::Header | Opening::Heading | Opening::Addition => Marked { mark: Mark::Other, text: line.message },
-        };
-        if self.continues(&line, marked.mark, stamp) {
-            self.extend(&line, marked, spot);
-        } else {
+        let marked = mark(&line);
+        if !self.continues(&line, marked.mark, stamp) {
             self.close(sink);
             self.start = Checkpoint { spot, chronicle: self.chronicle };
             self.chronicle = chronicle;
-            self.open(&line, marked, spot);
+            self.open(&line, spot);
+            self.describe(&line, marked);
+        } else if self.is_partial {
+            self.add_part(&line);
+        } else {
+            self.extend(marked, spot);
         }
         self.record.lines += 1;
         self.record.end = raw.end;
@@ -156,26 +165,49 @@ impl Joiner {
         }
     }
 
-    fn open(&mut self, line: &Line, marked: Marked, spot: Spot) {
+    fn open(&mut self, line: &Line, spot: Spot) {
+        self.record.start = spot;
+        self.record.lines = 0;
+        self.record.stamp = self.chronicle.latest();
+        self.record.host.clear();
+        self.record.host.push(line.host);
+        self.program.clear();
+        self.program.extend_from_slice(line.program);
+        self.parts.clear();
+        if line.is_partial {
+            self.parts.extend_from_slice(line.content);
+        }
+    }
+
+    /// Once a first line is whole, it is read again: a structured line may have its level in any part.
+    fn add_part(&mut self, part: &Line) {
+        if self.parts.is_empty() {
+            return;
+        }
+        self.parts.extend_from_slice(part.content);
+        if !part.is_partial {
+            let whole = std::mem::take(&mut self.parts);
+            let line = Line::parse(&whole);
+            self.describe(&line, mark(&line));
+        }
+    }
+
+    /// Takes the record's level and message from its first line.
+    fn describe(&mut self, line: &Line, marked: Marked) {
         let record = &mut self.record;
-        record.start = spot;
-        record.lines = 0;
-        record.stamp = self.chronicle.latest();
+        let spot = record.start;
         record.level = line.level.max(marked.level());
         record.cause_at = spot;
         record.is_known_by_cause = matches!(marked.mark, Mark::PythonTraceback | Mark::RustPanic);
-        for excerpt in [&mut record.message, &mut record.error, &mut record.cause, &mut record.host] {
+        for excerpt in [&mut record.message, &mut record.error, &mut record.cause] {
             excerpt.clear();
         }
-        record.host.push(line.host);
         if line.is_escaped {
             record.message.push_escaped(line.message);
             record.error.push_escaped(line.error);
         } else {
             record.message.push(line.message);
         }
-        self.program.clear();
-        self.program.extend_from_slice(line.program);
         self.opening = line.opening;
         self.announces_more = line.message.is_empty() || matches!(line.content.last(), Some(b'{' | b'[' | b'(' | b'<'));
         self.trace = Trace::Absent;
@@ -187,14 +219,7 @@ impl Joiner {
         }
     }
 
-    fn extend(&mut self, line: &Line, marked: Marked, spot: Spot) {
-        if self.is_partial {
-            let is_in_first_line = self.trace == Trace::Absent || self.record.lines == 1;
-            if is_in_first_line {
-                self.record.message.push(line.content);
-            }
-            return;
-        }
+    fn extend(&mut self, marked: Marked, spot: Spot) {
         if self.opening == Opening::Heading && self.record.lines == 1 {
             self.record.message.push(marked.text);
         }

@@ -21,13 +21,15 @@ use crate::logs::level::Level;
 use crate::model::time::{self, Time};
 use crate::model::words;
 use crate::privacy::redact::Redactor;
-use crate::read::file::Status;
+use crate::read::file::{File, Status};
 use crate::report::sources;
 use crate::source::bytes::Input;
 use crate::source::disk::{self, Found};
 
 /// Each page reads a stretch of every log that goes on through it, so pages are large.
 const PAGE: PageSize = PageSize { lines: 100_000, bytes: 32 << 20 };
+
+const HALF_A_YEAR: Time = 180 * time::DAY;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -122,7 +124,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> io::Result<Exit> {
     filter.until = arguments.until.map(|until| until.time(end));
     complain_of_untimed(stream, &filter);
 
-    let redactor = arguments.redact.then(|| Redactor::new(&[dump]));
+    let redactor = arguments.redact.then(|| redactor(dump, stream));
     let mut printer = Printer::new(stream, arguments.format, redactor, out);
     match print(stream, &filter, arguments, &mut printer) {
         Ok(()) => {}
@@ -136,6 +138,18 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> io::Result<Exit> {
         complain("the dump holds no logs");
     }
     Ok(if gathered.omissions.is_empty() { Exit::Success } else { Exit::Failure })
+}
+
+fn redactor(dump: &Dump, stream: &Stream) -> Redactor {
+    let mut redactor = Redactor::new(&[dump]);
+    for log in &stream.logs {
+        let hosts = log.digest.hosts.lines.keys().map(|host| &**host).sorted();
+        // Journals name nodes that the dump may hold no object of. A redactor learns a name from such a phrase.
+        for node in hosts.chain([&*log.owner.node]).filter(|node| !node.is_empty()) {
+            redactor.text(&format!("node \"{node}\""));
+        }
+    }
+    redactor
 }
 
 /// Why printing stopped.
@@ -196,10 +210,11 @@ fn open(paths: &[PathBuf]) -> (Engine, Vec<Input>) {
 }
 
 fn complain_of_unread(dump: &Dump, gathered: &Gathered, arguments: &Arguments) {
-    let is_loose = |path: &str| gathered.loose_files.iter().any(|file| dump.files[*file].path == path);
-    for (path, cause) in sources::problems(dump, &|path| arguments.is_named(path)) {
-        if !is_loose(path.as_ref()) {
-            complain(&format!("{path}: {cause}"));
+    // That a file holds no objects is no news where it is shown as a log. That it is damaged still is.
+    let is_shown = |file: &File| gathered.loose_files.iter().any(|loose| dump.files[*loose].path == file.path);
+    for file in sources::troubled(dump, &|path| arguments.is_named(path)) {
+        if file.status != Status::Skipped || !is_shown(file) {
+            complain(&format!("{}: {}", file.path, sources::cause(file)));
         }
     }
     for omission in &gathered.omissions {
@@ -213,7 +228,7 @@ fn assume_missing_years(stream: &mut Stream, arguments: &Arguments) {
     let changed = arguments.paths.iter().filter_map(|path| path.metadata().ok()?.modified().ok()).max();
     let changed = changed.unwrap_or_else(SystemTime::now).duration_since(UNIX_EPOCH).unwrap_or_default();
     // A range may lie anywhere in a log, and the reference must not be before the log's end.
-    let reference = asked.map_or(changed.as_millis() as Time, |asked| asked + 180 * time::DAY);
+    let reference = asked.map_or(changed.as_millis() as Time, |asked| asked + HALF_A_YEAR);
     let mut assumed = None;
     for log in &mut stream.logs {
         let Some(span) = log.digest.span.filter(|span| log.calendar.time(span.first).is_none()) else { continue };

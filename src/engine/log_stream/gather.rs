@@ -44,13 +44,13 @@ struct Wanted {
 pub fn gather(engine: &Engine, inputs: &[Input], filter: &Filter, is_named: &dyn Fn(&str) -> bool) -> Gathered {
     let dump = &engine.analysis.dump;
     let mut wanted = attached_logs(dump);
+    wanted.retain(|log| !log.origin.range().is_empty() && filter.may_keep_owner(&log.owner));
     let loose_files: Vec<_> = (0..dump.files.len())
         .filter(|file| is_named(&dump.files[*file].path) && is_loose(&dump.files[*file]))
         .collect();
     for file in &loose_files {
         wanted.push(Wanted { owner: Owner::default(), origin: Origin { file: *file, start: 0, end: u64::MAX } });
     }
-    wanted.retain(|log| !log.origin.range().is_empty() && filter.may_keep_owner(&log.owner));
 
     let mut by_file = BTreeMap::<usize, Vec<Wanted>>::new();
     for log in wanted {
@@ -92,8 +92,8 @@ fn attached_logs(dump: &Dump) -> Vec<Wanted> {
     let mut wanted = Vec::new();
     for id in dump.log_ids() {
         let (attached, log) = dump.log(id);
-        let mut owner =
-            Owner { container: attached.container.clone(), previous: attached.previous, ..Owner::default() };
+        let (container, node) = (attached.container.clone(), log.clues.node.clone());
+        let mut owner = Owner { container, node, previous: attached.previous, ..Owner::default() };
         if let Some(pod) = attached.pod.map(|pod| &dump[pod]) {
             owner.namespace = pod.namespace.to_string();
             owner.pod = pod.name.to_string();
@@ -106,11 +106,8 @@ fn attached_logs(dump: &Dump) -> Vec<Wanted> {
 
 /// Text that may hold the values of a Secret is never printed as a log.
 fn is_loose(file: &File) -> bool {
-    file.records.is_empty()
-        && file.logs.is_empty()
-        && file.sensitive.is_empty()
-        && !file.is_archive()
-        && !file.formats.is_empty()
+    let has_bytes = file.length.map_or(file.formats == ["binary"], |length| length > 0);
+    has_bytes && file.records.is_empty() && file.logs.is_empty() && file.sensitive.is_empty()
 }
 
 fn has_logged_lines(digest: &Digest) -> bool {

@@ -20,10 +20,15 @@ fn is_blank(byte: u8) -> bool {
 pub fn read_klog(line: &mut Line) -> bool {
     let Some((letter, rest)) = line.content.split_first() else { return false };
     let Some(level) = Level::from_letter(*letter) else { return false };
-    let Some((date, rest)) = Date::read_klog(rest) else { return false };
+    // Under a collector's date this one would not be used, and its shape is enough.
+    let has_shape = matches!(rest, [b'0' | b'1', _, _, _, b' ', _, _, b':', _, _, b':', ..]);
+    let date = if line.collected.is_none() { Date::read_klog(rest).map(|(date, _)| date) } else { None };
+    if !has_shape || line.collected.or(date).is_none() {
+        return false;
+    }
     let message = memchr::memchr(b']', rest).map_or(rest, |end| &rest[end + 1..]);
     line.level = Some(level);
-    line.written = Some(date);
+    line.written = date;
     line.opening = Opening::Header;
     line.message = message.strip_prefix(b" ").unwrap_or(message);
     fields::read_klog_pairs(line);

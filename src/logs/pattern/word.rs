@@ -75,8 +75,8 @@ impl<'a> Word<'a> {
     /// The word that `text` starts with. It is never empty.
     pub fn read(text: &'a [u8]) -> Option<Self> {
         let lead = match text {
-            // A number's sign, a Go pointer, and the start of an IPv6 address.
-            [b'-' | b'+', b'0'..=b'9', ..] | [b'*', b'a'..=b'z', ..] => 1,
+            // A number's sign, nginx's connection, a Go pointer, and the start of an IPv6 address.
+            [b'-' | b'+' | b'*', b'0'..=b'9', ..] | [b'*', b'a'..=b'z', ..] => 1,
             [b':', b':', b'0'..=b'9' | b'a'..=b'f', ..] => 2,
             [first, ..] if class_of(*first) & STARTS_WORD != 0 => 0,
             _ => return None,

@@ -1,9 +1,11 @@
 //! Lines, records, patterns and digests of logs.
 
+mod command;
 mod digests;
 mod lines;
 mod patterns;
 mod records;
+mod stream;
 
 use dumpscope::logs::line::Line;
 use dumpscope::logs::record::Record;

@@ -58,6 +58,9 @@ fn the_parts_of_a_line_that_the_runtime_cut_are_one_record() {
                2025-03-04T05:06:07.900000000Z stdout F next\n";
     assert_eq!(line_counts(log), [2, 1]);
     assert_eq!(records(log)[0].message.text(), "the oven is cold");
+    let json = r#"2025-03-04T05:06:07.000000000Z stdout P {"msg":"no clay","body":"aa
+2025-03-04T05:06:07.000000001Z stdout F aa","level":"error"}"#;
+    assert_eq!((records(json)[0].level, &*records(json)[0].message.text()), (Some(Level::Error), "no clay"));
 }
 
 #[test]
