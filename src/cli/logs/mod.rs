@@ -14,6 +14,7 @@ use regex::bytes::Regex;
 use self::output::Printer;
 use self::when::When;
 use super::{Exit, complain};
+use crate::bundle::{self, Role};
 use crate::engine::Engine;
 use crate::engine::log_stream::{self, Direction, Filter, Gathered, PageSize, Runs, Stream};
 use crate::link::Dump;
@@ -105,7 +106,7 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> io::Result<Exit> {
-    let (engine, inputs) = open(&arguments.paths);
+    let (engine, inputs) = open(arguments);
     let dump = &engine.analysis.dump;
     let mut filter = arguments.filter();
     let mut gathered = log_stream::gather(&engine, &inputs, &filter, &|path| arguments.is_named(path));
@@ -190,11 +191,14 @@ fn complain_of_unlisted(records: u64) {
 }
 
 /// The dump, and its inputs in the order in which they were added.
-fn open(paths: &[PathBuf]) -> (Engine, Vec<Input>) {
+fn open(arguments: &Arguments) -> (Engine, Vec<Input>) {
     let mut engine = Engine::new(disk::store());
     let mut inputs = Vec::new();
-    for found in paths.iter().flat_map(|path| disk::find(path)) {
+    for found in arguments.paths.iter().flat_map(|path| disk::find(path)) {
         match found {
+            // A redactor learns names from all objects.
+            Found::File(input)
+                if !arguments.redact && !arguments.is_named(&input.path) && is_beside_the_point(&input) => {}
             Found::File(input) => {
                 engine.add(&input, &[], &|_| ());
                 inputs.push(input);
@@ -207,6 +211,18 @@ fn open(paths: &[PathBuf]) -> (Engine, Vec<Input>) {
     }
     engine.analyse();
     (engine, inputs)
+}
+
+/// Whether a file's path shows that it holds objects other than pods and nodes. Reading those would take most of the
+/// time, and they tell nothing about a log.
+fn is_beside_the_point(input: &Input) -> bool {
+    let placement = bundle::place(&input.path);
+    let Some(collected) = placement.collected.filter(|collected| collected.collector == Some("must-gather")) else {
+        return false;
+    };
+    let inner = input.path.strip_prefix(&collected.root).unwrap_or(&input.path);
+    let is_of_owners = inner.split('/').any(|part| matches!(part, "pods" | "pods.yaml" | "nodes"));
+    matches!(placement.role, Role::Content(..)) && inner.ends_with(".yaml") && !is_of_owners
 }
 
 fn complain_of_unread(dump: &Dump, gathered: &Gathered, arguments: &Arguments) {

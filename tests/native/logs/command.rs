@@ -1,6 +1,6 @@
 //! `dumpscope logs`.
 
-use crate::harness::{Json, gzip, json, run, tar, text};
+use crate::harness::{Json, gzip, json, run, tar, text, untar_gz};
 
 const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: oven-0\n  namespace: kiln\nspec:\n  nodeName: \
                    kiln-1.example.com\n  containers:\n  - name: fan\n";
@@ -8,7 +8,7 @@ const FAN: &str = "dump/namespaces/kiln/pods/oven-0/fan/fan/logs";
 
 fn dump() -> Vec<u8> {
     let files = [
-        ("dump/namespaces/kiln/pods/oven-0/oven-0.yaml".into(), POD),
+        ("dump/namespaces/kiln/core/pods.yaml".into(), POD),
         (format!("{FAN}/current.log"), "I0304 05:06:04.000000 1 a.go:1] \x1b[32mspinning\x1b[0m at 192.0.2.7\n"),
         (
             format!("{FAN}/previous.log"),
@@ -52,6 +52,20 @@ fn logs_and_journals_are_merged_by_time() {
     assert_eq!(owner(&lines[0]), json!(["Pod/kiln/oven-0", "fan", "kiln-1.example.com"]));
     assert_eq!(owner(&lines[6]), json!(["Pod/kiln/oven-0", null, "kiln-1.example.com"]));
     assert_eq!((owner(&lines[8]), &lines[8]["time"]), (json!([null, null, "kiln-2"]), &Json::Null));
+}
+
+#[test]
+fn a_folder_gives_what_its_archive_gives() {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, bytes) in untar_gz(&dump()) {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    let root = folder.path().display().to_string();
+    let from_folder = run(&format!("logs --format json {root}"), b"").1.replace(&root, "-");
+    assert!(from_folder.contains("kiln-1.example.com"));
+    assert_eq!(from_folder, run("logs --format json -", &dump()).1);
 }
 
 #[test]
