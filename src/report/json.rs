@@ -21,6 +21,8 @@ pub struct Report {
     pub verdict: String,
     /// The collector, the cluster's version and the capture time, in words.
     pub facts: BTreeMap<String, String>,
+    /// The newest source's capture time.
+    pub captured: Option<String>,
     pub files: Vec<File>,
     pub counts: BTreeMap<String, usize>,
     pub pods: Vec<Pod>,
@@ -92,6 +94,7 @@ impl Report {
             version: VERSION,
             verdict: verdict::verdict(analysis).0,
             facts: facts::facts(dump).into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect(),
+            captured: dump.captured().map(time::format),
             files: dump.files.iter().map(File::new).collect(),
             counts: counts(dump),
             pods: Vec::new(),
@@ -103,12 +106,12 @@ impl Report {
     }
 
     pub fn add_lists(&mut self, dump: &Dump) {
-        let named_pods = dump.all(kinds::POD).filter(|pod| !pod.name.is_empty());
+        let named_pods = dump.all(kinds::POD).filter(|pod| !pod.name.is_empty() && !is_bygone(dump, pod));
         self.pods = named_pods.map(|pod| Pod::new(dump, pod)).collect();
         // Of two pods of one name, the one with a record comes last, and so wins in a script's map by name.
         self.pods.sort_by(|one, other| one.reference.cmp(&other.reference).then(other.inferred.cmp(&one.inferred)));
 
-        let services = dump.all(kinds::SERVICE).filter(|service| !service.is_inferred());
+        let services = dump.all(kinds::SERVICE).filter(|service| !service.is_inferred() && !is_bygone(dump, service));
         self.services = services.map(|service| Service::new(dump, service)).collect();
         self.services.sort_by(|one, other| one.reference.cmp(&other.reference));
 
@@ -117,9 +120,14 @@ impl Report {
     }
 }
 
+/// Whether only an older source holds an object, and it was gone by the newest.
+fn is_bygone(dump: &Dump, object: &Object) -> bool {
+    object.former && dump.is_history(object.file)
+}
+
 fn counts(dump: &Dump) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::<String, usize>::new();
-    for object in dump.objects.iter().filter(|object| !object.is_inferred()) {
+    for object in dump.objects.iter().filter(|object| !object.is_inferred() && !is_bygone(dump, object)) {
         // A reference begins with the kind, which has its group where two groups share it.
         let reference = dump.reference(object);
         let kind = reference.split('/').next().unwrap_or_default();

@@ -1,5 +1,7 @@
 //! The report of one dump in words.
 
+use std::collections::BTreeMap;
+
 use super::writer::{Heading, Writer};
 use super::{LISTED, finding};
 use crate::diagnose::{Severity, State};
@@ -67,10 +69,19 @@ fn write_findings(findings: &[Finding], out: &mut Writer) {
 fn write_files(files: &[File], out: &mut Writer) {
     out.heading(Heading::Section, &format!("Files ({})", files.len()));
     let are_many = files.len() > LISTED;
-    for file in files {
-        if !are_many || !matches!(file.status, Status::Read | Status::Skipped) {
+    let notable = files.iter().filter(|file| !are_many || !matches!(file.status, Status::Read | Status::Skipped));
+    // One cause, such as a full disk, may befall thousands of files.
+    let mut alike = BTreeMap::<(&str, Option<&String>), usize>::new();
+    for file in notable {
+        let count = alike.entry((file.status.name(), file.notes.first())).or_default();
+        *count += 1;
+        if *count <= LISTED {
             write_file(file, out);
         }
+    }
+    for ((status, note), count) in alike.into_iter().filter(|(_, count)| *count > LISTED) {
+        let note = note.map_or(String::new(), |note| format!(" {}", out.words(note)));
+        out.item(&format!("{}, named in the JSON report: {status}.{note}", words::count(count - LISTED, "more file")));
     }
     if are_many {
         let count = |status| files.iter().filter(|file| file.status == status).count();

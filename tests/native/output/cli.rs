@@ -57,3 +57,30 @@ fn diff_and_redact_are_wired_up() {
             && !run("report --redact --format markdown public/demo.tar.gz", b"").1.contains("worker-3")
     );
 }
+
+#[test]
+fn fail_on_gives_status_1_for_an_active_finding_of_that_severity() {
+    let statuses = |conditions: Json| {
+        let node = json!({ "kind": "Node", "metadata": { "name": "n" }, "status": { "conditions": conditions } });
+        ["", " --fail-on warning", " --fail-on critical"].map(|flag| {
+            let (status, out, _) = run(&format!("report{flag} -"), node.to_string().as_bytes());
+            assert!(out.starts_with("Dump report"), "{out}");
+            status
+        })
+    };
+    let condition = |name: &str, status: &str| json!({ "type": name, "status": status });
+    assert_eq!(statuses(json!([condition("Ready", "True")])), [0, 0, 0]);
+    assert_eq!(statuses(json!([condition("Ready", "True"), condition("DiskPressure", "True")])), [0, 1, 0]);
+    assert_eq!(statuses(json!([condition("Ready", "Unknown")])), [0, 1, 1]);
+    assert_eq!(run("report --fail-on warning -", b"").0, 2);
+}
+
+#[test]
+fn the_report_tells_the_capture_time_where_the_dump_does() {
+    let event = "kind: Event\nmetadata:\n  name: e\ninvolvedObject:\n  kind: Pod\n  name: p\nlastTimestamp: \"2026-03-04T05:06:07Z\"\n";
+    assert_eq!(read(event)["captured"], "2026-03-04T05:06:07Z");
+    assert_eq!(
+        read("NAME  READY  STATUS  RESTARTS  AGE\nweb  1/1  Running  0  9h\n").get("captured"),
+        Some(&Json::Null)
+    );
+}

@@ -108,3 +108,18 @@ fn data_named_like_noise_the_order_of_init_containers_and_one_item_of_a_list_are
     let taints = |count| json!({ "spec": { "taints": (0..count).map(|key| json!({ "key": key })).collect::<Json>() } });
     assert_eq!(paths("Node", [9, 10].map(taints)), "spec.taints[]");
 }
+
+#[test]
+fn a_long_list_is_matched_by_name() {
+    let volumes = |first: usize| json!({ "spec": { "volumes": (first..3000).map(|name| json!({ "name": format!("v{name}") })).collect::<Json>() } });
+    let changed = diff(&object("Pod", volumes(0)), &object("Pod", volumes(1)), false)["changed"].take();
+    assert_eq!(column(&changed[0]["fields"], "path"), ["spec.volumes[v0]"]);
+}
+
+#[test]
+fn a_headline_keeps_dotted_keys_and_counts_further_edits() {
+    let map =
+        |value: &str| object("ConfigMap", json!({ "data": { "a.b": value, "c": value, "d": value, "e": value } }));
+    let groups = diff(&map("1"), &map("2"), false)["groups"].take();
+    assert_eq!(groups[0]["headline"], "a.b 1 → 2; c 1 → 2; d 1 → 2; 1 more edit");
+}
