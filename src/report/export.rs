@@ -10,15 +10,13 @@ use serde_json::{Map, Value as Json, json};
 use super::{escape, yaml};
 use crate::api::choices::{ManagedFields, Secrets};
 use crate::api::view::{Format, Yaml};
-use crate::model::form::{Form, PRINTED};
+use crate::model::form::{Form, PRINTED, PRINTED_ANNOTATION};
 use crate::model::tree::Tree;
 use crate::model::words;
-use crate::privacy::secrets;
+use crate::privacy::secrets::{self, Holder};
 use crate::query::{Analysis, Item};
 use crate::read::record::Record;
 
-/// On a table's row: what kubectl printed that is no field of the object, as JSON.
-const PRINTED_ANNOTATION: &str = "dumpscope/printed";
 /// On a JSON List, which has no comments: the items that were rebuilt, and how many were left out.
 const REBUILT_ANNOTATION: &str = "dumpscope/rebuilt";
 const LEFT_OUT_ANNOTATION: &str = "dumpscope/left-out";
@@ -59,7 +57,7 @@ impl<'a> Stated<'a> {
         let whole = if needs_rereading { (options.reread)(self.record) } else { None };
         match (whole, options.secrets) {
             (Some(whole), Secrets::Hidden) if self.record.secret.is_some() => {
-                secrets::concealed(&whole, self.record.is_secret()).unwrap_or(whole)
+                secrets::concealed(&whole, Holder::of(self.record)).unwrap_or(whole)
             }
             (Some(whole), _) => whole,
             (None, Secrets::Shown) => self.record.secret.as_deref().unwrap_or(self.merged).clone(),

@@ -1,149 +1,296 @@
-//! The names and values in a dump that identify its site, each with its class.
+//! The names and values that a dump states, and that identify its site.
 
-use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
 
+use super::known::{self, Known};
+use super::span::Class;
+use super::{credential_words, credentials, hosts, introduced, tokens};
 use crate::kinds;
-use crate::kinds::pod::{self, Container};
+use crate::kinds::pod::Container;
 use crate::link::{Dump, Object};
-use crate::model::pattern::pattern;
+use crate::model::pattern::{groups, pattern};
 use crate::model::tree::{Tag, Value};
 use crate::privacy::secrets;
 
-/// Registries and API groups that say nothing about whose cluster this is.
-const PUBLIC: [&str; 13] = [
-    "docker.io",
-    "quay.io",
-    "ghcr.io",
-    "gcr.io",
-    "k8s.io",
-    "kubernetes.io",
-    "openshift.io",
-    "redhat.io",
-    "redhat.com",
-    "coreos.com",
-    "cncf.io",
-    "public.ecr.aws",
-    "mcr.microsoft.com",
-];
-/// Environment values too common to be anyone's, whose replacement would garble every sentence.
-const COMMON: [&str; 12] =
-    ["true", "false", "info", "debug", "error", "warn", "none", "null", "default", "enabled", "disabled", "container"];
-pub fn is_public(host: &str) -> bool {
-    PUBLIC.iter().any(|public| host.strip_suffix(public).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')))
-}
+/// A shorter value would be found all over a report by chance.
+const SHORTEST_VALUE: usize = 4;
+/// A longer line of a Secret is a packed file, and no setting with a password in it.
+const LONGEST_SETTING: usize = 4096;
+/// Kinds whose objects are named after their node.
+const NODE_NAMESAKES: [&str; 5] = ["CSINode", "CiliumNode", "Machine", "BareMetalHost", "NodeMetrics"];
 
-/// Texts, each with its class.
-pub type Found = BTreeMap<String, &'static str>;
-
-fn add(found: &mut Found, class: &'static str, text: &str) {
-    if text.len() >= 2 && !found.contains_key(text) {
-        found.insert(text.into(), class);
+pub fn collect(dumps: &[&Dump]) -> Known {
+    let mut known = Known::default();
+    for dump in dumps {
+        keep_names(dump, &mut known);
     }
-}
-
-pub fn collect(dump: &Dump, found: &mut Found) {
-    let kept = kept_words(dump);
-    nodes(dump, found);
-    registries(dump, found);
-    dump.objects.iter().for_each(|object| hosts(object, &kept, found));
-    values(dump, &mut |class, value| {
-        let is_telling = |line: &&str| {
-            line.len() >= 4
-                && !kept.contains(line)
-                && !COMMON.contains(&line.to_lowercase().as_str())
-                && line.parse::<u16>().is_err()
-                && line.parse::<IpAddr>().is_err()
-        };
-        for line in value.lines().map(str::trim).filter(is_telling) {
-            // A summary quotes a value with its white space squeezed, and a comparison may quote it as JSON.
-            let escaped = serde_json::Value::from(line).to_string();
-            let squeezed = line.split_whitespace().collect::<Vec<_>>().join(" ");
-            [line, &squeezed, &escaped[1..escaped.len() - 1]].into_iter().for_each(|text| add(found, class, text));
+    for dump in dumps {
+        for object in &dump.objects {
+            add_object(object, &mut known);
         }
-    });
-}
-
-/// What a report is useless without: names, and the cluster's version.
-fn kept_words(dump: &Dump) -> FxHashSet<&str> {
-    let names = dump.objects.iter().flat_map(|object| {
-        let containers = Container::all(object.root()).map(|container| container.name);
-        [&*object.name, &object.namespace, &object.kind.name].into_iter().chain(containers)
-    });
-    names.chain(dump.all(kinds::CLUSTER_VERSION).map(|version| version.at("status.desired.version").text())).collect()
-}
-
-fn nodes(dump: &Dump, found: &mut Found) {
-    for node in dump.all(kinds::NODE) {
-        let named = node.root().each("status.addresses").filter(|address| !address.text_at("type").ends_with("IP"));
-        let short = node.name.split('.').next().filter(|short| short.parse::<u8>().is_err());
-        let names = [&*node.name].into_iter().chain(named.map(|address| address.text_at("address"))).chain(short);
-        names.for_each(|name| add(found, "node", name));
+        add_environment(dump, &mut known);
+        add_events(dump, &mut known);
+        add_secrets(dump, &mut known);
     }
+    known
+}
+
+fn keep_names(dump: &Dump, known: &mut Known) {
     for object in &dump.objects {
-        for labels in [object.at("metadata.labels"), pod::spec(object.root()).get("nodeSelector")] {
-            add(found, "node", labels.get("kubernetes.io/hostname").text());
+        for name in [&*object.name, &object.namespace, &object.kind.name] {
+            known.keep(name);
+        }
+        for container in Container::all(object.root()) {
+            known.keep(container.name);
         }
     }
-    dump.events.iter().filter_map(|event| event.node()).for_each(|name| add(found, "node", name));
-}
-
-fn is_private(host: &str) -> bool {
-    !is_public(host) && host != "localhost" && host.parse::<IpAddr>().is_err()
-}
-
-fn registries(dump: &Dump, found: &mut Found) {
-    let stated =
-        dump.objects.iter().flat_map(|object| Container::all(object.root()).map(|container| container.image()));
-    let images = stated.chain(dump.events.iter().filter_map(|event| event.image()));
-    let hosts = images.filter_map(|image| Some(image.split_once('/')?.0)).filter(|host| host.contains(['.', ':']));
-    let hosts = hosts.filter_map(|host| host.split(':').next()).filter(|host| is_private(host));
-    hosts.for_each(|host| add(found, "registry", host));
-}
-
-fn hosts(object: &Object, kept: &FxHashSet<&str>, found: &mut Found) {
-    for field in object.at("spec").descendants().chain(object.at("status").descendants()) {
-        let needs_dot = match field.key() {
-            "host" | "hosts" | "hostname" | "externalName" => true,
-            "hostnames" | "server" | "infrastructureName" => false,
-            _ => continue,
-        };
-        let is_host = |host: &&str| host.contains('.') || (!needs_dot && host.len() >= 4 && !kept.contains(host));
-        let hosts = field.children().chain([field]).map(Value::text).filter(is_host).filter(|host| is_private(host));
-        hosts.for_each(|host| add(found, "host", host.trim_start_matches("*.")));
+    for version in dump.all(kinds::CLUSTER_VERSION) {
+        known.keep(version.at("status.desired.version").text());
     }
 }
 
-/// Whether a key, a flag or a header is named like one that holds a credential.
-fn names_credential(name: &str) -> bool {
-    pattern!(r"(?i-u)(password|passwd|pwd|pass|secret|token|credentials?|authorization|cookie|(api|access|private|secret)[_.-]?key)$").is_match(name)
-}
-
-/// Environment values, Secret values, and whatever else is named like a credential.
-fn values(dump: &Dump, visit: &mut dyn FnMut(&'static str, &str)) {
-    for secret in dump.files.iter().flat_map(|file| &file.records).filter_map(|record| record.secret.as_ref()) {
-        for value in secrets::secret_values(secret.root(), true) {
-            let decoded = STANDARD.decode(value).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-            [value].into_iter().chain(decoded.as_deref()).for_each(|value| visit("token", value));
+fn add_object(object: &Object, known: &mut Known) {
+    let is_node_lease = &*object.namespace == "kube-node-lease" && &*object.kind.name == "Lease";
+    if object.is(kinds::NODE) || is_node_lease || NODE_NAMESAKES.contains(&&*object.kind.name) {
+        add_node(&object.name, known);
+        for address in object.root().each("status.addresses") {
+            add_node(address.text_at("address"), known);
         }
     }
-    for object in &dump.objects {
-        dump.environment(object).into_iter().for_each(|(_, value)| visit("value", value));
-        let mut before = "";
-        for field in object.root().descendants() {
-            let follows_flag = field.key().is_empty() && before.starts_with('-') && names_credential(before);
-            let is_named = field.tag() == Tag::String && names_credential(field.key());
-            if (follows_flag && !field.text().starts_with('-')) || (is_named && field.text() != secrets::HIDDEN) {
-                visit("token", field.text());
+    for container in Container::all(object.root()) {
+        add_registry(container.image(), known);
+    }
+    for field in object.root().descendants() {
+        add_field(field, known);
+    }
+}
+
+fn add_environment(dump: &Dump, known: &mut Known) {
+    for (name, value) in dump.objects.iter().flat_map(|object| dump.environment(object)).unique() {
+        match credential_words::named_by(name) {
+            Some(_) => add_credential(value, known),
+            None => add_value(Class::Value, value, known),
+        }
+    }
+}
+
+fn add_events(dump: &Dump, known: &mut Known) {
+    for event in &dump.events {
+        add_node(event.node().unwrap_or_default(), known);
+        add_registry(event.image().unwrap_or_default(), known);
+    }
+    for message in dump.events.iter().map(|event| event.message()).unique() {
+        introduced::learn(message, known);
+    }
+}
+
+/// The value of a field whose key says what it is.
+fn add_field(field: Value, known: &mut Known) {
+    let text = field.text();
+    match field.key() {
+        "" => {}
+        "nodeName" | "nominatedNodeName" | "kubernetes.io/hostname" | "volume.kubernetes.io/selected-node" => {
+            add_node(text, known);
+        }
+        "host" | "hosts" | "hostname" | "externalName" | "dnsNames" | "domain" => {
+            for host in texts(field).filter(|host| host.contains('.')) {
+                add_host(host, known);
             }
-            let headers = field.children().filter(|_| field.key() == "httpHeaders");
-            let headers = headers.filter(|header| names_credential(header.text_at("name")));
-            headers.for_each(|header| visit("token", header.text_at("value")));
-            before = field.text();
+        }
+        "hostnames" | "server" => {
+            for host in texts(field).filter(|host| host.len() >= SHORTEST_VALUE) {
+                add_host(host, known);
+            }
+        }
+        "baseDomain" => add_host(text, known),
+        "infrastructureName" => add_infrastructure(text, known),
+        "clusterName"
+        | "clusterID"
+        | "cluster-name"
+        | "cluster.x-k8s.io/cluster-name"
+        | "alpha.eksctl.io/cluster-name"
+        | "kubernetes.azure.com/cluster"
+        | "machine.openshift.io/cluster-api-cluster" => {
+            add_name(Class::Cluster, text, known);
+        }
+        "accountID"
+        | "accountId"
+        | "projectID"
+        | "projectId"
+        | "tenantID"
+        | "tenantId"
+        | "subscriptionID"
+        | "subscriptionId"
+        | "resourceGroup"
+        | "resourceGroupName"
+        | "networkResourceGroupName" => {
+            add_name(Class::Account, text, known);
+        }
+        "providerID" | "volumeHandle" | "eks.amazonaws.com/role-arn" => introduced::learn(text, known),
+        "args" | "command" => add_arguments(field, known),
+        "httpHeaders" => {
+            for header in field.children().filter(|header| credential_words::named_by(header.text_at("name")).is_some())
+            {
+                add_credential(header.text_at("value"), known);
+            }
+        }
+        key if matches!(field.tag(), Tag::String | Tag::Number) && credential_words::named_by(key).is_some() => {
+            add_credential(text, known);
+        }
+        _ => {}
+    }
+}
+
+/// The text of a scalar, or those of a list's items.
+fn texts(field: Value<'_>) -> impl Iterator<Item = &str> {
+    field.children().filter(move |_| field.tag() == Tag::List).chain([field]).filter_map(Value::non_empty)
+}
+
+/// A comparison shows an argument by itself, without the flag before it.
+fn add_arguments(arguments: Value, known: &mut Known) {
+    for (flag, argument) in arguments.children().map(Value::text).tuple_windows() {
+        let is_login = matches!(flag, "-u" | "--user") && argument.contains(':');
+        let names_credential =
+            flag.starts_with('-') && !flag.contains('=') && credential_words::named_by(flag).is_some();
+        if is_login || (names_credential && !argument.starts_with('-')) {
+            add_credential(argument, known);
+        }
+    }
+}
+
+fn add_name(class: Class, name: &str, known: &mut Known) {
+    if name.len() >= SHORTEST_VALUE {
+        known.add_if_telling(class, name);
+    }
+}
+
+fn add_node(name: &str, known: &mut Known) {
+    if name.parse::<IpAddr>().is_ok() {
+        return;
+    }
+    known.add(Class::Node, name);
+    let short = name.split('.').next().unwrap_or(name);
+    known.add(Class::Node, short);
+    add_parent_domain(name, known);
+    // Installers name a node after its cluster and its role.
+    if let Some([cluster]) = groups(pattern!(r"^(.+?)-(?:master|worker|control-plane|infra)(?:-|[0-9]*$)"), short) {
+        add_name(Class::Cluster, cluster, known);
+    }
+}
+
+/// OpenShift adds a random suffix to the cluster's name.
+fn add_infrastructure(name: &str, known: &mut Known) {
+    known.add(Class::Cluster, name);
+    if let Some((cluster, _)) = name.rsplit_once('-')
+        && !known::is_common(cluster)
+    {
+        known.add(Class::Cluster, cluster);
+    }
+}
+
+fn add_host(host: &str, known: &mut Known) {
+    let host = host.trim_start_matches("*.");
+    let is_name = host.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_'));
+    if !is_name || !hosts::is_private(host) {
+        return;
+    }
+    // An Ingress or a Certificate is often named after its host.
+    if host.contains('.') {
+        known.add(Class::Host, host);
+        add_parent_domain(host, known);
+    } else {
+        known.add_if_telling(Class::Host, host);
+    }
+}
+
+/// It gives away the site in the names of other hosts too.
+fn add_parent_domain(host: &str, known: &mut Known) {
+    if let Some((_, parent)) = host.split_once('.')
+        && parent.contains('.')
+        && hosts::is_private(host)
+        && hosts::is_private(parent)
+    {
+        known.add(Class::Host, parent);
+    }
+}
+
+fn add_registry(image: &str, known: &mut Known) {
+    let Some((registry, _)) = image.split_once('/') else { return };
+    let host = registry.split(':').next().unwrap_or(registry);
+    if registry.contains(['.', ':']) && hosts::is_private(host) {
+        known.add(Class::Registry, host);
+        // A must-gather's folder is named after its image in this spelling.
+        known.add(Class::Registry, &host.replace('.', "-"));
+    }
+}
+
+fn add_secrets(dump: &Dump, known: &mut Known) {
+    for record in dump.files.iter().flat_map(|file| &file.records) {
+        let Some(tree) = &record.secret else { continue };
+        for field in secrets::data_fields(tree.root(), secrets::Holder::of(record)) {
+            let decoded = STANDARD.decode(field.text()).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+            for value in [field.text()].into_iter().chain(decoded.as_deref()) {
+                match credential_words::named_by(field.key()) {
+                    Some(_) => add_credential(value, known),
+                    None => add_value(Class::Token, value, known),
+                }
+            }
+        }
+    }
+}
+
+/// Unlike another value, it counts even where it looks like a port's number.
+fn add_credential(value: &str, known: &mut Known) {
+    if value.parse::<u16>().is_ok() {
+        add_name(Class::Token, value, known);
+    } else if value != secrets::HIDDEN {
+        add_value(Class::Token, value, known);
+    }
+}
+
+fn add_value(class: Class, value: &str, known: &mut Known) {
+    for line in value.lines().map(str::trim) {
+        // What is found by its shape anyway need not be remembered, and that is most of all certificates and keys.
+        let has_shape = tokens::is_opaque(line) || line.parse::<IpAddr>().is_ok();
+        if line.len() < SHORTEST_VALUE || has_shape || line.parse::<u16>().is_ok() {
+            continue;
+        }
+        known.add_if_telling(class, line);
+        if line.len() <= LONGEST_SETTING {
+            add_spellings(class, line, known);
+            add_inner_credentials(line, known);
+        }
+    }
+}
+
+/// A summary quotes a value with its white space squeezed, and a comparison may quote it as JSON.
+fn add_spellings(class: Class, line: &str, known: &mut Known) {
+    if line.contains("  ") || line.contains('\t') {
+        known.add(class, &line.split_whitespace().join(" "));
+    }
+    if line.contains(['"', '\\', '\t']) {
+        let quoted = serde_json::Value::from(line).to_string();
+        known.add(class, &quoted[1..quoted.len() - 1]);
+    }
+}
+
+/// A program may print the password of a connection string or a configuration file by itself.
+fn add_inner_credentials(line: &str, known: &mut Known) {
+    if !line.contains([':', '=']) {
+        return;
+    }
+    let mut spans = Vec::new();
+    credentials::find(line, known, &mut spans);
+    for span in spans {
+        add_name(Class::Token, &line[span.range], known);
+    }
+    for login in tokens::logins(line) {
+        if let Some((_, password)) = line[login].split_once(':') {
+            add_name(Class::Token, password, known);
         }
     }
 }

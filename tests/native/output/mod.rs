@@ -2,4 +2,7 @@
 
 mod cli;
 pub mod compare;
+mod export;
 mod privacy;
+mod prose;
+mod redaction;

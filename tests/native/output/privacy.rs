@@ -220,3 +220,36 @@ fn a_search_finds_a_field_by_its_name() {
     let engine = open(&[("x", "kind: Pod\nmetadata:\n  name: a\nspec:\n  hostNetwork: true\n")]);
     assert_eq!((search(&engine, "hostnetwork"), search(&engine, "hostPID")), (1, 0));
 }
+
+#[test]
+fn a_secrets_text_shows_only_what_is_known_to_be_harmless() {
+    let head = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: shown\n";
+    let indented = "items:\n- kind: Secret\n  metadata:\n    name: shown\n";
+    let texts = [
+        format!("{head}data:\n  a: YQ==\n---\napiVersion: v1\ndata:\n  b: bWFya2Vkc2VjcmV0"),
+        format!("{head}stringData:\n  a: other\nstringData:\n  b: markedsecret\n"),
+        format!("{indented}  stringData:\n    a: markedsecret\n    a: other\nkind: List\n"),
+        format!("{head}data:\n  # old: bWFya2Vkc2VjcmV0\n  a: YQ== # was markedsecret\n"),
+        format!("{head}data:\n#  old: bWFya2Vkc2VjcmV0\n"),
+        format!("# the password is markedsecret\n{head}"),
+        format!("{head}stringdata:\n  a: markedsecret\n"),
+        format!("{head}stringData:\n  a: >\n    folded\n    markedsecret\n"),
+        format!("{}# ---\n# kind: Secret\n# stringData:\n#   a: markedsecret\n", head.replace("Secret", "Namespace")),
+        r#"{"kind":"Secret","metadata":{"name":"shown"},"stringData":{"a":"x\nmarkedsecret"},"stringData":{}}"#.into(),
+    ];
+    for text in texts {
+        let engine = open(&[("x", &text)]);
+        let shown = original_text(&engine, false);
+        assert!(!leaks(&shown) && shown.contains("shown"), "{text}\n{shown}");
+        assert!(leaks(&original_text(&engine, true)), "{text}");
+        assert!(!leaks(&exported_text(&engine, Format::Yaml, false)), "{text}");
+    }
+}
+
+#[test]
+fn the_data_of_other_kinds_and_programs_stays_in_sight() {
+    let map = "apiVersion: v1\ndata:\n  a: plain # note\nkind: ConfigMap\nmetadata:\n  name: m\n";
+    for text in [map, "{\n  \"status\": \"success\",\n  \"data\": {\n    \"a\": \"plain\"\n  }\n}\n"] {
+        assert!(!original_text(&open(&[("x", text)]), false).contains('*'), "{text}");
+    }
+}
