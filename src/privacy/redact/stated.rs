@@ -269,10 +269,10 @@ fn add_value(class: Class, value: &str, known: &mut Known) {
 
 /// A summary quotes a value with its white space squeezed, and a comparison may quote it as JSON.
 fn add_spellings(class: Class, line: &str, known: &mut Known) {
-    if line.contains("  ") || line.contains('\t') {
+    if memchr::memchr2(b' ', b'\t', line.as_bytes()).is_some() {
         known.add(class, &line.split_whitespace().join(" "));
     }
-    if line.contains(['"', '\\', '\t']) {
+    if memchr::memchr3(b'"', b'\\', b'\t', line.as_bytes()).is_some() {
         let quoted = serde_json::Value::from(line).to_string();
         known.add(class, &quoted[1..quoted.len() - 1]);
     }
@@ -280,7 +280,8 @@ fn add_spellings(class: Class, line: &str, known: &mut Known) {
 
 /// A program may print the password of a connection string or a configuration file by itself.
 fn add_inner_credentials(line: &str, known: &mut Known) {
-    if !line.contains([':', '=']) {
+    // At the end of a line, `=` is the padding of base64.
+    if memchr::memchr2(b':', b'=', line.trim_end_matches('=').as_bytes()).is_none() {
         return;
     }
     let mut spans = Vec::new();

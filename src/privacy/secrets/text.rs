@@ -17,6 +17,9 @@ type ReadText<'a> = &'a dyn Fn(Range<u64>) -> Vec<u8>;
 /// The signs of YAML and JSON, and the words of `describe` and of `managedFields`, which a tree does not keep.
 const SYNTAX_WORDS: &str = "- --- | |- |+ > >- . null <none> bytes Data v1 Secret f FieldsV1 Update Apply";
 
+/// How far above a Secret all comments are hidden. Further up, the readers mark those that hold an entry.
+const NOTE_BYTES: u64 = 4096;
+
 /// The parts of a stretch of a file that must not be shown, in order.
 pub fn hidden_ranges(file: &File, within: &Range<u64>, read: ReadText) -> Vec<Range<u64>> {
     let overlaps = |range: &Range<u64>| range.start < within.end && within.start < range.end;
@@ -26,11 +29,30 @@ pub fn hidden_ranges(file: &File, within: &Range<u64>, read: ReadText) -> Vec<Ra
         let may_hold_values = record.secret.is_some() || (record.is_secret() && record.form != Form::Row);
         if may_hold_values && overlaps(&record.origin.range()) {
             hidden.extend(hidden_in_record(record, read));
+            hidden.extend(comments_above(record.origin.start, read));
         }
     }
     hidden.sort_by_key(|range| range.start);
     ranges::join(&mut hidden, 0);
     hidden
+}
+
+/// A record begins at its first key, and people note a password above it.
+fn comments_above(start: u64, read: ReadText) -> Vec<Range<u64>> {
+    let from = start.saturating_sub(NOTE_BYTES);
+    let text = read(from..start);
+    let mut comments = Vec::new();
+    let mut end = from + text.len() as u64;
+    for line in text.split_inclusive(|byte| *byte == b'\n').rev() {
+        let line_start = end - line.len() as u64;
+        match line.trim_ascii() {
+            [] | b"-" => {}
+            [b'#', ..] => comments.push(line_start..end),
+            _ => break,
+        }
+        end = line_start;
+    }
+    comments
 }
 
 fn hidden_in_record(record: &Record, read: ReadText) -> Vec<Range<u64>> {

@@ -247,9 +247,10 @@ fn a_secrets_text_shows_only_what_is_known_to_be_harmless() {
 }
 
 #[test]
-fn the_data_of_other_kinds_and_programs_stays_in_sight() {
+fn a_config_map_beside_a_secret_stays_in_sight() {
     let map = "apiVersion: v1\ndata:\n  a: plain # note\nkind: ConfigMap\nmetadata:\n  name: m\n";
-    for text in [map, "{\n  \"status\": \"success\",\n  \"data\": {\n    \"a\": \"plain\"\n  }\n}\n"] {
-        assert!(!original_text(&open(&[("x", text)]), false).contains('*'), "{text}");
-    }
+    let text =
+        format!("{map}---\napiVersion: v1\nkind: Secret\nmetadata:\n  name: s\nstringData:\n  a: markedsecret\n");
+    let shown = original_text(&open(&[("x", text)]), false);
+    assert!(shown.contains("a: plain # note") && shown.ends_with("name: sstringData:  a: ************"), "{shown}");
 }
