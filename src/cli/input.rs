@@ -13,6 +13,9 @@ use crate::read::file::{Blame, File, Status};
 use crate::report::sources;
 use crate::source::disk::{self, Found};
 
+/// Up to this many files that fail alike on our side are each named, as mistyped paths should be.
+const NAMED_FAILURES: usize = 5;
+
 /// All paths together make one dump.
 pub fn open(paths: &[PathBuf]) -> Engine {
     let mut engine = Engine::new(disk::store());
@@ -41,7 +44,7 @@ fn complain_of_unread(dump: &Dump, paths: &[PathBuf]) {
     let is_named = |path: &str| paths.iter().any(|named| named.as_os_str() == path);
     for file in sources::troubled(dump, &is_named) {
         if file.blame == Blame::Dump {
-            complain(&format!("{}: {}", file.path, sources::cause(file)));
+            complain_of(file);
         }
     }
     complain_of_own_failures(dump);
@@ -52,22 +55,28 @@ fn complain_of_unread(dump: &Dump, paths: &[PathBuf]) {
     }
 }
 
+fn complain_of(file: &File) {
+    complain(&format!("{}: {}", file.path, sources::cause(file)));
+}
+
 /// A full disk fails every file alike, so each cause is told once.
 fn complain_of_own_failures(dump: &Dump) {
     let mut by_cause = BTreeMap::<&str, Vec<&File>>::new();
     for file in dump.files.iter().filter(|file| file.blame == Blame::Us) {
-        // A note with a place tells what the readers made of the failure, and differs from file to file.
-        let cause = file.notes.iter().find(|note| note.at.is_none()).map_or("", |note| &note.text);
-        by_cause.entry(cause).or_default().push(file);
+        // What stopped the reading is the first note, and what befell a file after it was read is the last.
+        let was_read = matches!(file.status, Status::Read | Status::Rebuilt | Status::Skipped);
+        let cause = if was_read { file.notes.last() } else { file.notes.first() };
+        by_cause.entry(cause.map_or("", |note| &note.text)).or_default().push(file);
     }
     for (cause, files) in by_cause {
-        match files[..] {
-            [] => {}
-            [only] => complain(&format!("{}: {}", only.path, sources::cause(only))),
-            [first, ..] => {
-                let others = words::count(files.len() - 1, "other file");
-                complain(&format!("{} and {others}: {cause}", first.path));
-            }
+        if let [first, others @ ..] = &files[..]
+            && files.len() > NAMED_FAILURES
+        {
+            complain(&format!("{} and {}: {cause}", first.path, words::count(others.len(), "other file")));
+            continue;
+        }
+        for file in files {
+            complain_of(file);
         }
     }
 }

@@ -4,6 +4,7 @@ mod diff;
 mod export;
 mod format;
 mod input;
+mod logs;
 mod report;
 
 use std::io::{self, BufWriter, Write};
@@ -26,6 +27,8 @@ enum Command {
     Export(export::Arguments),
     /// Compare two dumps
     Diff(diff::Arguments),
+    /// Print all logs and journals merged by time, or their patterns
+    Logs(logs::Arguments),
 }
 
 /// How a command ended.
@@ -51,6 +54,7 @@ fn run(command: Command, out: &mut dyn Write) -> io::Result<Exit> {
         Command::Report(arguments) => report::run(arguments, out)?,
         Command::Export(arguments) => export::run(arguments, out)?,
         Command::Diff(arguments) => diff::run(arguments, out)?,
+        Command::Logs(arguments) => logs::run(&arguments, out)?,
     };
     match out.flush() {
         Err(error) if !is_reader_gone(&error) => Err(error),

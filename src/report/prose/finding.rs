@@ -65,5 +65,6 @@ fn write_evidence(finding: &Finding, out: &mut Writer) {
 }
 
 fn place(evidence: &Evidence) -> String {
-    format!("byte {}", evidence.start)
+    // There is no line where the file could not be read again.
+    evidence.line.map_or_else(|| format!("byte {}", evidence.start), |line| format!("line {line}"))
 }

@@ -84,3 +84,11 @@ fn the_report_tells_the_capture_time_where_the_dump_does() {
         Some(&Json::Null)
     );
 }
+
+#[test]
+fn a_failure_that_is_not_the_dumps_is_told_once() {
+    let missing: String = (0..30).map(|index| format!(" gone-{index}")).collect();
+    let (status, _, errors) = run(&format!("report tests/fixtures/forms/pods.yaml{missing}"), b"");
+    assert_eq!((status, errors.lines().count()), (0, 1), "{errors}");
+    assert!(errors.contains("gone-0 and 29 other files: It cannot be opened"), "{errors}");
+}

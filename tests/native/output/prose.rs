@@ -29,3 +29,10 @@ fn many_files_of_one_fate_are_counted() {
     assert_eq!(text.matches(": failed").count(), 13, "{text}");
     assert!(text.contains("28 more files, named in the JSON report"), "{text}");
 }
+
+#[test]
+fn evidence_names_its_line() {
+    let node = "kind: Node\nmetadata:\n  name: n\nstatus:\n  conditions:\n  - {type: Ready, status: Unknown}\n";
+    let text = open(&[("node.yaml", node)]).report(Format::Text, Redaction::Off).unwrap();
+    assert!(text.contains("(node.yaml, line 6)"), "{text}");
+}
