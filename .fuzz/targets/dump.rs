@@ -4,9 +4,9 @@
 use std::rc::Rc;
 
 use dumpscope::api::choices::{ManagedFields, Redaction, Secrets};
+use dumpscope::api::view::Format;
 use dumpscope::engine::Engine;
 use dumpscope::report::export;
-use dumpscope::api::view::Format;
 use dumpscope::source::bytes::{Input, Memory};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -15,5 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     engine.analyse();
     engine.report(Format::Json, Redaction::On).expect("a report can always be written");
     let items = export::everything(&engine.analysis);
-    engine.export(&items, Format::Yaml, ManagedFields::Kept, Secrets::Hidden, &mut std::io::sink()).expect("a sink takes everything");
+    engine
+        .export(&items, Format::Yaml, ManagedFields::Kept, Secrets::Hidden, &mut std::io::sink())
+        .expect("a sink takes everything");
 });

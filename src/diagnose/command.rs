@@ -1,13 +1,32 @@
 //! Commands to copy. A dump's text goes into them as quoted words, never as shell syntax or as an option.
 
 use crate::kinds::pod::Container;
-use crate::link::Object;
+use crate::link::{Object, ObjectId};
 
 /// Which run of a container a log is of.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Run {
     Current,
     Previous,
+}
+
+/// What a command would print, where that is something that a dump can hold.
+pub enum Output {
+    /// An object with its events.
+    Description(ObjectId),
+    Fields(ObjectId),
+    /// An empty container stands for all.
+    Log {
+        pod: ObjectId,
+        container: String,
+        run: Run,
+    },
+    Other,
+}
+
+pub struct Command {
+    pub text: String,
+    pub output: Output,
 }
 
 fn quote(word: &str) -> Option<String> {
@@ -19,23 +38,23 @@ fn quote(word: &str) -> Option<String> {
 }
 
 /// `kubectl`, then our own words, with each `{}` replaced by one of the dump's. `None` where one cannot be made safe.
-pub fn kubectl(namespace: &str, template: &str, words: &[&str]) -> Option<String> {
-    let mut command = String::from("kubectl ");
+pub fn kubectl(namespace: &str, template: &str, words: &[&str]) -> Option<Command> {
+    let mut text = String::from("kubectl ");
     if !namespace.is_empty() {
-        command += &format!("-n {} ", quote(namespace)?);
+        text += &format!("-n {} ", quote(namespace)?);
     }
     let mut words = words.iter();
     for part in template.split("{}") {
-        command += part;
+        text += part;
         if let Some(word) = words.next() {
-            command += &quote(word)?;
+            text += &quote(word)?;
         }
     }
-    Some(command)
+    Some(Command { text, output: Output::Other })
 }
 
 /// A command whose template takes the object's kind and then its name.
-pub fn on(object: &Object, template: &str) -> Option<String> {
+pub fn on(object: &Object, template: &str) -> Option<Command> {
     if object.kind.is_unknown() {
         return None;
     }
@@ -46,18 +65,21 @@ pub fn on(object: &Object, template: &str) -> Option<String> {
     kubectl(&object.namespace, template, &[&kind, &object.name])
 }
 
-pub fn describe(object: &Object) -> Option<String> {
-    on(object, "describe {} {}")
+pub fn describe(object: &Object) -> Option<Command> {
+    Some(Command { output: Output::Description(object.id), ..on(object, "describe {} {}")? })
 }
 
-pub fn get(object: &Object) -> Option<String> {
-    on(object, "get {} {} -o yaml")
+pub fn get(object: &Object) -> Option<Command> {
+    Some(Command { output: Output::Fields(object.id), ..on(object, "get {} {} -o yaml")? })
 }
 
-pub fn logs(pod: &Object, container: &Container, run: Run) -> Option<String> {
-    let command = match container.name {
+pub fn logs(pod: &Object, container: &Container, run: Run) -> Option<Command> {
+    let mut command = match container.name {
         "" => kubectl(&pod.namespace, "logs {} --all-containers", &[&pod.name])?,
         name => kubectl(&pod.namespace, "logs {} -c {}", &[&pod.name, name])?,
     };
-    Some(if run == Run::Previous { command + " --previous" } else { command })
+    if run == Run::Previous {
+        command.text += " --previous";
+    }
+    Some(Command { output: Output::Log { pod: pod.id, container: container.name.into(), run }, ..command })
 }

@@ -1,69 +1,83 @@
-//! The lines of a container's log that tell why it died.
+//! The record of a container's log that tells why it died.
+
+use itertools::Itertools;
 
 use super::evidence::Evidence;
+use super::logs::{ContainerLog, latest_records, statement};
 use super::wording::QUOTE_CHARACTERS;
 use crate::kinds::pod::Container;
-use crate::link::{Dump, LogId, Object};
-use crate::model::origin::Origin;
-use crate::model::pattern::{pattern, terminal_codes};
+use crate::link::{Dump, Object};
+use crate::logs::ansible::FailedTask;
+use crate::logs::digest::Digest;
+use crate::logs::level::Level;
+use crate::logs::record::Record;
+use crate::model::pattern::pattern;
+use crate::model::time::{MINUTE, Time};
 use crate::model::words;
 
-/// How many of the last lines may hold a fatal error, any error, and the words that tell the cause.
-const FATAL_LINES: usize = 40;
-const ERROR_LINES: usize = 10;
-const ENDING_LINES: usize = 6;
+/// How many of the last records may be an error by their words alone, and may tell the cause beside the chosen one.
+const WORDED_RECORDS: usize = 12;
+const ENDING_RECORDS: usize = 6;
+/// What a program logged longer than this before its end, it survived.
+const LAST_MOMENTS: Time = 2 * MINUTE;
 
 pub struct Excerpt {
-    /// The one line that says the most.
+    /// What says the most: of a stack trace, its innermost cause.
     pub line: String,
-    /// Whether that line reads like an error, and is not merely the last.
+    /// Whether that reads like an error, and is not merely the last.
     pub is_error: bool,
-    /// The last lines, in lower case, for rules to search.
+    /// That and the last records, in lower case, for rules to search.
     pub ending: String,
+    /// Of an Ansible run: `Its task “Install packages” failed on compute-0`.
+    failed_task: Option<String>,
     /// `None` for a termination message.
     pub evidence: Option<Evidence>,
-}
-
-struct Line {
-    text: String,
-    length: u64,
-    bytes_after: u64,
-    lines_after: u64,
 }
 
 impl Excerpt {
     /// From the log of the run that ended, or else from the termination message.
     pub fn of(dump: &Dump, pod: &Object, container: &Container) -> Option<Self> {
-        let Some(id) = log_of_death(dump, pod, container) else {
-            return Self::pick(container.last_end().text_at("message").as_bytes(), |_| None);
+        let Some(log) = log_of_death(dump, pod, container) else {
+            let message = Digest::of(container.last_end().text_at("message").as_bytes());
+            return Self::pick(latest_records(&message).collect(), |_| None);
         };
-        let (_, log) = dump.log(id);
-        Self::pick(&log.tail, |line| {
-            let end = log.origin.end.saturating_sub(line.bytes_after);
-            Some(Evidence::LogLine {
-                log: id,
-                origin: Origin { start: end.saturating_sub(line.length), end, ..log.origin },
-                number: log.lines.saturating_sub(line.lines_after),
-                text: words::shorten(&line.text, QUOTE_CHARACTERS),
-            })
-        })
+        if let Some(task) = &log.digest.failed_task {
+            return Some(Self::of_task(&log, task));
+        }
+        let is_of_its_end = |record: &&Record| log.before_end(record).is_none_or(|span| span <= LAST_MOMENTS);
+        Self::pick(log.latest_records().filter(is_of_its_end).collect(), |record| Some(log.evidence(record)))
     }
 
-    fn pick(tail: &[u8], evidence: impl Fn(&Line) -> Option<Evidence>) -> Option<Self> {
-        let lines = last_lines(tail);
-        let fatal = pattern!(r"^panic:|(?i:\bfatal\b|\bemerg\b)|^F\d{4} |^(Caused by: )?[\w.]*(Error|Exception)\b");
-        let failure = pattern!(
-            r"(?i)error|exception|fail|denied|refused|cannot|can't|could not|unable|not found|not set|undefined|missing|invalid|no such|^E\d{4} "
-        );
-        let error = lines.iter().find(|line| fatal.is_match(&line.text));
-        let error = error.or_else(|| lines.iter().take(ERROR_LINES).find(|line| failure.is_match(&line.text)));
-        let chosen = error.or(lines.first())?;
-        let ending: Vec<&str> =
-            lines.iter().take(ENDING_LINES).chain([chosen]).map(|line| line.text.as_str()).collect();
+    fn of_task(log: &ContainerLog, task: &FailedTask) -> Self {
+        let deed = if task.is_unreachable { "could not reach" } else { "failed on" };
+        let line = task.message.split_whitespace().join(" ");
+        Self {
+            is_error: true,
+            ending: line.to_lowercase(),
+            failed_task: Some(format!("Its Ansible task “{}” {deed} {}", task.task, task.host)),
+            evidence: Some(log.evidence_at(task.start, task.end, &format!("[{}] {line}", task.host))),
+            line: words::shorten(&line, QUOTE_CHARACTERS),
+        }
+    }
+
+    /// `records` are latest first.
+    fn pick(mut records: Vec<&Record>, evidence: impl Fn(&Record) -> Option<Evidence>) -> Option<Self> {
+        records.retain(|record| !record.innermost().trim().is_empty());
+        let last_error = || {
+            let mut numbered = records.iter().enumerate();
+            let found = numbered.find(|(age, record)| {
+                record.level == Some(Level::Error) || (*age < WORDED_RECORDS && reads_like_error(record))
+            });
+            found.map(|(_, record)| record)
+        };
+        let error = records.iter().find(|record| is_fatal(record)).or_else(last_error);
+        let chosen = error.or(records.first())?;
+        let mut ending = records.iter().take(ENDING_RECORDS).chain([chosen]).map(|record| statement(record));
         Some(Self {
-            line: words::shorten(&chosen.text, QUOTE_CHARACTERS),
+            line: words::shorten(&statement(chosen), QUOTE_CHARACTERS),
             is_error: error.is_some(),
             ending: ending.join("\n").to_lowercase(),
+            failed_task: None,
             evidence: evidence(chosen),
         })
     }
@@ -71,6 +85,8 @@ impl Excerpt {
     /// The sentence that quotes it, or that asks for the log.
     pub fn sentence(excerpt: Option<&Self>) -> String {
         match excerpt {
+            Some(Self { line, failed_task: Some(task), .. }) if line.is_empty() => task.clone(),
+            Some(Self { line, failed_task: Some(task), .. }) => format!("{task}: “{line}”"),
             Some(Self { line, evidence: None, .. }) => format!("Its termination message says: “{line}”"),
             Some(Self { line, is_error: true, .. }) => format!("Its log says: “{line}”"),
             Some(Self { line, .. }) => format!("Its log ends with: “{line}”"),
@@ -79,42 +95,31 @@ impl Excerpt {
     }
 }
 
-fn log_of_death(dump: &Dump, pod: &Object, container: &Container) -> Option<LogId> {
-    // While a container runs, its current log is of a run that has not died.
-    let is_running = container.status.at("state.running").exists();
-    let refusal = pattern!(
-        r"^\s*(unable to retrieve container logs|Error from server|previous terminated|Request log error|container .* is waiting to start)"
-    );
-    let tells_of_death = |id: &LogId| {
-        let (attached, log) = dump.log(*id);
-        let is_own = container.name.is_empty() || attached.container.is_empty() || attached.container == container.name;
-        let has_words = !log.tail.trim_ascii().is_empty() && !refusal.is_match(&String::from_utf8_lossy(&log.tail));
-        is_own && has_words && !attached.rotated && (attached.previous || !is_running)
-    };
-    pod.logs.iter().copied().filter(tells_of_death).min_by_key(|id| {
-        let (attached, _) = dump.log(*id);
-        (attached.history, !attached.holds_last_exit, !attached.previous)
-    })
+fn is_fatal(record: &Record) -> bool {
+    let fatal = pattern!(r"^panic:|(?i:\bfatal\b|\bemerg\b)|^[\w.]*(Error|Exception)\b");
+    match record.level {
+        Some(Level::Fatal) => true,
+        Some(Level::Error) => !record.cause.is_empty(),
+        Some(_) => false,
+        None => !record.cause.is_empty() || fatal.is_match(&record.message.text()),
+    }
 }
 
-/// Latest first, without blank ones, colours and the runtime's prefix.
-fn last_lines(tail: &[u8]) -> Vec<Line> {
-    let mut lines = Vec::new();
-    let (mut bytes_after, mut lines_after) = (0, 0);
-    for piece in tail.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')).rev() {
-        if bytes_after > 0 && piece.ends_with(b"\n") {
-            lines_after += 1;
-        }
-        let plain = terminal_codes().replace_all(&String::from_utf8_lossy(piece), "").into_owned();
-        let text = pattern!(r"^\d{4}-\S+ (std(out|err) [FP] )?").replace(&plain, "").trim().to_owned();
-        let length = piece.len() as u64;
-        if !text.is_empty() {
-            lines.push(Line { text, length, bytes_after, lines_after });
-        }
-        bytes_after += length;
-        if lines.len() == FATAL_LINES {
-            break;
-        }
-    }
-    lines
+fn reads_like_error(record: &Record) -> bool {
+    let failure = pattern!(
+        r"(?i)error|exception|fail|denied|refused|cannot|can't|could not|unable|not found|not set|undefined|missing|invalid|no such|already in use"
+    );
+    record.level.is_none_or(|level| level >= Level::Warning) && failure.is_match(&statement(record))
+}
+
+pub fn log_of_death<'a>(dump: &'a Dump, pod: &Object, container: &Container) -> Option<ContainerLog<'a>> {
+    // While a container runs, its current log is of a run that has not died.
+    let is_running = container.status.at("state.running").exists();
+    let tells_of_death = |log: &ContainerLog| {
+        let name = &log.attached.container;
+        let is_own = container.name.is_empty() || name.is_empty() || name == container.name;
+        is_own && log.has_words() && (log.attached.previous || !is_running)
+    };
+    let logs = ContainerLog::all(dump, pod).into_iter().filter(tells_of_death);
+    logs.min_by_key(|log| (!log.attached.holds_last_exit, !log.attached.previous))
 }

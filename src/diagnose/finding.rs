@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::change::Change;
 use super::evidence::Evidence;
 use super::rule::{Cause, Rule};
-use crate::link::{EventId, ObjectId};
+use crate::link::{Dump, EventId, LogId, ObjectId};
 use crate::model::health::Health;
 use crate::model::sentence::Sentence;
 use crate::model::time::Moment;
@@ -32,6 +32,32 @@ pub struct Consequence {
     pub rule: &'static Rule,
     pub subject: ObjectId,
     pub headline: Sentence,
+    /// Whether its subject suffers only through it, and is none that the cause's own words tell of.
+    pub has_spread: bool,
+}
+
+/// Where the dump holds what an engineer would ask for next.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Answer {
+    Object(ObjectId),
+    Log(LogId),
+}
+
+impl Answer {
+    pub fn text(self, dump: &Dump) -> String {
+        match self {
+            Self::Object(object) => dump[object].title(),
+            Self::Log(log) => {
+                let attached = dump.log(log).0;
+                let run = if attached.previous { "previous log" } else { "log" };
+                let pod = attached.pod.map_or("", |pod| dump[pod].display_name());
+                match attached.container.as_str() {
+                    "" => format!("The {run} of {pod}"),
+                    container => format!("The {run} of {container} in {pod}"),
+                }
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +75,8 @@ pub struct Finding {
     pub chain: Vec<String>,
     pub consequences: Vec<Consequence>,
     pub evidence: Vec<Evidence>,
+    pub answers: Vec<Answer>,
+    /// Commands for what the dump lacks, or for the fix.
     pub next: Vec<String>,
     /// The events that it explains.
     pub events: Vec<EventId>,

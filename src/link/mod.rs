@@ -78,7 +78,7 @@ fn link_records(files: &[File]) -> Dump {
     references::link(&mut linker);
 
     // What files share tells their cluster, and that tells which of them are history.
-    let service_links = services::find_links(&mut linker);
+    let service_links = services::find_links(&linker);
     let clusters = clusters::Clusters::of(&linker, &events.sightings, &service_links);
     let anchors = anchors::find(&linker, &events);
     linker.clocks = clock::clocks(&linker, &clusters, &anchors);

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
+use super::ansible::{self, FailedTask};
 use super::histogram::Histogram;
 use super::index::Index;
 use super::level::{self, Level, LevelCounts};
@@ -71,6 +72,8 @@ pub struct Digest {
     pub last_records: Vec<Record>,
     /// The last errors and worse, however much followed them. Oldest first.
     pub last_errors: Vec<Record>,
+    /// Where it is the output of an Ansible run that failed.
+    pub failed_task: Option<FailedTask>,
     pub pods: Names,
     pub hosts: Names,
     pub index: Index,
@@ -90,6 +93,7 @@ impl Default for Digest {
             patterns: Patterns::default(),
             last_records: Vec::new(),
             last_errors: Vec::new(),
+            failed_task: None,
             pods: Names::default(),
             hosts: Names::default(),
             index: Index::default(),
@@ -140,6 +144,7 @@ impl Default for Digester {
             patterns: Tally::new(MOST_PATTERNS),
             last_records: VecDeque::new(),
             last_errors: VecDeque::new(),
+            ansible: ansible::Run::default(),
             pod_name: String::new(),
         };
         Self { scanner: Scanner::new(Checkpoint::default(), limits::LINE_BYTES), summary }
@@ -153,10 +158,16 @@ impl Digester {
 
     pub fn finish(mut self) -> Digest {
         self.scanner.finish(&mut self.summary);
-        let Summary { digest, patterns, last_records, last_errors, .. } = self.summary;
+        let Summary { digest, patterns, last_records, last_errors, ansible, .. } = self.summary;
         // A clone has no spare capacity, as a buffer that was used again has.
         let last_records = last_records.iter().cloned().collect();
-        Digest { patterns: patterns.finish(), last_records, last_errors: last_errors.into(), ..digest }
+        Digest {
+            patterns: patterns.finish(),
+            last_records,
+            last_errors: last_errors.into(),
+            failed_task: ansible.finish(),
+            ..digest
+        }
     }
 }
 
@@ -177,6 +188,7 @@ struct Summary {
     patterns: Tally<Occurrences>,
     last_records: VecDeque<Record>,
     last_errors: VecDeque<Record>,
+    ansible: ansible::Run,
     pod_name: String,
 }
 
@@ -202,8 +214,9 @@ impl Summary {
 }
 
 impl Sink for Summary {
-    fn line(&mut self, _: &RawLine, line: &Line) {
+    fn line(&mut self, raw: &RawLine, line: &Line) {
         if line.host.is_empty() {
+            self.ansible.read(raw, line.content);
             if let Some(end) = journal_end(line.content) {
                 self.digest.own_date = self.digest.own_date.max(end.time());
             }

@@ -5,6 +5,7 @@
 //!
 //! Everything on that path runs for each line of a dump while it opens, so it scans bytes by hand and reuses its buffers.
 
+pub mod ansible;
 pub mod colour;
 pub mod date;
 pub mod digest;

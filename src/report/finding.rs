@@ -21,7 +21,15 @@ pub struct Finding {
     pub chain: Vec<String>,
     pub consequences: Vec<Consequence>,
     pub evidence: Vec<Evidence>,
+    pub answers: Vec<Answer>,
     pub next: Vec<String>,
+}
+
+/// Where the dump holds what a command would otherwise be needed for.
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    pub text: String,
+    pub file: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +61,16 @@ pub struct Evidence {
 fn reference(dump: &Dump, id: ObjectId) -> String {
     let object = &dump[id];
     if object.kind.name.is_empty() { format!("Namespace//{}", object.namespace) } else { dump.reference(object) }
+}
+
+impl Answer {
+    fn new(dump: &Dump, answer: diagnose::Answer) -> Option<Self> {
+        let origin = match answer {
+            diagnose::Answer::Object(object) => dump.origin(&dump[object])?,
+            diagnose::Answer::Log(log) => dump.log(log).1.origin,
+        };
+        Some(Self { text: answer.text(dump), file: dump.files[origin.file].path.clone() })
+    }
 }
 
 impl Finding {
@@ -103,6 +121,7 @@ impl Finding {
             chain: finding.chain.clone(),
             consequences: finding.consequences.iter().map(consequence).collect(),
             evidence: finding.evidence.iter().filter_map(evidence).collect(),
+            answers: finding.answers.iter().filter_map(|answer| Answer::new(dump, *answer)).collect(),
             next: finding.next.clone(),
         }
     }

@@ -1,17 +1,26 @@
 //! One finding, as the page shows it.
 
 use crate::api::view::{Cell, FindingView, Place};
-use crate::diagnose::{Evidence, State};
+use crate::diagnose::{Answer, Consequence, Evidence, State};
 use crate::query::Analysis;
 
 /// The page counts the rest.
 const SHOWN_OBJECTS: usize = 24;
+const SHOWN_CONSEQUENCES: usize = 500;
 
 impl Analysis {
     pub fn finding_view(&self, index: usize) -> FindingView {
         let (finding, dump) = (&self.findings[index], &self.dump);
         let subject = &dump[finding.subject];
         let evidence = |evidence: &Evidence| Some((evidence.text(dump), self.evidence_place(evidence)?));
+        let consequence = |folded: &Consequence| (self.titled_link(&dump[folded.subject]), folded.headline.clone());
+        let (mut next_objects, mut next_logs) = (Vec::new(), Vec::new());
+        for answer in finding.answers.iter().copied() {
+            match answer {
+                Answer::Object(object) => next_objects.push(self.titled_link(&dump[object])),
+                Answer::Log(log) => next_logs.push((answer.text(dump), self.log_place(log))),
+            }
+        }
         FindingView {
             index,
             name: finding.name(),
@@ -26,6 +35,10 @@ impl Analysis {
             affected: finding.affected.iter().take(SHOWN_OBJECTS).map(|id| self.titled_link(&dump[*id])).collect(),
             affected_count: finding.affected.len(),
             evidence: finding.evidence.iter().filter_map(evidence).collect(),
+            consequences: finding.consequences.iter().take(SHOWN_CONSEQUENCES).map(consequence).collect(),
+            consequence_count: finding.consequences.len(),
+            next_objects,
+            next_logs,
             next: finding.next.clone(),
             broke: finding.broke.map(|moment| self.when(moment, subject.file)),
         }

@@ -27,7 +27,13 @@ plain_data! {
         pub affected_count: usize,
         /// What each piece of evidence shows, and where it stands.
         pub evidence: Vec<(String, Place)>,
-        /// Commands to run next.
+        /// The first of the `consequence_count` findings that were folded into it: each one's subject and headline.
+        pub consequences: Vec<(Cell, Sentence)>,
+        pub consequence_count: usize,
+        /// The objects and the logs to open next.
+        pub next_objects: Vec<Cell>,
+        pub next_logs: Vec<(String, Place)>,
+        /// Commands for what the dump lacks, or for the fix.
         pub next: Vec<String>,
         /// The latest time that it broke.
         pub broke: Option<When>,

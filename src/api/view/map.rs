@@ -20,6 +20,8 @@ plain_data! {
         pub phrase: String,
         pub broken: bool,
         pub inferred: bool,
+        /// Whether it leads from a client to what that needs, and so against the order of the columns.
+        pub is_dependency: bool,
     }
 
     pub struct Map {

@@ -1,10 +1,13 @@
 //! Turns a draft into a finding, with what the engine needs to fold and merge it.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
-use super::draft::{Draft, Edge};
+use super::draft::{Draft, Edge, Standing};
 use super::ending::ending;
 use super::harm::{Harm, Spread};
+use super::steps;
 use super::trouble::Trouble;
 use crate::diagnose::evidence::Evidence;
 use crate::diagnose::finding::{Finding, Severity, State};
@@ -15,7 +18,7 @@ use crate::kinds::pod::Container;
 use crate::kinds::{self, pod};
 use crate::link::{EventId, Object, ObjectId};
 use crate::model::sentence::Sentence;
-use crate::model::time::Moment;
+use crate::model::time::{Moment, Time};
 
 /// Evidence is a sample: this many objects of a finding show this many signs each. The finding lists all its objects,
 /// and each of those all its events.
@@ -43,7 +46,10 @@ pub struct Composed {
     pub effect_sentences: Vec<Sentence>,
     /// Whether something suffers from it at capture.
     pub is_harmful: bool,
-    pub is_symptom: bool,
+    pub(super) standing: Standing,
+    pub period: Option<RangeInclusive<Time>>,
+    /// The subjects of the findings that were merged into it.
+    pub other_subjects: Vec<ObjectId>,
     pub scope: String,
 }
 
@@ -68,6 +74,8 @@ impl Composed {
             is_active: sign.outcome.is_active(),
         };
         let since = draft.since.or_else(|| signs().filter_map(Sign::began).min());
+        let (answers, next) =
+            steps::sort_out(dump, if outcome.state() == State::Active { draft.next } else { Vec::new() });
         let finding = Finding {
             rule,
             cause: draft.cause,
@@ -80,7 +88,8 @@ impl Composed {
             chain: Vec::new(),
             consequences: Vec::new(),
             evidence: draft.evidence.into_iter().chain(evidence_of_signs(&troubles, outcome)).collect(),
-            next: if outcome.state() == State::Active { draft.next } else { Vec::new() },
+            answers,
+            next,
             events: Vec::new(),
             since,
             change: None,
@@ -96,9 +105,20 @@ impl Composed {
             as_effect: draft.as_effect,
             effect_sentences: Vec::new(),
             is_harmful: outcome.is_active(),
-            is_symptom: draft.is_symptom || rule.role >= Role::Symptom,
+            standing: draft.standing.max(standing(rule.role, signs().next().is_some())),
+            period: draft.period,
+            other_subjects: Vec::new(),
             scope: draft.scope.unwrap_or_else(|| scope_of(subject)),
         }
+    }
+}
+
+fn standing(role: Role, is_seen_to_harm: bool) -> Standing {
+    match role {
+        Role::Root => Standing::Cause,
+        Role::Suspicion if is_seen_to_harm => Standing::Cause,
+        Role::Suspicion => Standing::Vague,
+        Role::Symptom | Role::Remainder => Standing::Symptom,
     }
 }
 

@@ -1,19 +1,31 @@
 //! A finding as a rule emits it, with what it may follow from.
 
+use std::ops::RangeInclusive;
+
 use super::trouble::Trouble;
+use crate::diagnose::command::Command;
 use crate::diagnose::evidence::Evidence;
 use crate::diagnose::finding::Severity;
 use crate::diagnose::rule::Cause;
 use crate::diagnose::signs::{Sign, SignId};
 use crate::link::{Object, ObjectId};
 use crate::model::sentence::Sentence;
-use crate::model::time::Moment;
+use crate::model::time::{Moment, Time};
 
 /// A "caused by" edge. It leads to whichever finding explains the object or the sign, if one does.
 #[derive(Clone, Copy)]
 pub(super) enum Edge {
     Object(ObjectId),
     Sign(SignId),
+}
+
+/// How much a finding tells, most first. It ranks findings before their severity does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    Cause,
+    Symptom,
+    /// Nothing is seen to suffer from it, or the dump does not tell why it is so.
+    Vague,
 }
 
 pub struct Draft<'a> {
@@ -29,10 +41,11 @@ pub struct Draft<'a> {
     pub(super) scope: Option<String>,
     pub(super) since: Option<Moment>,
     pub(super) evidence: Vec<Evidence>,
-    pub(super) next: Vec<String>,
+    pub(super) next: Vec<Command>,
     pub(super) caused_by: Vec<Edge>,
     pub(super) as_effect: Option<Sentence>,
-    pub(super) is_symptom: bool,
+    pub(super) standing: Standing,
+    pub(super) period: Option<RangeInclusive<Time>>,
     pub(super) is_incident: bool,
 }
 
@@ -52,7 +65,8 @@ impl<'a> Draft<'a> {
             next: Vec::new(),
             caused_by: Vec::new(),
             as_effect: None,
-            is_symptom: false,
+            standing: Standing::Cause,
+            period: None,
             is_incident: false,
         }
     }
@@ -97,8 +111,8 @@ impl<'a> Draft<'a> {
         self
     }
 
-    /// Commands to run. One that could not be made safe is `None`.
-    pub fn next(mut self, commands: impl IntoIterator<Item = Option<String>>) -> Self {
+    /// Commands to run, unless the dump holds their output. One that could not be made safe is `None`.
+    pub fn next(mut self, commands: impl IntoIterator<Item = Option<Command>>) -> Self {
         self.next.extend(commands.into_iter().flatten());
         self
     }
@@ -116,13 +130,31 @@ impl<'a> Draft<'a> {
     }
 
     /// What a finding on the same subject says of the draft, once that is folded into it.
-    pub fn as_effect(self, sentence: Option<String>) -> Self {
+    pub fn told_as_effect(self, sentence: Option<String>) -> Self {
         Self { as_effect: sentence.map(Into::into), ..self }
     }
 
     /// Ranks it with the symptoms, though its rule finds roots.
     pub fn symptom(self) -> Self {
-        Self { is_symptom: true, ..self }
+        Self { standing: Standing::Symptom, ..self }
+    }
+
+    /// Ranks it below the findings that tell why.
+    pub fn vague(self) -> Self {
+        Self { standing: Standing::Vague, ..self }
+    }
+
+    /// Makes it a mere note, where there is a sentence that says why it needs nobody.
+    pub fn excused(self, excuse: Option<impl Into<Sentence>>) -> Self {
+        match excuse {
+            Some(excuse) if self.trouble.is_active() => self.details([excuse]).severity(Severity::Info),
+            _ => self,
+        }
+    }
+
+    /// It takes in whatever began and ended within this time, and is no finding without that.
+    pub fn gathers(self, period: RangeInclusive<Time>) -> Self {
+        Self { period: Some(period), ..self }
     }
 
     /// It hit many unrelated things at once, and its headline counts them.

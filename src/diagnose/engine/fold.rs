@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compose::Composed;
 use super::draft::Edge;
+use crate::diagnose::evidence::Evidence;
 use crate::diagnose::finding::{Consequence, Severity};
 use crate::diagnose::rule::Role;
 use crate::diagnose::signs::SignId;
@@ -31,9 +32,11 @@ pub fn fold(mut all: Vec<Composed>) -> Vec<Composed> {
         let root = forest.root(number);
         if root != number
             && let Some(effect) = slots[number].take()
-            && let Some(root) = &mut slots[root]
+            && let Some(cause) = &mut slots[root]
         {
-            absorb(root, effect);
+            let faults = explainers.by_object.get(&effect.finding.subject);
+            let has_spread = faults.is_none_or(|faults| faults.binary_search(&root).is_err());
+            absorb(cause, effect, has_spread);
         }
     }
     slots.into_iter().flatten().collect()
@@ -83,15 +86,18 @@ impl Explainers {
     }
 
     fn along_edges_of<'s>(&'s self, composed: &'s Composed, all: &'s [Composed]) -> impl Iterator<Item = usize> + 's {
-        let role = composed.finding.rule.role;
-        let causes = composed.caused_by.iter().flat_map(|edge| match edge {
-            Edge::Object(object) => self.by_object.get(object).map_or(&[][..], Vec::as_slice),
-            Edge::Sign(sign) => self.by_own_sign.get(sign).map_or(&[][..], std::slice::from_ref),
+        let causes = composed.caused_by.iter().flat_map(move |edge| {
+            let (causes, is_on_itself) = match edge {
+                Edge::Object(object) => (self.by_object.get(object).map(Vec::as_slice), *object == composed.troubled),
+                Edge::Sign(sign) => (self.by_own_sign.get(sign).map(std::slice::from_ref), true),
+            };
+            // Of two findings on one object, a symptom does not explain a root.
+            let may_explain =
+                move |cause: &usize| !is_on_itself || all[*cause].finding.rule.role <= composed.finding.rule.role;
+            causes.unwrap_or_default().iter().copied().filter(may_explain)
         });
-        // What is over explains nothing that is not, and a symptom explains no root.
-        causes.copied().filter(move |cause| {
-            (all[*cause].is_harmful || !composed.is_harmful) && all[*cause].finding.rule.role <= role
-        })
+        // What is over explains nothing that is not, and what lasts need not have caused what is over.
+        causes.filter(move |cause| all[*cause].is_harmful == composed.is_harmful)
     }
 
     fn explains(&self, object: ObjectId, other_than: usize) -> bool {
@@ -139,7 +145,7 @@ fn hand_out_events(all: &mut [Composed]) {
     }
 }
 
-fn absorb(root: &mut Composed, effect: Composed) {
+fn absorb(root: &mut Composed, effect: Composed, has_spread: bool) {
     let mut folded = effect.finding;
     root.finding.events.append(&mut folded.events);
     if effect.is_harmful != root.is_harmful {
@@ -148,10 +154,19 @@ fn absorb(root: &mut Composed, effect: Composed) {
     root.finding.affected.append(&mut folded.affected);
     if folded.subject == root.finding.subject {
         root.effect_sentences.extend(effect.as_effect);
+    } else if effect.is_harmful {
+        // The line in which a client complains is what joins the two.
+        root.finding
+            .evidence
+            .extend(folded.evidence.into_iter().find(|evidence| matches!(evidence, Evidence::LogLine { .. })));
+    }
+    if effect.is_harmful {
+        root.finding.severity = root.finding.severity.min(folded.severity);
     }
     root.finding.consequences.push(Consequence {
         rule: folded.rule,
         subject: folded.subject,
         headline: folded.headline,
+        has_spread,
     });
 }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::compose::Composed;
 use crate::diagnose::evidence::Evidence;
@@ -29,9 +29,7 @@ pub fn merge(all: Vec<Composed>) -> Vec<Composed> {
             }
         }
     }
-    for composed in &mut merged {
-        remove_repeats(&mut composed.finding);
-    }
+
     merged
 }
 
@@ -50,6 +48,8 @@ fn join(kept: &mut Composed, mut other: Composed) {
         return;
     }
     kept.effect_sentences.append(&mut other.effect_sentences);
+    kept.other_subjects.push(other.finding.subject);
+    kept.other_subjects.append(&mut other.other_subjects);
     let (kept, mut other) = (&mut kept.finding, other.finding);
     kept.severity = kept.severity.min(other.severity);
     kept.since = kept.since.into_iter().chain(other.since).min();
@@ -59,11 +59,4 @@ fn join(kept: &mut Composed, mut other: Composed) {
     if kept.evidence.len() < MOST_EVIDENCE {
         kept.evidence.extend(other.evidence.into_iter().next());
     }
-}
-
-fn remove_repeats(finding: &mut Finding) {
-    let mut objects = FxHashSet::default();
-    finding.affected.retain(|object| objects.insert(*object));
-    let mut consequences = FxHashSet::from_iter([(finding.rule.name, finding.subject)]);
-    finding.consequences.retain(|consequence| consequences.insert((consequence.rule.name, consequence.subject)));
 }

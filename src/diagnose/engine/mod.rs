@@ -5,10 +5,13 @@ mod case;
 mod compose;
 mod draft;
 mod ending;
+mod facts;
 mod fold;
+mod gather;
 mod harm;
 mod merge;
 mod reach;
+mod steps;
 mod trouble;
 
 use std::cmp::Reverse;
@@ -19,17 +22,17 @@ pub use trouble::Trouble;
 
 use self::compose::Composed;
 use super::finding::{Finding, Severity};
-use super::outcome::Succession;
+
 use super::rule::Rule;
-use super::signs::{Sign, Signs};
+use super::signs::Sign;
 use crate::link::Dump;
 
 /// Best first.
 pub fn diagnose_with(dump: &Dump, rules: &[&'static Rule]) -> Vec<Finding> {
     let mut rules = rules.to_vec();
     rules.sort_by_key(|rule| (rule.role, rule.name));
-    let succession = Succession::default();
-    let signs = Signs::gather(dump, &succession);
+    let facts = facts::Facts::new(dump);
+    let signs = &facts.signs;
     let owners: Vec<Option<usize>> = signs.all().iter().map(|sign| best_rule(&rules, sign)).collect();
     let mut won = vec![Vec::new(); rules.len()];
     for (sign, owner) in signs.all().iter().zip(&owners) {
@@ -40,14 +43,15 @@ pub fn diagnose_with(dump: &Dump, rules: &[&'static Rule]) -> Vec<Finding> {
     let mut harm = harm::Harm::new(dump);
     let mut composed = Vec::new();
     for (number, (rule, won)) in rules.iter().zip(won).enumerate() {
-        for draft in (rule.check)(&Case::new(dump, &signs, won, &succession)) {
+        for draft in (rule.check)(&Case::new(dump, &facts, won)) {
             let is_own = |sign: &Sign| owners[sign.id.0] == Some(number);
             composed.push(Composed::new(rule, draft, &is_own, &mut harm));
         }
     }
-    let mut merged = merge::merge(fold::fold(composed));
-    reach::describe(dump, &mut merged);
-    rank(dump, merged)
+    let roots = gather::by_period(dump, fold::fold(composed));
+    let mut findings = gather::by_cause(dump, merge::merge(roots));
+    reach::describe(dump, &mut findings);
+    rank(dump, findings)
 }
 
 /// Of two that fit equally well, the first wins.
@@ -59,7 +63,7 @@ fn best_rule(rules: &[&Rule], sign: &Sign) -> Option<usize> {
 fn rank(dump: &Dump, mut composed: Vec<Composed>) -> Vec<Finding> {
     composed.sort_by_cached_key(|composed| {
         let finding = &composed.finding;
-        let weight = (finding.state, finding.severity == Severity::Info, composed.is_symptom, finding.severity);
+        let weight = (finding.state, finding.severity == Severity::Info, composed.standing, finding.severity);
         (weight, Reverse(finding.affected.len()), dump.reference(&dump[finding.subject]), finding.rule.name)
     });
     composed.into_iter().map(|composed| composed.finding).collect()

@@ -1,21 +1,27 @@
 //! How far a finding reaches: what its pods share, and what their failure takes down.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compose::Composed;
 use crate::diagnose::evidence::Evidence;
 use crate::diagnose::finding::{Finding, State};
 use crate::kinds::{self, KindId};
-use crate::link::{Dump, Object, ObjectId};
+use crate::link::{Dump, Object, ObjectId, Relation};
 use crate::model::health::Health;
 use crate::model::words;
+
+/// Evidence is a sample. The finding lists all its objects, and each of those all its events.
+const MOST_EVIDENCE: usize = 24;
 
 /// Completes each finding, once all that follows from it is known.
 pub fn describe(dump: &Dump, all: &mut [Composed]) {
     let mut healthy_nodes = FxHashMap::default();
     for composed in all {
         let finding = &mut composed.finding;
+        remove_repeats(finding);
         finding.evidence.retain(|evidence| evidence.origin(dump).is_some());
+        finding.evidence.truncate(MOST_EVIDENCE);
         if finding.evidence.is_empty() {
             let mut objects = [finding.subject].into_iter().chain(finding.affected.iter().copied()).map(|id| &dump[id]);
             let stated = objects.find(|object| dump.origin(object).is_some());
@@ -26,6 +32,7 @@ pub fn describe(dump: &Dump, all: &mut [Composed]) {
         finding.chain = chain(dump, finding);
         let mut pods = affected(dump, finding, kinds::POD);
         pods.extend(Some(&dump[finding.subject]).filter(|subject| subject.is(kinds::POD)));
+        finding.details.extend(same_elsewhere(dump, finding, &composed.other_subjects).map(Into::into));
         if pods.len() > 1 && !finding.is_incident {
             let verb = if finding.health().is_bad() { "are" } else { "were" };
             finding.details.push(format!("{} {verb} affected", words::count(pods.len(), "pod")).into());
@@ -33,9 +40,37 @@ pub fn describe(dump: &Dump, all: &mut [Composed]) {
         if finding.state == State::Active {
             finding.details.extend(shared_node(dump, finding, &pods, &mut healthy_nodes).map(Into::into));
             finding.details.append(&mut composed.effect_sentences);
+            finding.details.extend(taken_down(dump, finding).map(Into::into));
             finding.details.extend(emptied_services(dump, finding).map(Into::into));
         }
     }
+}
+
+fn remove_repeats(finding: &mut Finding) {
+    let mut objects = FxHashSet::default();
+    finding.affected.retain(|object| objects.insert(*object));
+    let mut consequences = FxHashSet::from_iter([(finding.rule.name, finding.subject)]);
+    finding.consequences.retain(|consequence| consequences.insert((consequence.rule.name, consequence.subject)));
+}
+
+/// Pods are counted, and need no list.
+fn same_elsewhere(dump: &Dump, finding: &Finding, subjects: &[ObjectId]) -> Option<String> {
+    let others = subjects.iter().unique().filter(|id| **id != finding.subject).map(|id| &dump[*id]);
+    let names = words::list(others.filter(|other| !other.is(kinds::POD)).map(Object::mention));
+    let verb = if finding.state == State::Active { "holds" } else { "held" };
+    (!names.is_empty()).then(|| format!("The same {verb} for {names}"))
+}
+
+/// The subjects of its consequences, where the fault has spread beyond the objects that its own words name.
+fn taken_down(dump: &Dump, finding: &Finding) -> Option<String> {
+    let others = finding
+        .consequences
+        .iter()
+        .filter(|consequence| consequence.has_spread)
+        .map(|consequence| &dump[consequence.subject]);
+    let names =
+        words::list(others.filter(|other| !other.is(kinds::SERVICE)).unique_by(|other| other.id).map(Object::mention));
+    (!names.is_empty()).then(|| format!("It spreads to {names}"))
 }
 
 /// Apart from the subject.
@@ -68,7 +103,8 @@ fn shared_node(
 }
 
 fn emptied_services(dump: &Dump, finding: &Finding) -> Option<String> {
-    let services = affected(dump, finding, kinds::SERVICE);
+    let mut services = affected(dump, finding, kinds::SERVICE);
+    services.retain(|service| service.linked(Relation::Selects).all(|pod| dump[pod].health != Health::Healthy));
     let noun = match services.len() {
         0 => return None,
         1 => "Service",

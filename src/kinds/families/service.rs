@@ -35,6 +35,7 @@ const SERVICE: Description = Description {
             field("IP", "spec.clusterIP", TEXT),
             field("External Name", "spec.externalName", TEXT),
             field("LoadBalancer Ingress", "^.externalIP", TEXT),
+            field("External IPs", "spec.externalIPs", |entry| entry.value.split(',').collect()),
             field("Session Affinity", "spec.sessionAffinity", TEXT),
             field("Endpoints", "^.endpoints", TEXT),
         ],

@@ -20,6 +20,9 @@ pub fn write_whole(finding: &Finding, out: &mut Writer) {
         out.item(&format!("Affected: {}", listed(names)));
     }
     write_evidence(finding, out);
+    for answer in &finding.answers {
+        out.item(&format!("See: {} ({})", out.words(&answer.text), out.code(&answer.file)));
+    }
     for command in &finding.next {
         out.item(&format!("Next: {}", out.code(command)));
     }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::canvas::{Canvas, Column};
 use super::routes::unreached_services;
 use crate::api::view::{Map, MapEdge};
+use crate::diagnose::Witness;
 use crate::kinds;
 use crate::link::{Object, ObjectId, Relation};
 use crate::model::health::Health;
@@ -21,7 +22,7 @@ pub struct Drawing<'a> {
 }
 
 fn edge(from: usize, phrase: &str, to: usize) -> MapEdge {
-    MapEdge { from, to, phrase: phrase.into(), broken: false, inferred: false }
+    MapEdge { from, to, phrase: phrase.into(), broken: false, inferred: false, is_dependency: false }
 }
 
 impl<'a> Drawing<'a> {
@@ -77,6 +78,22 @@ impl<'a> Drawing<'a> {
         let why = if pods.is_empty() { "no pod matches" } else { "not drawn" };
         self.canvas.label(to, words::count(pods.len(), "pod"), why);
         self.canvas.join(MapEdge { broken, ..edge(from, "selects", to) });
+    }
+
+    /// Where what a drawn client needs is not drawn, that gets a band of its own.
+    pub fn dependency(&mut self, client: &Object, phrase: &str, needed: &Object, witness: Witness) {
+        let Some(from) = self.canvas.position_of(client) else { return };
+        if !self.has(needed) {
+            self.canvas.start_band();
+        }
+        let column = match needed.kind.id() {
+            kinds::SERVICE => Column::Services,
+            kinds::NODE => Column::Nodes,
+            _ if needed.kind.is_workload() => Column::Workloads,
+            _ => Column::Configuration,
+        };
+        let Some(to) = self.canvas.place(self.analysis, needed, column) else { return };
+        self.canvas.join(MapEdge { broken: witness == Witness::Log, is_dependency: true, ..edge(from, phrase, to) });
     }
 
     fn draw_services_of(&mut self, pod: &Object, to: usize) {

@@ -2,6 +2,7 @@
 //! names, so a box keeps its place whatever its health.
 
 mod canvas;
+mod dependencies;
 mod drawing;
 mod routes;
 
@@ -42,7 +43,11 @@ pub fn map(analysis: &Analysis, scope: &Scope, centre: &str) -> Map {
     };
     let centre = analysis.object(item);
     let only_on = centre.is(kinds::NODE).then_some(centre.id);
-    let map = draw(analysis, &around(&analysis.dump, centre), only_on, &filter.hint);
+    let mut members = around(&analysis.dump, centre);
+    if runs_pods(centre) || centre.is(kinds::SERVICE) {
+        members = dependencies::with_neighbours(analysis, members);
+    }
+    let map = draw(analysis, &members, only_on, &filter.hint);
     Map { title: format!("Around {}", centre.title()), ..map }
 }
 
@@ -106,6 +111,8 @@ fn draw(analysis: &Analysis, members: &[&Object], only_on: Option<ObjectId>, hin
     for service in services.iter().take(MOST_BANDS) {
         drawing.service_band(service);
     }
+
+    dependencies::draw(analysis, &mut drawing);
 
     let (map, crowded_out) = drawing.finish();
     let notes = [hint.to_owned(), left_out(workloads.len(), services.len(), crowded_out)];

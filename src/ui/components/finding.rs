@@ -8,7 +8,9 @@ use super::times::time_in_sentence;
 use crate::api::route::ScreenName;
 use crate::api::view::{FindingView, Place, When};
 use crate::model::health::Health;
+use crate::model::sentence::Sentence;
 use crate::model::time::{MINUTE, SECOND, Time};
+use crate::model::words;
 use crate::ui::app::{Dialog, Document, app, open_dialog};
 
 /// How much "Minute before" shows of what came after, so that the moment itself is not at the very edge.
@@ -51,11 +53,15 @@ pub fn finding_card(mut finding: FindingView, look: Look) -> AnyView {
     .into_any()
 }
 
-fn prose(finding: &FindingView) -> String {
+fn written(sentence: &Sentence, finding: &FindingView) -> String {
     let capture = finding.broke.map(|when| when.at + when.ago);
+    sentence.written(|at| time_in_sentence(at, capture))
+}
+
+fn prose(finding: &FindingView) -> String {
     let mut prose = String::new();
     for sentence in std::iter::once(&finding.headline).chain(&finding.details) {
-        prose += &sentence.written(|at| time_in_sentence(at, capture));
+        prose += &written(sentence, finding);
         prose += ". ";
     }
     prose
@@ -112,7 +118,9 @@ fn grounds(finding: &FindingView) -> AnyView {
     let commands = finding.next.iter().map(|next| command(None, next.clone())).collect_view();
     view! {
         <ul class="evidence">{evidence}</ul>
+        {(!finding.consequences.is_empty()).then(|| consequences(finding))}
         {(!finding.affected.is_empty()).then(|| affected(finding))}
+        {answers(finding)}
         {(!finding.next.is_empty()).then(|| view! { <ul class="commands">{commands}</ul> })}
     }
     .into_any()
@@ -122,14 +130,49 @@ fn evidence(text: String, place: Place) -> AnyView {
     let file_name = place.title.rsplit('/').next().unwrap_or_default().to_owned();
     view! {
         <li>
-            <button type="button" class="link" on:click=move |_| app().router.open_text(&place)>
-                {text}
-            </button>
+            {text_link(text, place)}
             " "
             <span class="quiet">{file_name}</span>
         </li>
     }
     .into_any()
+}
+
+fn text_link(text: String, place: Place) -> AnyView {
+    view! {
+        <button type="button" class="link" on:click=move |_| app().router.open_text(&place)>
+            {text}
+        </button>
+    }
+    .into_any()
+}
+
+fn consequences(finding: &FindingView) -> AnyView {
+    let mut items = Vec::new();
+    for (subject, headline) in &finding.consequences {
+        let headline = written(headline, finding).into_any();
+        items.push(match &subject.link {
+            Some(key) => link(key.clone(), headline),
+            None => headline,
+        });
+    }
+    let unlisted = finding.consequence_count - items.len();
+    if unlisted > 0 {
+        items.push(format!("and {unlisted} more, which the JSON report lists").into_any());
+    }
+    view! {
+        <details class="consequences" open=finding.active>
+            <summary>{format!("It takes in {}", words::count(finding.consequence_count, "finding"))}</summary>
+            <ul>{items.into_iter().map(|item| view! { <li>{item}</li> }).collect_view()}</ul>
+        </details>
+    }
+    .into_any()
+}
+
+fn answers(finding: &FindingView) -> Option<AnyView> {
+    let logs = finding.next_logs.iter().map(|(text, place)| text_link(text.clone(), place.clone()));
+    let links: Vec<AnyView> = logs.chain(finding.next_objects.iter().cloned().map(cell)).collect();
+    (!links.is_empty()).then(|| view! { <p class="answers">"Open next:" {links}</p> }.into_any())
 }
 
 fn affected(finding: &FindingView) -> AnyView {

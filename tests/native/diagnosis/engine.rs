@@ -72,7 +72,7 @@ fn a_misspelt_selector_is_found_behind_thousands_of_pods() {
         .map(|(name, app)| object("Service", name, json!({ "spec": { "selector": { "app": app } } })));
     let others = [running_pod("zz-1", "worker"), object("Endpoints", "jobs", json!({}))];
     let report = read(list(crowd.chain(services).chain(others)));
-    assert_eq!(column(&report["findings"], "severity"), ["critical"]);
+    assert_eq!(column(&report["findings"], "severity"), ["warning"]);
     assert!(text(&report["findings"][0]["summary"]).contains("Pod zz-1 has app=worker"));
 }
 

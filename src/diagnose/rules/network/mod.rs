@@ -6,6 +6,8 @@ family! {
     service_selector,
     service_port,
     service_no_backends,
+    load_balancer_pending,
+    dependency_failing,
     route_backend,
     unknown_address,
 }

@@ -61,6 +61,7 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         let draft = Draft::new(trouble, headline)
             .details(detail)
             .cause(is_exhausted.then_some(ADDRESS_EXHAUSTED))
+            .caused_by(case.providers.network_plugins(pod.node()).filter(|_| !is_exhausted))
             .subject(blamed_node.unwrap_or(dump.workload(pod)));
         drafts.push(draft.next([command::describe(pod), node.and_then(command::describe)]));
     }

@@ -16,7 +16,13 @@ const SCALED_TO_ZERO: Cause = Cause::new("scaled-to-zero", "the workload that it
 
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let templates = Templates::new(case.dump);
-    selecting_services(case.dump).filter_map(|service| of_service(case.dump, service, &templates)).collect()
+    let mut drafts = Vec::new();
+    for service in selecting_services(case.dump) {
+        if let Some(draft) = of_service(case.dump, service, &templates) {
+            drafts.push(draft.excused(case.operators.vouch_for(case.dump, service)));
+        }
+    }
+    drafts
 }
 
 fn of_service<'a>(dump: &'a Dump, service: &'a Object, templates: &Templates<'a>) -> Option<Draft<'a>> {

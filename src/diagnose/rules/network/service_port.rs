@@ -6,7 +6,7 @@ use crate::link::{PortFit, port_fit};
 pub const RULE: Rule = Rule {
     name: "service-port",
     explanation: "A service's target port does not fit the pods that it selects. A number that no container declares \
-        is legal, so it is `info` unless the pod declares another port that no service reaches.",
+        is legal, so it is no finding unless the pod declares another port that no service reaches.",
     causes: &[NUMBER, NAME, PROTOCOL],
     role: Role::Root,
     claims: no_signs,
@@ -32,7 +32,9 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         }
         let pair = Pair { dump, service, pod, misfits: misfits.len(), unreached: unreached_ports(dump, pod) };
         for port in misfits {
-            drafts.extend(pair.judge(port).map(|fault| pair.draft(port, fault)));
+            drafts.extend(
+                pair.judge(port).map(|fault| pair.draft(port, fault).excused(case.operators.vouch_for(dump, service))),
+            );
         }
     }
     drafts
@@ -133,8 +135,7 @@ impl<'a> Pair<'a> {
         }
         // Where several ports are undeclared, the pod simply does not declare its ports.
         if self.misfits > 1 || self.unreached.is_empty() {
-            let why = "which no container declares; that works only if the process listens there".into();
-            return Some(Fault { cause: NUMBER, severity: Severity::Info, why });
+            return None;
         }
         let why = format!(
             "which is likely wrong: its pods serve on {}",

@@ -1,4 +1,4 @@
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 
 use rustc_hash::FxHashMap;
 
@@ -9,8 +9,8 @@ use crate::diagnose::spelling::{Spellings, near_miss};
 pub const RULE: Rule = Rule {
     name: "service-selector",
     explanation: "A service's selector matches no pod in a complete list of its namespace, and no workload's template \
-        either. The pod whose labels come nearest is named. With neither such a pod nor a route that needs the \
-        service, it is `info`.",
+        either. The pod whose labels come nearest is named. It is critical only where something is seen to use \
+        the service, and `info` with neither a user nor such a pod, or where its operator reports health.",
     causes: &[],
     role: Role::Root,
     claims: no_signs,
@@ -21,24 +21,34 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
     let templates = Templates::new(dump);
     let mut neighbours = None;
+    let used = LazyCell::new(|| case.used_services());
     let mut drafts = Vec::new();
     for service in selecting_services(dump) {
         if dump.selected(service).is_some_and(|pods| pods.is_empty()) && templates.behind(service).is_none() {
             let meant = neighbours.get_or_insert_with(|| Neighbours::new(dump)).meant_by(service);
-            drafts.push(draft(dump, service, meant));
+            let is_exposed = service.linked_from(Relation::RoutesTo).next().is_some()
+                || matches!(service.at("spec.type").text(), "LoadBalancer" | "NodePort");
+            let demand = if is_exposed || used.contains(&service.id) { Demand::Seen } else { Demand::Unseen };
+            drafts.push(draft(dump, service, meant, demand).excused(case.operators.vouch_for(dump, service)));
         }
     }
     drafts
 }
 
-fn draft<'a>(dump: &Dump, service: &'a Object, meant: Option<NearPod<'a>>) -> Draft<'a> {
+/// Whether a route, an outside address or a client needs a service.
+#[derive(Clone, Copy)]
+enum Demand {
+    Seen,
+    Unseen,
+}
+
+fn draft<'a>(dump: &Dump, service: &'a Object, meant: Option<NearPod<'a>>, demand: Demand) -> Draft<'a> {
     let selector = service.at("spec.selector");
     let labels = selector.pairs().join(",");
     let certainty = Certainty::stated_if(dump.backends(service).is_some());
-    let is_routed_to = service.linked_from(Relation::RoutesTo).next().is_some();
-    let severity = match meant {
-        Some(_) if certainty == Certainty::Stated => Severity::Critical,
-        None if !is_routed_to => Severity::Info,
+    let severity = match (demand, &meant) {
+        (Demand::Seen, Some(_)) if certainty == Certainty::Stated => Severity::Critical,
+        (Demand::Unseen, None) => Severity::Info,
         _ => Severity::Warning,
     };
     let headline = format!("{} {}reaches no pod: none has the labels {labels}", service.title(), certainty.hedge());

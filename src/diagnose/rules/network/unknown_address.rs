@@ -1,5 +1,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::diagnose::addresses::{holds_address, hosts};
+use crate::diagnose::complaints::Failure;
 use crate::diagnose::rules::prelude::*;
 use crate::diagnose::spelling::ObjectNames;
 
@@ -13,10 +15,6 @@ pub const RULE: Rule = Rule {
     claims: no_signs,
     check,
 };
-
-/// How the names of variables that hold an address end.
-const ADDRESS_NAMES: [&str; 9] =
-    ["HOST", "HOSTNAME", "ADDR", "ADDRESS", "SERVER", "ENDPOINT", "URL", "BROKER", "BROKERS"];
 
 /// How the schemes start after which a host name follows. After any other, such as `kubernetes`, `s3` or `unix`, comes
 /// something else.
@@ -55,8 +53,7 @@ struct Address<'a> {
 }
 
 fn address<'a>(variable: &'a str, value: &'a str) -> Option<Address<'a>> {
-    let is_named_so = ADDRESS_NAMES.iter().any(|ending| variable.to_ascii_uppercase().ends_with(ending));
-    if !is_named_so && !value.contains("://") && !value.contains(".svc") {
+    if !holds_address(variable) && !value.contains("://") && !value.contains(".svc") {
         return None;
     }
     let [scheme, host, port] =
@@ -94,13 +91,65 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         if !checked.insert(template) {
             continue;
         }
-        let addresses = dump.environment(pod).into_iter().filter_map(|(variable, value)| address(variable, value));
+        let addresses = dump
+            .environment(pod)
+            .into_iter()
+            .filter_map(|(variable, value)| address(variable, value))
+            .chain(awaited(case, pod));
         let faults = addresses.filter_map(|address| Some((services.fault(pod, &address)?, address)));
         if let Some((fault, address)) = faults.min_by_key(|(fault, _)| fault.severity) {
-            drafts.push(draft(dump, pod, &address, &fault));
+            drafts.push(with_symptoms(case, pod, &address, draft(dump, pod, &address, &fault)));
         }
     }
     drafts
+}
+
+/// The hosts in the command of an init container that has not finished: those that its log cannot resolve, and those
+/// that it asks a tool about.
+fn awaited<'a>(case: &Case<'a>, pod: &'a Object) -> Vec<Address<'a>> {
+    let waiting =
+        Container::all(pod.root()).filter(|container| container.init && container.status.at("state.running").exists());
+    let mut addresses = Vec::new();
+    for container in waiting.filter(|container| !container.is_sidecar() && pod.health.is_bad()) {
+        for script in container.spec.each("command").chain(container.spec.each("args")).map(Value::text) {
+            let asked = pattern!(
+                r"\b(?:nc(?: -\w+(?: \d+)?)*|nslookup|getent hosts|ping(?: -\w+(?: \d+)?)*|pg_isready -h|redis-cli -h) ([a-z][a-z0-9.-]*)"
+            );
+            let asked = groups(asked, script).map(|[host]| host);
+            let is_awaited = |host: &&str| Some(*host) == asked || unresolved(case, pod, host).is_some();
+            let names = hosts(script).map(|host| host.name).filter(is_awaited);
+            addresses.extend(names.map(|host| Address { variable: "an init container", host, port: "" }));
+        }
+    }
+    addresses
+}
+
+/// The line in which a pod's log says that it cannot resolve a host.
+fn unresolved<'a>(case: &Case<'a>, pod: &Object, host: &str) -> Option<&'a Evidence> {
+    let mut complaints =
+        case.complaints(pod).iter().filter(|complaint| complaint.failure == Some(Failure::NameUnknown));
+    let names_it =
+        |text: &str| hosts(text).any(|named| named.name == host && (named.is_marked || text.ends_with(host)));
+    complaints.find(|complaint| names_it(&complaint.text)).map(|complaint| &complaint.evidence)
+}
+
+/// A pod that waits for the host is part of this finding. One that dies for it has a finding that tells more.
+fn with_symptoms<'a>(case: &Case<'a>, pod: &'a Object, address: &Address, draft: Draft<'a>) -> Draft<'a> {
+    let in_log = unresolved(case, pod, address.host);
+    let is_awaited = awaited(case, pod).iter().any(|awaited| awaited.host == address.host);
+    if in_log.is_none() && !is_awaited {
+        return draft;
+    }
+    let draft = draft.evidence(in_log.cloned());
+    let mut deaths = case.signs(pod).iter().filter(|sign| sign.is_death() && sign.outcome.is_active()).peekable();
+    if deaths.peek().is_some() {
+        return draft.follows(deaths);
+    }
+    let dump = case.dump;
+    let replicas = pod.owner().map_or(vec![pod], |owner| dump.pods_of(&dump[owner]));
+    draft
+        .victims(replicas.into_iter().filter(|pod| pod.health.is_bad() && !pod.former).map(|pod| case.symptoms(pod)))
+        .severity(None)
 }
 
 fn draft<'a>(dump: &'a Dump, pod: &'a Object, address: &Address, fault: &Fault) -> Draft<'a> {

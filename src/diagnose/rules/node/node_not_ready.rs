@@ -50,10 +50,14 @@ fn of_node<'a>(case: &Case<'a>, node: &'a Object) -> Option<Draft<'a>> {
             return None;
         }
     }
+    let blames_plugin = kubelet_words(node).is_some_and(|(_, cause, _)| *cause == NETWORK);
+    let plugins: Vec<&Object> = case.providers.network_plugins(Some(node.id)).filter(|_| blames_plugin).collect();
     let mut trouble = own.unwrap_or(Trouble::seen(node)).with_outcome(outcome);
     if outcome.is_active() {
         case.add_effects(&mut trouble, |_| true);
-        for pod in pods.into_iter().filter(|pod| should_run(dump, pod)) {
+        for pod in
+            pods.into_iter().filter(|pod| should_run(dump, pod) && plugins.iter().all(|plugin| plugin.id != pod.id))
+        {
             lost.push(case.select(pod, follows_from_lost_node).unwrap_or(Trouble::seen(pod)));
         }
     }
@@ -62,7 +66,7 @@ fn of_node<'a>(case: &Case<'a>, node: &'a Object) -> Option<Draft<'a>> {
         command::kubectl("", "get pods -A -o wide --field-selector spec.nodeName={}", &[&node.name]),
     ];
     let victims = lost.into_iter().map(|pod| pod.with_outcome(outcome));
-    Some(draft(trouble).victims(victims).severity(Severity::Critical).next(next))
+    Some(draft(trouble).victims(victims).severity(Severity::Critical).caused_by(plugins).next(next))
 }
 
 /// `None` where nothing says that the node was ever lost.
@@ -92,6 +96,11 @@ fn follows_from_lost_node(sign: &Sign) -> bool {
         || sign.is(&["NetworkNotReady", "FailedCreatePodSandBox", "FailedKillPod", "Unknown"])
 }
 
+fn kubelet_words(node: &Object) -> Option<&'static (&'static [&'static str], Cause, &'static str)> {
+    let message = node.root().condition("Ready").text_at("message").to_ascii_lowercase();
+    KUBELET_WORDS.iter().find(|(phrases, ..)| contains_any(&message, phrases))
+}
+
 fn draft(trouble: Trouble) -> Draft {
     let node = trouble.object;
     let is_deduced = node.is_inferred() && trouble.signs.is_empty();
@@ -106,8 +115,7 @@ fn draft(trouble: Trouble) -> Draft {
         headline = headline.text(" since ").time(since);
     }
     let (status, message) = (ready.text_at("status"), ready.text_at("message"));
-    let known = KUBELET_WORDS.iter().find(|(phrases, ..)| contains_any(&message.to_ascii_lowercase(), phrases));
-    let draft = match known {
+    let draft = match kubelet_words(node) {
         _ if status == "Unknown" => {
             Draft::new(trouble, headline.text(": its kubelet stopped posting its status")).cause(KUBELET)
         }

@@ -30,10 +30,19 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         let mut trouble = Trouble::seen(object);
         case.add_effects(&mut trouble, |sign| !sign.is_memory_or_disk_pressure() && sign.reason != "NodeNotReady");
         let state = format!("{}={}", condition.text_at("type"), condition.text_at("status"));
+        let scope = format!(
+            "{} {} {state} {}",
+            object.kind.name,
+            object.namespace,
+            condition.get("message").or(condition.get("reason")).text()
+        );
+        let is_alike = condition.get("message").non_empty().is_some();
         let reason = wording::in_brackets(condition.get("reason").non_empty());
         let draft = Draft::new(trouble, format!("{} reports {state}{reason}", object.title()))
             .details(quoted(condition.text_at("message")))
             .subject(object)
+            .scope(is_alike.then_some(scope))
+            .excused(case.operators.vouch_for(dump, object))
             .since(condition.get("lastTransitionTime").time().map(Moment::exact))
             .evidence([Evidence::field(object, condition.get("reason").or(condition.get("status")), state)])
             .caused_by([object])

@@ -3,7 +3,9 @@
 family! {
     "Platform":
     operator_degraded,
+    api_service_unavailable,
     condition_failing,
+    update_churn,
     warning_events,
 }
 

@@ -1,5 +1,6 @@
 use rustc_hash::FxHashMap;
 
+use super::last_words::{self, *};
 use crate::diagnose::excerpt::Excerpt;
 use crate::diagnose::rules::prelude::*;
 use crate::diagnose::signs::acts_as_sidecar;
@@ -8,96 +9,26 @@ use crate::link::ObjectId;
 pub const RULE: Rule = Rule {
     name: "crash-loop",
     explanation: "A container keeps exiting and the kubelet restarts it, for another reason than its memory limit or a \
-        probe. The cause is read from the runtime's message, or from the end of the container's log.",
-    causes: &[INIT_CONTAINER, START_ERROR, PERMISSION_DENIED, PORT_IN_USE, DEPENDENCY_UNREACHABLE, LOGIN_REFUSED],
+        probe. The cause is read from the runtime's message, or from the innermost cause at the end of the container's log.",
+    causes: &[
+        INIT_CONTAINER,
+        START_ERROR,
+        PERMISSION_DENIED,
+        PORT_IN_USE,
+        DEPENDENCY_UNREACHABLE,
+        LOGIN_REFUSED,
+        DNS,
+        TLS,
+        WRONG_PLATFORM,
+        MISSING_FILE,
+        PANIC,
+    ],
     role: Role::Root,
     claims,
     check,
 };
 
 const INIT_CONTAINER: Cause = Cause::new("init-container", "it is an init container, so the pod never starts");
-const START_ERROR: Cause = Cause::new("start-error", "the runtime cannot start the process at all");
-const PERMISSION_DENIED: Cause = Cause::new("permission-denied", "it may not open a file or a port");
-const PORT_IN_USE: Cause = Cause::new("port-in-use", "its port is taken");
-const DEPENDENCY_UNREACHABLE: Cause = Cause::new("dependency-unreachable", "it cannot reach something that it needs");
-const LOGIN_REFUSED: Cause = Cause::new("login-refused", "something that it needs refuses its credentials");
-
-struct LastWords {
-    /// In lower case.
-    phrases: &'static [&'static str],
-    cause: Cause,
-    likely: &'static str,
-}
-
-/// The words of the C library, of language runtimes and of databases. The first that fits wins: a database's "access
-/// denied" is about a login and not about a file.
-const LAST_WORDS: [LastWords; 5] = [
-    LastWords {
-        phrases: &["exec format error", "command not found", "executable file not found"],
-        cause: START_ERROR,
-        likely: "its command cannot be run",
-    },
-    LastWords {
-        phrases: &["address already in use", "eaddrinuse", "address in use"],
-        cause: PORT_IN_USE,
-        likely: "its port is taken",
-    },
-    LastWords {
-        phrases: &[
-            "authentication failed",
-            "access denied for user",
-            "login failed",
-            "invalid password",
-            "wrongpass",
-            "noauth",
-            "access_refused",
-            "login was refused",
-            "invalid credentials",
-            "bad credentials",
-            "unauthorized",
-            "auth failed",
-        ],
-        cause: LOGIN_REFUSED,
-        likely: "its credentials are refused",
-    },
-    LastWords {
-        phrases: &[
-            "permission denied",
-            "operation not permitted",
-            "read-only file system",
-            "eacces",
-            "accessdeniedexception",
-        ],
-        cause: PERMISSION_DENIED,
-        likely: "it lacks a permission",
-    },
-    LastWords {
-        phrases: &[
-            "connection refused",
-            "econnrefused",
-            "no such host",
-            "enotfound",
-            "could not connect",
-            "cannot connect",
-            "can't connect",
-            "unable to connect",
-            "failed to connect",
-            "unknownhost",
-            "name or service not known",
-            "could not resolve",
-            "could not translate host",
-            "name resolution",
-            "no route to host",
-            "i/o timeout",
-            "connection timed out",
-            "host not found",
-            "bad address",
-            "unreachable",
-        ],
-        cause: DEPENDENCY_UNREACHABLE,
-        likely: "it cannot reach something that it needs",
-    },
-];
 
 const START_REASONS: [&str; 3] = ["RunContainerError", "StartError", "ContainerCannotRun"];
 
@@ -148,7 +79,7 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         case.add_effects(&mut trouble, |sign| sign.shows(Lapse::Unready) || sign.reason == "FailedPostStartHook");
         let draft = match start_error(&trouble, &container) {
             Some(message) => cannot_start(dump, trouble, message),
-            None => crashes(dump, trouble),
+            None => crashes(case, trouble),
         };
         let next = [command::logs(pod, &container, Run::Previous), command::describe(pod)];
         drafts.push(draft.details(images.difference(dump, pod, &container)).next(next));
@@ -188,12 +119,16 @@ fn headline(dump: &Dump, trouble: &Trouble, verb: &str) -> String {
 fn cannot_start<'a>(dump: &Dump, trouble: Trouble<'a>, message: &str) -> Draft<'a> {
     let headline = headline(dump, &trouble, trouble.tense("cannot be started", "could not be started"));
     let innermost = message.rsplit("container process").next().unwrap_or("").trim_start_matches([':', ' ']);
-    let cause = cause(&trouble, Some(START_ERROR));
-    Draft::new(trouble, headline).details(quoted(innermost)).cause(cause)
+    let wrong_platform = last_words::read_exactly(message).filter(|reading| reading.cause == WRONG_PLATFORM);
+    let cause = cause(&trouble, Some(wrong_platform.map_or(START_ERROR, |reading| reading.cause)));
+    Draft::new(trouble, headline)
+        .details(quoted(innermost))
+        .details(wrong_platform.map(|reading| format!("Likely {}", reading.likely)))
+        .cause(cause)
 }
 
-fn crashes<'a>(dump: &Dump, trouble: Trouble<'a>) -> Draft<'a> {
-    let container = trouble.container();
+fn crashes<'a>(case: &Case<'a>, trouble: Trouble<'a>) -> Draft<'a> {
+    let (dump, pod, container) = (case.dump, trouble.object, trouble.container());
     let exit_code = container.last_end().get("exitCode").integer();
     let excerpt = Excerpt::of(dump, trouble.object, &container);
     let verb = if exit_code == Some(0) {
@@ -204,7 +139,7 @@ fn crashes<'a>(dump: &Dump, trouble: Trouble<'a>) -> Draft<'a> {
     let headline = headline(dump, &trouble, verb);
     // Nobody needs to be sent for the log of a crash that is over.
     let quote = (trouble.is_active() || excerpt.is_some()).then(|| Excerpt::sentence(excerpt.as_ref()));
-    let known = excerpt.as_ref().and_then(known_words);
+    let known = excerpt.as_ref().and_then(last_words::read);
     let by_exit_code = exit_code.is_some_and(|code| CANNOT_RUN.contains(&code)).then_some(START_ERROR);
     let cause = cause(&trouble, known.map(|words| words.cause).or(by_exit_code));
     let draft = Draft::new(trouble, headline)
@@ -212,13 +147,13 @@ fn crashes<'a>(dump: &Dump, trouble: Trouble<'a>) -> Draft<'a> {
         .details(known.map(|words| format!("Likely {}", words.likely)))
         .cause(cause)
         .evidence(excerpt.and_then(|excerpt| excerpt.evidence));
-    if cause == Some(DEPENDENCY_UNREACHABLE) { draft.symptom() } else { draft }
-}
-
-fn known_words(excerpt: &Excerpt) -> Option<&'static LastWords> {
-    // Rust and Go say this of their own code.
-    let ending = excerpt.ending.replace("unreachable code", "").replace("panic: unreachable", "");
-    LAST_WORDS.iter().find(|words| contains_any(&ending, words.phrases))
+    match known.map(|reading| reading.cause) {
+        Some(DEPENDENCY_UNREACHABLE | DNS) if cause == Some(INIT_CONTAINER) => {
+            draft.caused_by(case.failing_dependencies(pod))
+        }
+        Some(DEPENDENCY_UNREACHABLE | DNS) => draft.symptom().caused_by(case.failing_dependencies(pod)),
+        _ => draft,
+    }
 }
 
 /// For each workload and container name, the images of its healthy pods.

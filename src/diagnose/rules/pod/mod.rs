@@ -1,6 +1,7 @@
 //! A pod's way from being scheduled to being ready, and its containers' deaths.
 
 mod death;
+mod last_words;
 mod probe;
 mod scheduling;
 
@@ -19,6 +20,7 @@ family! {
     liveness_probe,
     readiness_probe,
     readiness_gate,
+    log_errors,
 }
 
 pub(super) use death::Death;

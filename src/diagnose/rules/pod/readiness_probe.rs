@@ -1,4 +1,5 @@
 use super::probe::{self, Effect, Probe, Siblings};
+use crate::diagnose::harmless::Rollouts;
 use crate::diagnose::rules::prelude::*;
 use crate::link::Basis;
 
@@ -14,6 +15,7 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let mut siblings = Siblings::default();
+    let mut rollouts = Rollouts::default();
     let mut drafts = Vec::new();
     for trouble in case.troubles() {
         let (pod, container) = (trouble.object, trouble.container());
@@ -24,7 +26,13 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         // A container that keeps dying fails its probe for that.
         let deaths = case.signs(pod).iter().filter(|sign| sign.is_death() && sign.concerns(&container));
         let draft = probe::draft(case.dump, trouble, Probe::Readiness, Effect::NoTraffic, &mut siblings);
-        drafts.push(draft.follows(deaths).caused_by(is_silent.then_some(pod)));
+        drafts.push(
+            draft
+                .excused(rollouts.excuse(case.dump, pod))
+                .follows(deaths)
+                .caused_by(case.failing_dependencies(pod))
+                .caused_by(is_silent.then_some(pod)),
+        );
     }
     drafts
 }

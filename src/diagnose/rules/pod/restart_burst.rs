@@ -1,5 +1,7 @@
 use rustc_hash::FxHashMap;
 
+use crate::diagnose::excerpt::log_of_death;
+use crate::diagnose::logs::statement;
 use crate::diagnose::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -21,6 +23,26 @@ const SETTLED: Time = 5 * MINUTE;
 const FEW_RESTARTS: i64 = 3;
 const FEW_BACK_OFFS: i64 = 20;
 const SHOWN_DEATHS: usize = 6;
+
+/// In lower case: the words of client-go, controller-runtime and library-go, and of any client.
+const TRIGGERS: [(&[&str], &str); 5] = [
+    (
+        &[
+            "leaderelection lost",
+            "leader election lost",
+            "failed to renew lease",
+            "stopped leading",
+            "lost leadership",
+            "lost lease",
+            "lost leader",
+        ],
+        "a lost leader election, so likely the API server was out of reach",
+    ),
+    (&["etcdserver: "], "an error of etcd"),
+    (&["no such host", ":53: "], "a failed look-up of a name"),
+    (&["no space left on device"], "a full disk"),
+    (&["connection refused", "i/o timeout", "no route to host"], "a failed connection"),
+];
 
 /// A pod that had been working, and when it failed.
 struct Failure<'a> {
@@ -108,6 +130,30 @@ fn victim<'a>(case: &Case<'a>, pod: &'a Object) -> Trouble<'a> {
     trouble
 }
 
+/// The sentence on what the last words of the most victims share, and those words.
+fn shared_trigger(dump: &Dump, burst: &[Failure]) -> Option<(String, Vec<Evidence>)> {
+    let mut witnesses = [const { Vec::new() }; TRIGGERS.len()];
+    for failure in burst {
+        let restarted = Container::all(failure.pod.root()).filter(|container| container.restarts() > 0);
+        let logs: Vec<_> = restarted
+            .chain([Container::default()])
+            .filter_map(|container| log_of_death(dump, failure.pod, &container))
+            .collect();
+        for ((phrases, _), witnesses) in TRIGGERS.iter().zip(&mut witnesses) {
+            witnesses.extend(logs.iter().find_map(|log| {
+                let mut last_words =
+                    log.latest_records().filter(|record| log.before_end(record).is_none_or(|span| span <= WINDOW));
+                Some(log.evidence(last_words.find(|record| contains_any(&statement(record).to_lowercase(), phrases))?))
+            }));
+        }
+    }
+    let most = witnesses.iter().map(Vec::len).max().filter(|most| *most > 1)?;
+    // An earlier trigger tells more, so half as many witnesses will do for it.
+    let ((_, trigger), witnesses) =
+        TRIGGERS.iter().zip(witnesses).find(|(_, witnesses)| witnesses.len() > 1 && witnesses.len() * 2 >= most)?;
+    Some((format!("The logs of {} of them end with {trigger}", witnesses.len()), witnesses))
+}
+
 fn draft<'a>(case: &Case<'a>, burst: &[Failure<'a>], workloads: usize) -> Option<Draft<'a>> {
     let dump = case.dump;
     let (first, last) = (burst.first()?, burst.last()?);
@@ -119,13 +165,17 @@ fn draft<'a>(case: &Case<'a>, burst: &[Failure<'a>], workloads: usize) -> Option
         time::age(dump.ago(first.moment, first.pod.file)),
     );
     let node = first.pod.node().filter(|node| burst.iter().all(|failure| failure.pod.node() == Some(*node)));
+    let unknown =
+        || "A common cause is likely, such as an outage of the API server or a node; the dump does not name it".into();
+    let (trigger, last_words) = shared_trigger(dump, burst).unwrap_or_else(|| (unknown(), Vec::new()));
     let next = [
         command::logs(first.pod, &Container::default(), Run::Previous),
         command::kubectl("", "get events -A --sort-by=.lastTimestamp", &[]),
     ];
     let draft = Draft::new(victim(case, first.pod), headline)
         .details(node.map(|node| format!("All run on {}", dump[node].name)))
-        .details(["A common cause is likely, such as an outage of the API server or a node; the dump does not name it"])
+        .details([trigger])
+        .evidence(last_words.into_iter().take(SHOWN_DEATHS))
         .victims(burst[1..].iter().map(|failure| victim(case, failure.pod)))
         .incident()
         .since(Some(first.moment))

@@ -21,7 +21,7 @@ const SLOW_START: Time = 2 * MINUTE;
 
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
-    let mut drafts: Vec<Draft> = case.troubles().filter_map(|trouble| still_starting(dump, trouble)).collect();
+    let mut drafts: Vec<Draft> = case.troubles().filter_map(|trouble| still_starting(case, trouble)).collect();
     // Without events, only the status can time a start, and it cannot tell a slow pull from a slow network.
     for pod in dump.all(kinds::POD).filter(|pod| !pod.events.is_empty() && !pod.health.is_bad()) {
         drafts.extend(started_slowly(dump, pod));
@@ -29,8 +29,8 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     drafts
 }
 
-fn still_starting<'a>(dump: &'a Dump, trouble: Trouble<'a>) -> Option<Draft<'a>> {
-    let pod = trouble.object;
+fn still_starting<'a>(case: &Case<'a>, trouble: Trouble<'a>) -> Option<Draft<'a>> {
+    let (dump, pod) = (case.dump, trouble.object);
     let pulling = dump.events_of(pod).next_back().filter(|event| event.reason() == "Pulling");
     let waited =
         pulling.and_then(|event| outcome::ago(dump, event)).or(dump.age(pod)).filter(|waited| *waited >= SLOW_START)?;
@@ -47,7 +47,9 @@ fn still_starting<'a>(dump: &'a Dump, trouble: Trouble<'a>) -> Option<Draft<'a>>
             .cause(cause)
             .severity(Severity::Warning)
             .evidence(pulling.map(Evidence::event))
-            .caused_by([pod]);
+            .caused_by([pod])
+            .caused_by(case.failing_dependencies(pod));
+    let draft = if cause.is_none() && init.is_none() { draft.vague() } else { draft };
     Some(draft.next([init.and_then(|init| command::logs(pod, &init, Run::Current)), command::describe(pod)]))
 }
 

@@ -1,5 +1,6 @@
 use super::scheduling::message::{self, Filter, Refusal};
 use super::scheduling::*;
+use crate::diagnose::harmless::Rollouts;
 use crate::diagnose::rules::prelude::*;
 use crate::model::quantity;
 
@@ -36,6 +37,7 @@ const SCHEDULER_DELAY: Time = MINUTE / 2;
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
     let nodes_by_cluster = nodes::by_cluster(dump);
+    let mut rollouts = Rollouts::default();
     let mut drafts = Vec::new();
     for trouble in case.troubles() {
         let pod = trouble.object;
@@ -52,7 +54,11 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         }
         let draft = Draft::new(trouble, headline).details(explanation.detail).details(quote).cause(explanation.cause);
         let next = [command::describe(pod), command::kubectl("", "describe nodes", &[])];
-        drafts.push(draft.caused_by(explanation.blocker).next(next));
+        // These pass by themselves once an old pod has made room.
+        let waits_for_room =
+            matches!(explanation.cause, Some(POD_ANTI_AFFINITY | HOST_PORT | TOPOLOGY_SPREAD | CPU | MEMORY));
+        let excuse = rollouts.excuse(dump, pod).filter(|_| waits_for_room);
+        drafts.push(draft.excused(excuse).caused_by(explanation.blocker).next(next));
     }
     let is_unplaced =
         |sign: &Sign| sign.shows(Lapse::NotStarted) && sign.object.status == "Pending" && sign.object.node().is_none();
@@ -79,7 +85,8 @@ fn never_considered<'a>(dump: &'a Dump, trouble: Trouble<'a>) -> Option<Draft<'a
     let pending = format!("{} is Pending", dump.workload(pod).title());
     let draft = match scheduler {
         _ if pod.form < Form::Described => Draft::new(trouble, format!("{pending}, likely because no node takes it"))
-            .details(["This form does not tell why"]),
+            .details(["This form does not tell why"])
+            .vague(),
         Some(name) => Draft::new(
             trouble,
             format!("{pending} with no word from its scheduler {name}, which is likely not running"),

@@ -37,7 +37,7 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         }
         let detail = quoted(message.split_once(" : ").map_or(message, |(_, failure)| failure));
         let draft = Draft::new(trouble, headline).details(detail).cause(is_taken.then_some(MULTI_ATTACH));
-        drafts.push(draft.next([command::describe(pod)]));
+        drafts.push(draft.caused_by(silent_drivers(case, pod, message)).next([command::describe(pod)]));
     }
     drafts
 }
@@ -46,4 +46,15 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
 fn claim_of<'a>(dump: &'a Dump, pod: &Object, volume: &str) -> Option<&'a Object> {
     let mut used = pod.linked(Relation::Uses).map(|id| &dump[id]);
     used.find(|claim| claim.is(kinds::PERSISTENT_VOLUME_CLAIM) && claim.at("spec.volumeName").text() == volume)
+}
+
+/// The failing pods of the driver that the kubelet cannot call, or for which the controller manager waits.
+fn silent_drivers<'a>(case: &Case<'a>, pod: &Object, message: &'a str) -> Vec<&'a Object> {
+    let of_node = groups(pattern!(r"(?:driver name |/plugins/)([\w-]+\.[\w.-]+)(?: not found|/\S*\.sock)"), message);
+    let of_controller = groups(pattern!(r"external-attacher of (\S+) CSI driver"), message);
+    match (of_node, of_controller) {
+        (Some([driver]), _) => case.providers.node_drivers(pod.node(), driver).collect(),
+        (_, Some([driver])) => case.providers.driver_controllers(driver),
+        _ => Vec::new(),
+    }
 }

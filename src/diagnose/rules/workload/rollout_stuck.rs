@@ -71,6 +71,6 @@ fn draft<'a>(case: &Case<'a>, workload: &'a Object) -> Draft<'a> {
         .details(refusal.and_then(|sign| quoted(sign.message)).or(no_pods))
         .severity((is_moving && !is_overdue).then_some(Severity::Info))
         .evidence([evidence])
-        .as_effect(as_effect)
+        .told_as_effect(as_effect)
         .next([command::describe(workload), command::kubectl(&workload.namespace, "get pods,events -o yaml", &[])])
 }

@@ -43,7 +43,9 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
             .severity(if overdue.is_some() { Severity::Warning } else { Severity::Info })
             .since(due)
             .evidence([Evidence::field(object, mark.or(object.at("status.phase")), "it is marked for deletion")])
+            .excused(case.operators.vouch_for(dump, object).filter(|_| !object.is(kinds::POD)))
             .caused_by(lost_node)
+            .caused_by(object.is(kinds::NAMESPACE).then_some(object))
             .follows(case.signs(object).iter().filter(|sign| sign.is(&["NodeNotReady", "NodeLost"])));
         drafts.push(draft.next([command::get(object)]));
     }

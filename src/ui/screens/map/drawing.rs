@@ -18,6 +18,9 @@ const ROW_STEP: usize = 52;
 const HEADINGS_HEIGHT: usize = 30;
 const CROSS_SIZE: usize = 8;
 const CROSS_DISTANCE: usize = 6;
+const ARROW_INSET: usize = 9;
+const ARROW_BEND: usize = 30;
+const ARROW_HEAD: usize = 8;
 
 struct Point {
     x: usize,
@@ -91,19 +94,39 @@ pub fn drawing(map: &Map) -> AnyView {
 }
 
 fn line(map: &Map, edge: &MapEdge, layout: &Layout, hovered: Hovered) -> Option<AnyView> {
-    let MapEdge { from, to, broken, inferred, .. } = *edge;
+    let MapEdge { from, to, broken, inferred, is_dependency, .. } = *edge;
     let from_corner = layout.corner(map.boxes.get(from)?);
     let to_corner = layout.corner(map.boxes.get(to)?);
-    let start = Point { x: from_corner.x + BOX_WIDTH, y: from_corner.y + BOX_HEIGHT / 2 };
-    let end = Point { x: to_corner.x, y: to_corner.y + BOX_HEIGHT / 2 };
+    let (path, mark) = if is_dependency {
+        arrow(&from_corner, &to_corner)
+    } else {
+        let start = Point { x: from_corner.x + BOX_WIDTH, y: from_corner.y + BOX_HEIGHT / 2 };
+        let end = Point { x: to_corner.x, y: to_corner.y + BOX_HEIGHT / 2 };
+        (curve(&start, &end), if broken { cross(&start) } else { String::new() })
+    };
     let is_lit = move || hovered.get().is_some_and(|index| index == from || index == to);
     let line = view! {
-        <g class:broken=broken class:inferred=inferred class:lit=is_lit>
-            <path d=curve(&start, &end) />
-            {broken.then(|| view! { <path class="cross" d=cross(&start) /> })}
+        <g class:dependency=is_dependency class:broken=broken class:inferred=inferred class:lit=is_lit>
+            <path d=path />
+            <path class="mark" d=mark />
         </g>
     };
     Some(line.into_any())
+}
+
+/// A dependency's line and its head. It leaves and enters by the sides that face each other, off their middles.
+fn arrow(from: &Point, to: &Point) -> (String, String) {
+    let (start_y, end_y) = (from.y + BOX_HEIGHT - ARROW_INSET, to.y + ARROW_INSET);
+    let (start_x, start_turn) = match from.x + BOX_WIDTH {
+        _ if to.x < from.x => (from.x, from.x - ARROW_BEND),
+        right => (right, right + ARROW_BEND),
+    };
+    let (end_x, end_turn, barb) = match to.x + BOX_WIDTH {
+        right if to.x <= from.x => (right, right + ARROW_BEND, right + ARROW_HEAD),
+        _ => (to.x, to.x - ARROW_BEND, to.x - ARROW_HEAD),
+    };
+    let path = format!("M{start_x} {start_y}C{start_turn} {start_y} {end_turn} {end_y} {end_x} {end_y}");
+    (path, format!("M{barb} {}L{end_x} {end_y}L{barb} {}", end_y - ARROW_HEAD / 2, end_y + ARROW_HEAD / 2))
 }
 
 /// A long line runs level first, and turns only in the last gap.

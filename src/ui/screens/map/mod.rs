@@ -41,6 +41,7 @@ fn MapScreen() -> impl IntoView {
             {choice(VIEWS, |route| &route.view, |route, view| route.view = view)}
             <span class="gap"></span>
             <span class="legend">
+                <span class="key calls">"depends on"</span>
                 <span class="key">"inferred"</span>
                 <span class="key severed">"broken"</span>
             </span>

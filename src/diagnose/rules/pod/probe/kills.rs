@@ -11,6 +11,7 @@ pub fn check_kills<'a>(case: &Case<'a>, probe: Probe) -> Vec<Draft<'a>> {
     let mut drafts = Vec::new();
     for mut trouble in case.troubles() {
         let container = probed_container(&trouble, probe);
+        let dependencies = case.failing_dependencies(trouble.object);
         let is_killed = trouble.has(|sign| probe.killed(sign)) || died_by_signal(&container);
         let deaths = case.signs(trouble.object).iter().filter(|sign| sign.is_death() && sign.concerns(&container));
         if is_killed && container.last_end().text_at("reason") != "OOMKilled" {
@@ -20,14 +21,16 @@ pub fn check_kills<'a>(case: &Case<'a>, probe: Probe) -> Vec<Draft<'a>> {
             case.add_effects(&mut trouble, |sign| {
                 sign.concerns(&container) && (sign.is_death() || is_unreadiness(sign))
             });
-            drafts.push(draft(case.dump, trouble, probe, Effect::Killed, &mut siblings));
+            drafts.push(draft(case.dump, trouble, probe, Effect::Killed, &mut siblings).caused_by(dependencies));
             continue;
         }
         if probe == Probe::Startup {
             case.add_effects(&mut trouble, |sign| sign.concerns(&container) && is_unreadiness(sign));
         }
         // Without a kill, the probe of a crashing container fails because of the crash.
-        drafts.push(draft(case.dump, trouble, probe, Effect::NoneYet, &mut siblings).follows(deaths));
+        drafts.push(
+            draft(case.dump, trouble, probe, Effect::NoneYet, &mut siblings).follows(deaths).caused_by(dependencies),
+        );
     }
     for pod in case.objects_with(Sign::is_crash) {
         if let Some(trouble) = killed_without_events(case, pod, probe, &mut siblings) {

@@ -1,0 +1,49 @@
+//! The links of a map that no field states: who calls which service, and who fails because of whom.
+
+use rustc_hash::FxHashSet;
+
+use super::drawing::Drawing;
+use crate::diagnose::{Dependency, Witness, dependencies};
+use crate::kinds;
+use crate::link::{Object, ObjectId, Relation};
+use crate::query::Analysis;
+
+/// The objects with their clients, and with the workloads that they call.
+pub fn with_neighbours<'a>(analysis: &'a Analysis, objects: Vec<&'a Object>) -> Vec<&'a Object> {
+    let dump = &analysis.dump;
+    let own: FxHashSet<ObjectId> = objects.iter().map(|object| dump.workload(object).id).collect();
+    let mut all = objects;
+    for Dependency { client, service, .. } in dependencies(dump, &|_| true) {
+        let mut servers = dump[service].linked(Relation::Selects).map(|pod| dump.workload(&dump[pod]));
+        if own.contains(&client) {
+            all.extend(servers.next());
+        } else if own.contains(&service) || servers.next().is_some_and(|server| own.contains(&server.id)) {
+            all.push(&dump[client]);
+        }
+    }
+    all
+}
+
+/// Starts from the workloads that are drawn.
+pub fn draw(analysis: &Analysis, drawing: &mut Drawing) {
+    let dump = &analysis.dump;
+    let mut explained = FxHashSet::default();
+    for dependency in dependencies(dump, &|pod| drawing.has(dump.workload(pod))) {
+        let is_broken = dependency.witness == Witness::Log;
+        let phrase = if is_broken { "fails to use" } else { "is set up to call" };
+        drawing.dependency(&dump[dependency.client], phrase, &dump[dependency.service], dependency.witness);
+        if is_broken {
+            explained.insert(dependency.client);
+        }
+    }
+    // Webhooks, aggregated APIs, storage drivers and the network plugin serve pods that name none of them.
+    for finding in analysis.findings.iter().filter(|finding| finding.is_fault()) {
+        let root = &dump[finding.subject];
+        for victim in finding.consequences.iter().filter(|consequence| consequence.has_spread) {
+            let victim = &dump[victim.subject];
+            if !victim.is(kinds::SERVICE) && victim.id != root.id && explained.insert(victim.id) {
+                drawing.dependency(victim, "fails because of", root, Witness::Log);
+            }
+        }
+    }
+}
