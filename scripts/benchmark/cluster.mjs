@@ -1,4 +1,4 @@
-// Writes a seeded cluster of any size. Its pods are the demo's, so they have real shapes and sizes, and real faults.
+// Writes a seeded cluster of any size. Its pods are those of the lab's shop cluster, so they have real shapes and sizes, and real faults.
 import { execFileSync } from "node:child_process";
 import { closeSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
@@ -14,8 +14,12 @@ const FAULTY_SHARE = 0.02;
 const WORKLOADS_IN_A_NAMESPACE = 25;
 
 /** @param {string} name @returns {Tree[]} */
-function demo(name) {
-  const text = execFileSync("tar", ["-xzOf", join(ROOT, "public/demo.tar.gz"), `shop/${name}.yaml`]).toString();
+function shop(name) {
+  const text = execFileSync("tar", [
+    "-xzOf",
+    join(ROOT, "tests/fixtures/released/demo.tar.gz"),
+    `shop/${name}.yaml`,
+  ]).toString();
   return /** @type {Tree} */ (yaml.load(text, { schema: yaml.CORE_SCHEMA })).items;
 }
 

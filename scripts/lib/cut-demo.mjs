@@ -1,34 +1,41 @@
-// Copies the lab cluster without its `status-zoo` namespace, whose odd pods are for tests and would crowd a demo.
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+// Copies those namespaces of the lab cluster that show a chain of faults, changes that broke, and errors in logs.
+// All of its faults would crowd a demo.
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
-const [shop, target] = process.argv.slice(2);
+const KEPT = [
+  "billing",
+  "catalog",
+  "default",
+  "geo",
+  "ingress",
+  "keda",
+  "kube-system",
+  "orders",
+  "routing",
+  "tracking",
+];
 
-/** @param {string} path @param {string} text */
-function write(path, text) {
-  mkdirSync(dirname(join(target, path)), { recursive: true });
-  writeFileSync(join(target, path), text);
+/** Lists whose objects have no namespace, and belong to the namespaces that are left out. */
+const LEFT_OUT = /webhook|admission|^crd|^docks|^clusterrole|^volumeattachments/;
+
+const [depot, target] = process.argv.slice(2);
+
+/** An object's own namespace, the name of a Namespace, or the namespace of a volume's claim.
+ * @param {string} file @param {string} item @returns {string | undefined} */
+function namespaceOf(file, item) {
+  if (file === "namespaces.yaml") return /^ {4}name: (\S+)$/m.exec(item)?.[1];
+  if (file === "pv.yaml") return /^ {6}namespace: (\S+)$/m.exec(item)?.[1];
+  return /^ {4}namespace: (\S+)$/m.exec(item)?.[1];
 }
 
-for (const name of readdirSync(join(shop, "yaml"))) {
-  const parts = readFileSync(join(shop, "yaml", name), "utf8").split(/^(?=- |kind: List)/m);
-  write(name, parts.filter((part) => !/^ {4}(namespace|name): status-zoo$/m.test(part)).join(""));
+mkdirSync(target, { recursive: true });
+for (const file of readdirSync(join(depot, "yaml")).filter((file) => !LEFT_OUT.test(file))) {
+  const parts = readFileSync(join(depot, "yaml", file), "utf8").split(/^(?=- |kind: List)/m);
+  const kept = parts.filter((part) => KEPT.includes(namespaceOf(file, part) ?? "default"));
+  if (kept.some((part) => part.startsWith("- "))) writeFileSync(join(target, file), kept.join(""));
 }
-
-/** @type {{ items: { metadata: { namespace: string, name: string }, status: { containerStatuses?: Status[], initContainerStatuses?: Status[] } }[] }}
- * @typedef {{ name: string, state: { waiting?: object }, lastState: { terminated?: object } }} Status */
-const pods = JSON.parse(readFileSync(join(shop, "json/pods.json"), "utf8"));
-const stream = readFileSync(join(shop, "dump/cluster-info-dump.txt"), "utf8");
-for (const [, container, namespace, pod, log] of stream.matchAll(
-  /^==== START logs for container (\S+) of pod (\S+)\/(\S+) ====\n([^]*?)==== END/gm,
-)) {
-  const status = pods.items.find(({ metadata }) => metadata.namespace === namespace && metadata.name === pod)?.status;
-  const own = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].find(
-    ({ name }) => name === container,
-  );
-  if (namespace === "status-zoo" || !own || (own.state.waiting && !own.lastState.terminated)) continue;
-  // While a container waits to be restarted, the kubelet gives its last run for both logs.
-  for (const run of own.state.waiting ? ["current", "previous"] : ["current"]) {
-    write(`namespaces/${namespace}/pods/${pod}/${container}/${container}/logs/${run}.log`, log);
-  }
+for (const namespace of KEPT) {
+  const logs = join(depot, "logs/namespaces", namespace);
+  if (existsSync(logs)) cpSync(logs, join(target, "namespaces", namespace), { recursive: true });
 }

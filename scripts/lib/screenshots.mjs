@@ -4,9 +4,9 @@ import { ROOT, launch, openDemo, serve } from "./site.mjs";
 
 const PICTURES = [
   { name: "overview", route: "overview", shown: ".finding" },
-  { name: "log", route: "pods?sel=Pod/storefront/cart-79dbdddffd-4xjqq&tab=logs", shown: ".line" },
-  { name: "timeline", route: "timeline?ns=storefront", shown: ".lane" },
-  { name: "map", route: "map?ns=storefront", shown: ".box", dark: true },
+  { name: "log", route: "pods?sel=Pod/orders/orders-api-ccbcc99f6-t4mmh&tab=logs", shown: ".line" },
+  { name: "timeline", route: "timeline?ns=orders", shown: ".lane" },
+  { name: "map", route: "map?ns=orders", shown: ".box", dark: true },
 ];
 
 const [site, browser] = [await serve(), await launch()];

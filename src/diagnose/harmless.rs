@@ -7,31 +7,40 @@ use crate::link::{Basis, Dump, Object, ObjectId};
 use crate::model::health::Health;
 use crate::model::time::{MINUTE, Time};
 
-/// The ClusterOperators, by each namespace that they list as theirs.
-pub struct Operators<'a>(FxHashMap<&'a str, Vec<&'a Object>>);
+/// What a ClusterOperator lists as its own: a group, a resource, and a name unless it means them all.
+type Related<'a> = (&'a str, &'a str, &'a str);
+
+pub struct Operators<'a>(FxHashMap<Related<'a>, Vec<&'a Object>>);
 
 impl<'a> Operators<'a> {
     pub fn new(dump: &'a Dump) -> Self {
-        let mut by_namespace = FxHashMap::<_, Vec<_>>::default();
+        let mut by_related = FxHashMap::<_, Vec<_>>::default();
         for operator in dump.stated(kinds::CLUSTER_OPERATOR) {
-            for related in operator
-                .root()
-                .each("status.relatedObjects")
-                .filter(|related| related.text_at("resource") == "namespaces")
-            {
-                by_namespace.entry(related.text_at("name")).or_default().push(operator);
+            for related in operator.root().each("status.relatedObjects") {
+                let key = (related.text_at("group"), related.text_at("resource"), related.text_at("name"));
+                by_related.entry(key).or_default().push(operator);
             }
         }
-        Self(by_namespace)
+        Self(by_related)
+    }
+
+    /// Those that list an object's namespace, or else a cluster-wide custom object itself.
+    fn answering_for(&self, object: &Object) -> Vec<&'a Object> {
+        let listing = |related: Related| self.0.get(&related).cloned().unwrap_or_default();
+        if !object.namespace.is_empty() || object.kind.is_built_in() {
+            return listing(("", "namespaces", &object.namespace));
+        }
+        let (group, resource) = (object.kind.group(), kinds::plural(&object.kind.name).to_lowercase());
+        [listing((group, &resource, &object.name)), listing((group, &resource, ""))].concat()
     }
 
     /// The sentence that says so, where an object belongs to operators that all report health.
     pub fn vouch_for(&self, dump: &Dump, object: &Object) -> Option<String> {
         let installer = dump.owners(object).find(|owner| owner.is(kinds::CLUSTER_SERVICE_VERSION));
-        let of_namespace = self.0.get(&*object.namespace).into_iter().flatten().copied();
+        let listing = self.answering_for(object).into_iter();
         let operators: Vec<&Object> = installer
             .into_iter()
-            .chain(of_namespace.filter(|operator| dump.same_source(operator.file, object.file)))
+            .chain(listing.filter(|operator| dump.same_source(operator.file, object.file)))
             .collect();
         let first =
             operators.first().filter(|_| operators.iter().all(|operator| operator.health == Health::Healthy))?;

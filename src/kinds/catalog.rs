@@ -40,7 +40,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     catalog
 });
 
-fn plural(name: &str) -> String {
+pub fn plural(name: &str) -> String {
     match name.strip_suffix('y') {
         Some(stem) => format!("{stem}ies"),
         None if name.ends_with('s') => format!("{name}es"),

@@ -10,5 +10,6 @@ pub mod pod;
 pub mod printed;
 pub mod reference;
 
+pub use catalog::plural;
 pub use id::*;
 pub use kind::Kind;

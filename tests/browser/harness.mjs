@@ -4,11 +4,12 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { ROOT, launch, openDemo, reach, serve } from "../../scripts/lib/site.mjs";
+import { ROOT, launch, reach, serve } from "../../scripts/lib/site.mjs";
 
 export const SCREENS =
   "overview timeline map pods services workloads nodes events resources search compare sources".split(" ");
 export const CART = "Pod/storefront/cart-79dbdddffd-4xjqq";
+export const DEMO_POD = "Pod/orders/orders-api-ccbcc99f6-t4mmh";
 export const site = await serve();
 const browser = await launch();
 after(() => browser.close().then(site.stop));
@@ -42,8 +43,14 @@ export async function visit(page, url = site.url) {
   await reach(page, "empty");
 }
 
+/** Opens the lab's shop cluster, which was the demo of the first release. */
+export async function openShop(page) {
+  await page.setInputFiles("#files", join(ROOT, "tests/fixtures/released/demo.tar.gz"));
+  await reach(page, "ready");
+}
+
 export const empty = (name, run, options) => blank(name, (page) => visit(page).then(() => run(page)), options);
-export const demo = (name, run, options) => empty(name, (page) => openDemo(page).then(() => run(page)), options);
+export const demo = (name, run, options) => empty(name, (page) => openShop(page).then(() => run(page)), options);
 export const fixture = (name) => readFileSync(join(ROOT, "tests/fixtures", name), "utf8");
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).first().click();
 export const tab = (page, name) => page.getByRole("tab", { name }).click();

@@ -6,7 +6,7 @@ import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { DIST, openDemo, reach, serve } from "../../scripts/lib/site.mjs";
 import {
-  CART,
+  DEMO_POD,
   blank,
   dropFromDisk,
   empty,
@@ -26,16 +26,16 @@ const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.c
 
 async function useDemo(page) {
   await openDemo(page);
-  await go(page, `pods?sel=${CART}&tab=logs`);
-  await see(page, ".line", "SESSION_STORE");
+  await go(page, `pods?sel=${DEMO_POD}&tab=logs`);
+  await see(page, ".line", "refused");
   assert.ok(page.workers().length > 0);
 }
 
 blank("under a sub-path, a link opens at its place once the dump is there", async (page) => {
-  await visit(page, `${site.url}#/pods?sel=${CART}`);
+  await visit(page, `${site.url}#/pods?sel=${DEMO_POD}`);
   await page.reload();
   await openDemo(page);
-  await see(page, ".panel h2", "cart-79dbdddffd-4xjqq");
+  await see(page, ".panel h2", "orders-api-ccbcc99f6-t4mmh");
 });
 
 blank(
@@ -59,7 +59,7 @@ empty("the one-file page, downloaded and opened from file://", async (page) => {
   await page.context().setOffline(true);
   await visit(page, pathToFileURL(join(folder, "alone/dumpscope.html")).href);
   await useDemo(page);
-  assert.match(await saved(page, page, "Save as CSV"), /cart-79dbdddffd-4xjqq/);
+  assert.match(await saved(page, page, "Save as CSV"), /orders-api-ccbcc99f6-t4mmh/);
 });
 
 for (const [name, url] of [

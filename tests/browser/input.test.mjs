@@ -4,7 +4,23 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { installMeter, readMeter } from "../../scripts/lib/meter.mjs";
 import { ROOT, openDemo, reach } from "../../scripts/lib/site.mjs";
-import { CART, blank, demo, drop, empty, fixture, go, open, press, screen, see, site, tab, visit } from "./harness.mjs";
+import {
+  DEMO_POD,
+  CART,
+  blank,
+  demo,
+  drop,
+  empty,
+  fixture,
+  go,
+  open,
+  press,
+  screen,
+  see,
+  site,
+  tab,
+  visit,
+} from "./harness.mjs";
 
 const PODS = fixture("forms/pods.yaml");
 
@@ -40,7 +56,7 @@ empty("bad files are named with their cause, and the rest loads", async (page) =
 });
 
 empty("an archive: a previous log, and a search of all logs", async (page) => {
-  await open(page, { "case-1234": readFileSync(join(ROOT, "public/demo.tar.gz")) });
+  await open(page, { "case-1234": readFileSync(join(ROOT, "tests/fixtures/released/demo.tar.gz")) });
   await go(page, `pods?sel=${CART}`);
   await tab(page, "Logs");
   const previous = page.locator(".panel option", { hasText: "previous" });
@@ -128,7 +144,7 @@ blank("ten rounds of open and close leave memory flat", async (page) => {
   const rounds = [];
   while (rounds.length < 10) {
     await openDemo(page);
-    await go(page, `timeline?sel=${CART}`);
+    await go(page, `timeline?sel=${DEMO_POD}`);
     rounds.push([
       (await readMeter(page)).last,
       await page.evaluate(() => window.own.instance.exports.memory.buffer.byteLength),

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { DIST, openDemo, serve } from "../../scripts/lib/site.mjs";
-import { CART, SCREENS, blank, empty, fixture, go, open, press, saved, see, site, visit } from "./harness.mjs";
+import { DEMO_POD, SCREENS, blank, empty, fixture, go, open, press, saved, see, site, visit } from "./harness.mjs";
 
 const TABS = ["summary", "events", "related", "startup", "logs", "yaml", "original"];
 const tour = (key) => [...SCREENS, ...TABS.map((tab) => `pods?sel=${encodeURIComponent(key)}&tab=${tab}`)];
@@ -15,7 +15,7 @@ blank("a full tour asks only for the app's own files, and stores nothing else", 
   page.context().on("request", (request) => requests.push(request));
   await visit(page);
   await openDemo(page);
-  for (const route of [...tour(CART), "search?view=logs&q=FATAL"]) await go(page, route);
+  for (const route of [...tour(DEMO_POD), "search?view=logs&q=refused"]) await go(page, route);
   await see(page, ".hit");
   assert.ok(requests.length > 5);
   assert.deepEqual(

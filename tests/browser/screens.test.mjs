@@ -1,7 +1,7 @@
 // Lists, the timeline, the map, the keyboard, comparing, and accessibility.
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { CART, SCREENS, demo, drop, empty, fixture, go, open, press, screen, see } from "./harness.mjs";
+import { CART, SCREENS, demo, drop, empty, fixture, go, open, press, screen, see, openShop } from "./harness.mjs";
 
 const range = (page) => ["from", "to"].map((name) => Number(new URLSearchParams(page.url().split("?")[1]).get(name)));
 
@@ -89,7 +89,7 @@ for (const colorScheme of ["light", "dark"]) {
       };
       await page.evaluate(axe.source);
       await check("start");
-      await press(page, "Open the demo");
+      await openShop(page);
       await see(page, ".verdict");
       const tabs = ["summary", "events", "startup", "logs", "yaml", "original"].map(
         (tab) => `nodes?sel=${CART}&tab=${tab}`,

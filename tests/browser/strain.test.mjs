@@ -3,8 +3,22 @@ import assert from "node:assert/strict";
 import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { ROOT, openDemo, reach } from "../../scripts/lib/site.mjs";
-import { CART, blank, drop, empty, fixture, go, open, press, saved, scratchFolder, see, visit } from "./harness.mjs";
+import { ROOT, reach } from "../../scripts/lib/site.mjs";
+import {
+  CART,
+  blank,
+  drop,
+  empty,
+  fixture,
+  go,
+  open,
+  press,
+  saved,
+  scratchFolder,
+  see,
+  visit,
+  openShop,
+} from "./harness.mjs";
 
 const PODS = fixture("forms/pods.yaml");
 
@@ -82,7 +96,7 @@ empty("Redact stays as chosen, for other documents and other dumps, and is store
 });
 
 withGate("the reply to an outdated question is dropped", async (page, gate) => {
-  await openDemo(page);
+  await openShop(page);
   await go(page, "pods");
   await see(page, ".count", /^76 pods/);
   await gate.hold("GetTable");
@@ -171,7 +185,7 @@ blank("full storage is not blamed on the file that was being unpacked", async (p
 
 blank("full storage fails a report and a saved list aloud", async (page) => {
   await fillStorage(page);
-  await openDemo(page);
+  await openShop(page);
   await go(page, `pods?sel=${CART}`);
   await press(page, "Save as CSV");
   await see(page, ".toast", /Nothing was saved.*no more room/);

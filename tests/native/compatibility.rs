@@ -5,7 +5,7 @@ use dumpscope::diagnose::all_rules;
 
 use crate::harness::*;
 
-const DUMP: &str = "public/demo.tar.gz";
+const DUMP: &str = "tests/fixtures/released/demo.tar.gz";
 const PODS: &str = "tests/fixtures/forms/pods.yaml";
 
 /// Each rule with its causes.

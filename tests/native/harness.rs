@@ -139,7 +139,7 @@ pub fn untar_gz(bytes: &[u8]) -> Files {
 
 /// The demo's files: the lab cluster as kubectl printed it.
 pub fn demo() -> Files {
-    untar_gz(&std::fs::read(root().join("public/demo.tar.gz")).unwrap())
+    untar_gz(&std::fs::read(root().join("tests/fixtures/released/demo.tar.gz")).unwrap())
 }
 
 pub fn demo_file(name: &str) -> String {

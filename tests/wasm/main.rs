@@ -28,7 +28,7 @@ fn open(bytes: &[u8]) -> Summary {
 
 #[wasm_bindgen_test]
 fn the_demo_is_read_from_a_blob_and_diagnosed() {
-    let summary = open(include_bytes!("../../public/demo.tar.gz"));
+    let summary = open(include_bytes!("../fixtures/released/demo.tar.gz"));
     assert_eq!((summary.active, summary.problems.len()), (21, 0));
 }
 

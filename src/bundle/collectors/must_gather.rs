@@ -16,7 +16,8 @@ pub const COLLECTOR: Collector = Collector {
         "nodes/{node}/dmesg",
         "static-pods/*/{node}-termination.log",
     ],
-    texts: &["api_priority_and_fairness/*", "event-filter.html"],
+    // In `nodes/debug` the gather prints its own pod, which is no part of what it gathered.
+    texts: &["api_priority_and_fairness/*", "event-filter.html", "nodes/debug"],
     clocks: &["timestamp"],
     ..Collector::named("must-gather")
 };

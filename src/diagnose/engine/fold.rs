@@ -20,10 +20,10 @@ pub fn fold(mut all: Vec<Composed>) -> Vec<Composed> {
     for (number, composed) in all.iter().enumerate() {
         forest.attach(number, explainers.along_edges_of(composed, &all));
     }
-    for (number, composed) in all.iter_mut().enumerate() {
+    for number in 0..all.len() {
         // A warning on an object whose trouble has a finding is no second alarm.
-        if composed.finding.rule.role == Role::Remainder && explainers.explains(composed.troubled, number) {
-            composed.finding.severity = Severity::Info;
+        if all[number].finding.rule.role == Role::Remainder && explainers.has_alarm_on(all[number].troubled, &all) {
+            all[number].finding.severity = Severity::Info;
         }
     }
     hand_out_events(&mut all);
@@ -49,7 +49,7 @@ struct Explainers {
     by_own_sign: FxHashMap<SignId, usize>,
     /// The findings that take a sign for their effect.
     by_effect: FxHashMap<SignId, Vec<usize>>,
-    /// The faults from which an object suffers, roots first.
+    /// The findings that tell what an object suffers from at capture, roots first.
     by_object: FxHashMap<ObjectId, Vec<usize>>,
 }
 
@@ -63,7 +63,7 @@ impl Explainers {
             for held in &composed.effects {
                 explainers.by_effect.entry(held.sign).or_default().push(number);
             }
-            if composed.finding.is_fault() && matches!(composed.finding.rule.role, Role::Root | Role::Symptom) {
+            if composed.is_harmful && matches!(composed.finding.rule.role, Role::Root | Role::Symptom) {
                 for object in &composed.finding.affected {
                     explainers.by_object.entry(*object).or_default().push(number);
                 }
@@ -92,16 +92,20 @@ impl Explainers {
                 Edge::Sign(sign) => (self.by_own_sign.get(sign).map(std::slice::from_ref), true),
             };
             // Of two findings on one object, a symptom does not explain a root.
-            let may_explain =
-                move |cause: &usize| !is_on_itself || all[*cause].finding.rule.role <= composed.finding.rule.role;
+            let may_explain = move |cause: &usize| {
+                let cause = &all[*cause].finding;
+                // A mere note explains no alarm.
+                let is_grave_enough = matches!(edge, Edge::Sign(_)) || cause.is_fault() || !composed.finding.is_fault();
+                is_grave_enough && (!is_on_itself || cause.rule.role <= composed.finding.rule.role)
+            };
             causes.unwrap_or_default().iter().copied().filter(may_explain)
         });
         // What is over explains nothing that is not, and what lasts need not have caused what is over.
         causes.filter(move |cause| all[*cause].is_harmful == composed.is_harmful)
     }
 
-    fn explains(&self, object: ObjectId, other_than: usize) -> bool {
-        self.by_object.get(&object).is_some_and(|faults| faults.iter().any(|fault| *fault != other_than))
+    fn has_alarm_on(&self, object: ObjectId, all: &[Composed]) -> bool {
+        self.by_object.get(&object).is_some_and(|causes| causes.iter().any(|cause| all[*cause].finding.is_fault()))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::compose::Composed;
-use crate::diagnose::finding::{Consequence, State};
+use crate::diagnose::finding::{Consequence, Finding, State};
 use crate::diagnose::outcome::RECENT;
 use crate::diagnose::rule::Role;
 use crate::link::Dump;
@@ -70,23 +71,34 @@ pub fn by_cause(dump: &Dump, all: Vec<Composed>) -> Vec<Composed> {
             kept.push(composed);
             continue;
         }
-        let key =
-            (finding.rule.name, finding.cause_name(), finding.label(), dump.cluster_of(dump[finding.subject].file));
+        let state = if is_left_over_note && is_over(&composed) { State::Past } else { finding.state };
+        let key = (finding.rule.name, finding.cause_name(), state, dump.cluster_of(dump[finding.subject].file));
         let place = *places.entry(key).or_insert(alike.len());
         alike.resize_with(alike.len().max(place + 1), Vec::new);
         alike[place].push(composed);
     }
     for mut run in alike.into_iter().flat_map(|alike| close_in_time(dump, alike)) {
         if run.len() >= LEAST_GATHERED {
-            run.sort_by_key(|composed| Reverse(composed.finding.affected.len()));
+            run.sort_by_key(|composed| (Reverse(composed.finding.state), Reverse(composed.finding.affected.len())));
             let others = run.split_off(1);
             let sentence = format!("{} like it are part of this one", words::count(others.len(), "other finding"));
             run[0].finding.details.push(sentence.into());
             take_in(&mut run[0], others);
+            if run[0].finding.rule.role == Role::Remainder {
+                speak_for_all(dump, &mut run[0].finding);
+            }
         }
         kept.append(&mut run);
     }
     kept
+}
+
+/// Left-over warnings have nothing in common, so none of them can stand for the others.
+fn speak_for_all(dump: &Dump, finding: &mut Finding) {
+    let reasons = words::list(finding.events.iter().map(|event| dump[*event].reason()).sorted().dedup());
+    finding.headline =
+        format!("{} came that no rule explains: {reasons}", words::count(finding.events.len(), "warning")).into();
+    finding.details = vec!["No harm is seen from them. Events lists each".to_owned().into()];
 }
 
 /// Parts findings wherever nothing showed for a while. Left-over warnings have no cause whose periods would matter.

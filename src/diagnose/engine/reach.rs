@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::compose::Composed;
 use crate::diagnose::evidence::Evidence;
 use crate::diagnose::finding::{Finding, State};
+use crate::diagnose::rule::Role;
 use crate::kinds::{self, KindId};
 use crate::link::{Dump, Object, ObjectId, Relation};
 use crate::model::health::Health;
@@ -33,7 +34,9 @@ pub fn describe(dump: &Dump, all: &mut [Composed]) {
         let mut pods = affected(dump, finding, kinds::POD);
         pods.extend(Some(&dump[finding.subject]).filter(|subject| subject.is(kinds::POD)));
         finding.details.extend(same_elsewhere(dump, finding, &composed.other_subjects).map(Into::into));
-        if pods.len() > 1 && !finding.is_incident {
+        let is_left_over_note =
+            finding.rule.role == Role::Remainder && !finding.is_fault() && composed.period.is_none();
+        if pods.len() > 1 && !finding.is_incident && !is_left_over_note {
             let verb = if finding.health().is_bad() { "are" } else { "were" };
             finding.details.push(format!("{} {verb} affected", words::count(pods.len(), "pod")).into());
         }

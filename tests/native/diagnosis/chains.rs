@@ -149,3 +149,12 @@ fn a_service_without_pods_is_as_grave_as_its_use() {
     };
     assert_eq!(severity(&operator), "info");
 }
+
+#[test]
+fn the_demo_shows_a_chain_and_errors_in_logs() {
+    let report = report(&open_paths(&[root().join("public/demo.tar.gz")]));
+    let findings = items(&report["findings"]);
+    let chain = findings.iter().find(|finding| finding["subject"] == "StatefulSet/orders/orders-db").unwrap();
+    assert!(items(&chain["affected"]).contains(&json!("Deployment/orders/orders-web")));
+    assert!(findings.iter().any(|finding| finding["rule"] == "log-errors"));
+}

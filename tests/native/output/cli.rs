@@ -4,9 +4,9 @@ use crate::harness::*;
 
 #[test]
 fn the_report_has_the_same_bytes_each_time() {
-    let (status, out, errors) = run("report --format json public/demo.tar.gz", b"");
+    let (status, out, errors) = run("report --format json tests/fixtures/released/demo.tar.gz", b"");
     assert_eq!((status, errors.as_str()), (0, ""));
-    assert_eq!(out, run("report --format json public/demo.tar.gz", b"").1);
+    assert_eq!(out, run("report --format json tests/fixtures/released/demo.tar.gz", b"").1);
 }
 
 #[test]
@@ -53,8 +53,10 @@ fn diff_and_redact_are_wired_up() {
         (0, &json!("spec.containers[cart].image"))
     );
     assert!(
-        run("report public/demo.tar.gz", b"").1.contains("worker-3")
-            && !run("report --redact --format markdown public/demo.tar.gz", b"").1.contains("worker-3")
+        run("report tests/fixtures/released/demo.tar.gz", b"").1.contains("worker-3")
+            && !run("report --redact --format markdown tests/fixtures/released/demo.tar.gz", b"")
+                .1
+                .contains("worker-3")
     );
 }
 

@@ -1,6 +1,7 @@
 use crate::diagnose::logs::{ContainerLog, statement};
 use crate::diagnose::rules::prelude::*;
 use crate::logs::level::Level;
+use crate::logs::pattern::Masker;
 use crate::logs::record::Record;
 use crate::model::sentence::Sentence;
 
@@ -14,8 +15,10 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-/// The log must show this much time before the surge, to tell what is usual.
+/// To tell what is usual, the log must show this much time before the surge, and the surge may last only so many times
+/// as long. Errors that a program has logged nearly since it started are its routine.
 const LEAST_CALM: Time = 5 * MINUTE;
+const MOST_SURGE_PER_CALM: Time = 6;
 /// A surge has this many errors, in at least this many minutes, and its last one this shortly before capture.
 const LEAST_ERRORS: u64 = 10;
 const LEAST_MINUTES: usize = 3;
@@ -56,7 +59,8 @@ fn surge(log: &ContainerLog) -> Option<Surge> {
     let mut steepest: Option<(f64, Surge)> = None;
     for (index, (began, in_minute)) in minutes.iter().copied().enumerate() {
         let errors = total - errors_before;
-        if began - start >= LEAST_CALM && errors >= LEAST_ERRORS && minutes.len() - index >= LEAST_MINUTES {
+        let follows_calm = began - start >= LEAST_CALM.max((now - began) / MOST_SURGE_PER_CALM);
+        if follows_calm && errors >= LEAST_ERRORS && minutes.len() - index >= LEAST_MINUTES {
             let rate = |errors: u64, span: Time| errors as f64 / span.max(MINUTE) as f64;
             // No errors at all count as one, so that a few rare ones are no surge.
             let factor = rate(errors, now - began) / rate(errors_before.max(1), began - start);
@@ -91,6 +95,7 @@ fn draft<'a>(case: &Case<'a>, pod: &'a Object, log: &ContainerLog, surge: &Surge
     );
     Draft::new(Trouble::seen(pod), Sentence::from(opening).time(since.at).text(format!(", against {before} before")))
         .details([format!("Its log says: “{}”", words::shorten(&statement(example), wording::QUOTE_CHARACTERS))])
+        .scope(format!("{} {} {}", pod.namespace, log.attached.container, Masker::default().pattern(example)))
         .since(Some(since))
         .evidence([log.evidence(example)])
         .excused(case.operators.vouch_for(case.dump, pod))

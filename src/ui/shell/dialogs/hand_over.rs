@@ -54,11 +54,14 @@ impl Order {
     }
 }
 
+/// An order, and its document or why that could not be written.
+type Delivery = (Order, Result<Written, String>);
+
 #[derive(Clone, Copy)]
 struct Desk {
     format: RwSignal<Format>,
     order: Memo<Option<Order>>,
-    delivered: RwSignal<Option<(Order, Result<Written, String>)>, LocalStorage>,
+    delivered: RwSignal<Option<Delivery>, LocalStorage>,
 }
 
 impl Desk {
