@@ -139,6 +139,9 @@ impl Finding {
         for detail in &self.details {
             summary += &format!(" {detail}.");
         }
+        if let Some(change) = &self.change {
+            summary += &format!(" {}.", change.sentence());
+        }
         summary
     }
 }

@@ -18,6 +18,7 @@ mod labels;
 mod logs;
 mod outcome;
 mod providers;
+mod quotas;
 mod rule;
 mod rules;
 mod signs;

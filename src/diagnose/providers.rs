@@ -10,9 +10,6 @@ use crate::model::pattern::contains_any;
 /// The folders of a node in which a network plugin puts its configuration and its programs.
 const PLUGIN_FOLDERS: [&str; 2] = ["/cni/net.d", "/cni/bin"];
 
-/// The sidecars of kubernetes-csi, by the names of their images.
-const CONTROLLER_SIDECARS: [&str; 2] = ["-provisioner", "-attacher"];
-
 /// Only providers that fail are listed, since only they can explain anything.
 pub struct Providers<'a> {
     dump: &'a Dump,
@@ -67,8 +64,10 @@ impl<'a> Providers<'a> {
     }
 
     fn add(&mut self, pod: &'a Object) {
+        // The sidecars of kubernetes-csi, and provisioners that stand alone.
         let is_sidecar = |container: Container| {
-            container.image().contains("csi") && contains_any(container.image(), &CONTROLLER_SIDECARS)
+            let image = container.image();
+            image.contains("provisioner") || (image.contains("csi") && image.contains("-attacher"))
         };
         if Container::all(pod.root()).any(is_sidecar) {
             self.driver_controllers.push(pod);

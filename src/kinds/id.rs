@@ -65,6 +65,7 @@ pub const MUTATING_WEBHOOK_CONFIGURATION: KindId =
     KindId::of("admissionregistration.k8s.io", "MutatingWebhookConfiguration");
 pub const VALIDATING_WEBHOOK_CONFIGURATION: KindId =
     KindId::of("admissionregistration.k8s.io", "ValidatingWebhookConfiguration");
+pub const VALIDATING_ADMISSION_POLICY: KindId = KindId::of("admissionregistration.k8s.io", "ValidatingAdmissionPolicy");
 pub const PERSISTENT_VOLUME: KindId = KindId::of("", "PersistentVolume");
 pub const PERSISTENT_VOLUME_CLAIM: KindId = KindId::of("", "PersistentVolumeClaim");
 pub const STORAGE_CLASS: KindId = KindId::of("storage.k8s.io", "StorageClass");
@@ -80,4 +81,5 @@ pub const JOB: KindId = KindId::of("batch", "Job");
 pub const CRON_JOB: KindId = KindId::of("batch", "CronJob");
 pub const REPLICATION_CONTROLLER: KindId = KindId::of("", "ReplicationController");
 pub const DEPLOYMENT_CONFIG: KindId = KindId::of("apps.openshift.io", "DeploymentConfig");
+pub const CONTROLLER_REVISION: KindId = KindId::of("apps", "ControllerRevision");
 pub const HORIZONTAL_POD_AUTOSCALER: KindId = KindId::of("autoscaling", "HorizontalPodAutoscaler");

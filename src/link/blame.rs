@@ -4,7 +4,7 @@ use regex::Regex;
 
 use crate::kinds;
 use crate::kinds::{Kind, KindId};
-use crate::model::pattern::{groups, pattern};
+use crate::model::pattern::{between, groups, pattern};
 
 /// An object that a message blames: one that is missing, one that lacks a key, or a quota.
 #[derive(Clone, Copy)]
@@ -31,6 +31,8 @@ impl<'a> Blamed<'a> {
 pub fn blamed(message: &str) -> Option<Blamed<'_>> {
     if message.contains("\" not found") {
         not_found(message)
+    } else if let Some(name) = between(message, "no PriorityClass with name ", " was found") {
+        Some(Blamed::local(kinds::PRIORITY_CLASS, name, None))
     } else if message.contains("find key ") {
         missing_key(message)
     } else if message.contains(" quota: ") {
@@ -43,7 +45,7 @@ pub fn blamed(message: &str) -> Option<Blamed<'_>> {
 /// The API server's NotFound, which many components pass on.
 fn not_found(message: &str) -> Option<Blamed<'_>> {
     let wording = pattern!(
-        r"\b(secret|configmap|serviceaccount|persistentvolumeclaim|storageclass)s?(?:\.storage\.k8s\.io)?",
+        r"\b(secret|configmap|serviceaccount|persistentvolumeclaim|storageclass|[rR]untime[cC]lass)s?(?:\.\w+\.k8s\.io)?",
         r#" \\?"([^"\\]+)\\?" not found"#
     );
     let [kind, name] = groups(wording, message)?;

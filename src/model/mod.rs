@@ -1,5 +1,6 @@
 //! Plain data: value trees, field paths, times, quantities, selectors and origins. Nothing here knows a format or a kind.
 
+pub mod difference;
 pub mod field;
 pub mod form;
 pub mod health;

@@ -32,6 +32,9 @@ pub fn bytes(number: u64) -> String {
     }
 }
 
+/// Stands for the value of a field that has none.
+pub const NOT_SET: &str = "(not set)";
+
 /// `a`, `a and b`, `a, b, c, d and 3 more`.
 pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
     let mut items = items.into_iter();

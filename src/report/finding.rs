@@ -114,9 +114,9 @@ impl Finding {
             since: finding.since.filter(|since| since.is_dated()).map(|since| time::format(since.middle())),
             change: finding.change.clone().map(|change| Change {
                 object: reference(dump, change.object),
-                path: change.path,
-                before: change.before,
-                after: change.after,
+                path: change.field.path.to_string(),
+                before: change.field.before,
+                after: change.field.after,
             }),
             chain: finding.chain.clone(),
             consequences: finding.consequences.iter().map(consequence).collect(),

@@ -1,7 +1,9 @@
 //! One finding, as the page shows it.
 
 use crate::api::view::{Cell, FindingView, Place};
+use crate::diagnose::change::FieldChange;
 use crate::diagnose::{Answer, Consequence, Evidence, State};
+use crate::model::words;
 use crate::query::Analysis;
 
 /// The page counts the rest.
@@ -29,6 +31,7 @@ impl Analysis {
             active: finding.state == State::Active,
             headline: finding.headline.clone(),
             details: finding.details.clone(),
+            change: finding.change.as_ref().map(|change| changed_field(&change.field)),
             explanation: finding.rule.explanation.into(),
             subject: Cell { text: subject.title(), ..self.link(subject) },
             chain: finding.chain.clone(),
@@ -52,4 +55,10 @@ impl Analysis {
             _ => Place { focus, field: Some(evidence.path(&self.dump).unwrap_or_default()), ..self.place(origin) },
         })
     }
+}
+
+/// Every such field lies in the pod template, so its path starts there.
+pub(super) fn changed_field(change: &FieldChange) -> (String, String, String) {
+    let value = |value: &Option<String>| value.as_deref().unwrap_or(words::NOT_SET).to_owned();
+    (change.path_in_template(), value(&change.before), value(&change.after))
 }

@@ -141,3 +141,16 @@ demo("brushing the histogram chooses a range, which a drag moves", async (page) 
   await changed(page, () => drag(".lanes", 0.6, 0.8));
   assert.ok(range(page)[0] < from);
 });
+
+demo("a change shows on its finding, among the revisions and on the timeline", async (page) => {
+  const card = page.locator("main .finding", { hasText: "Deployment storefront/checkout" }).first();
+  assert.match(await card.locator(".fields .before").innerText(), /checkout:4\.0\.3$/);
+  assert.match(await card.locator(".fields .after").innerText(), /checkout:4\.1\.0$/);
+  await card.locator("h3 a").click();
+  await page.getByRole("tab", { name: "Revisions" }).click();
+  await see(page, ".revision .fields", "containers[checkout].image");
+  await see(page, ".revision .commands", "rollout undo deployment/checkout --to-revision=1");
+  await go(page, "timeline?q=checkout");
+  await page.locator(".rollout", { hasText: "rev 2" }).hover();
+  await see(page, ".tip", "Rollout of revision 2");
+});

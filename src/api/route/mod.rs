@@ -115,6 +115,7 @@ pub enum Tab {
     Summary,
     Events,
     Related,
+    Revisions,
     Startup,
     Logs,
     Yaml,

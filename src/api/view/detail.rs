@@ -23,6 +23,19 @@ plain_data! {
         pub detail: String,
     }
 
+    /// One version of a workload's pod template.
+    pub struct RevisionView {
+        pub title: String,
+        /// The ReplicaSet or ControllerRevision that keeps it.
+        pub holder: Cell,
+        pub began: Cell,
+        pub note: String,
+        /// The path of each field that it changed, the value before and the value after.
+        pub fields: Vec<(String, String, String)>,
+        /// The command that brings it back.
+        pub undo: Option<String>,
+    }
+
     pub struct Detail {
         pub kind: String,
         pub namespace: String,
@@ -36,6 +49,8 @@ plain_data! {
         pub related: Vec<Section>,
         /// Each pod with the steps of its start-up.
         pub startup: Vec<(Cell, Vec<PhaseView>)>,
+        /// Newest first.
+        pub revisions: Vec<RevisionView>,
         pub logs: Vec<Place>,
         /// The reasons and times of its events, to which a log can jump.
         pub moments: Vec<(String, When)>,

@@ -16,6 +16,8 @@ plain_data! {
         pub active: bool,
         pub headline: Sentence,
         pub details: Vec<Sentence>,
+        /// The field that changed just before, with its value before and after.
+        pub change: Option<(String, String, String)>,
         /// What the rule looks for.
         pub explanation: String,
         /// The object to fix.

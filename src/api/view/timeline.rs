@@ -52,6 +52,16 @@ plain_data! {
         pub when: When,
     }
 
+    /// Where a revision of a workload began to roll out.
+    pub struct RolloutMark {
+        pub at: f32,
+        pub revision: i64,
+        pub uncertain: bool,
+        /// A line for each of the first fields that it changed.
+        pub text: String,
+        pub when: When,
+    }
+
     pub struct Lane {
         /// What names it in [`ChartQuery::toggled`].
         pub id: String,
@@ -70,6 +80,7 @@ plain_data! {
         pub finding: String,
         pub bars: Vec<Bar>,
         pub marks: Vec<Mark>,
+        pub rollouts: Vec<RolloutMark>,
     }
 
     pub struct Chart {

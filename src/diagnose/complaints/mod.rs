@@ -21,6 +21,9 @@ use crate::model::time::{MINUTE, Moment, Time};
 const LEAST_REPEATS: u64 = 3;
 const LATELY: Time = 5 * MINUTE;
 
+/// The API server's refusal is an error, though scripts print it without a level.
+const DENIED: &str = "forbidden: User ";
+
 pub struct Complaint<'a> {
     pub text: String,
     pub failure: Option<Failure>,
@@ -72,7 +75,7 @@ fn of_log<'a>(pod: &'a Object, log: &ContainerLog, directory: &Directory<'a>) ->
     for record in log.latest_records().filter(may_complain).filter(|record| is_current(pod, log, record)) {
         let text = statement(record);
         let failure = Failure::in_text(&text);
-        if failure.is_none() && record.level.is_none() {
+        if failure.is_none() && record.level.is_none() && !text.contains(DENIED) {
             continue;
         }
         let (repeats, since) = log.repeats(record);

@@ -81,6 +81,11 @@ impl<'a> Case<'a> {
         self.select(pod, is_symptom).unwrap_or(Trouble::seen(pod)).with_outcome(Outcome::Active)
     }
 
+    /// Whether what a pod's log says is about now. It is not where the pod failed, and another has done its work.
+    pub fn still_matters(&self, pod: &Object) -> bool {
+        !pod.health.is_bad() || self.signs(pod).iter().any(|sign| sign.outcome.is_active())
+    }
+
     pub fn complaining_pods(&self) -> &'a [&'a Object] {
         &self.facts.complaints.pods
     }

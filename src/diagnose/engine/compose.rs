@@ -12,7 +12,7 @@ use super::trouble::Trouble;
 use crate::diagnose::evidence::Evidence;
 use crate::diagnose::finding::{Finding, Severity, State};
 use crate::diagnose::outcome::Outcome;
-use crate::diagnose::rule::{Role, Rule};
+use crate::diagnose::rule::{Cause, Role, Rule};
 use crate::diagnose::signs::{Lapse, Sign, SignId};
 use crate::kinds::pod::Container;
 use crate::kinds::{self, pod};
@@ -105,7 +105,7 @@ impl Composed {
             as_effect: draft.as_effect,
             effect_sentences: Vec::new(),
             is_harmful: outcome.is_active(),
-            standing: draft.standing.max(standing(rule.role, signs().next().is_some())),
+            standing: draft.standing.max(standing(rule.role, draft.cause, signs().next().is_some())),
             period: draft.period,
             other_subjects: Vec::new(),
             scope: draft.scope.unwrap_or_else(|| scope_of(subject)),
@@ -113,9 +113,10 @@ impl Composed {
     }
 }
 
-fn standing(role: Role, is_seen_to_harm: bool) -> Standing {
+fn standing(role: Role, cause: Option<Cause>, is_seen_to_harm: bool) -> Standing {
     match role {
         Role::Root => Standing::Cause,
+        Role::Symptom if cause.is_some() && is_seen_to_harm => Standing::Cause,
         Role::Suspicion if is_seen_to_harm => Standing::Cause,
         Role::Suspicion => Standing::Vague,
         Role::Symptom | Role::Remainder => Standing::Symptom,

@@ -32,7 +32,8 @@ pub fn ending(dump: &Dump, outcome: Outcome, troubles: &[&Trouble]) -> Vec<Sente
         }
         Outcome::Recovered(Proof::Status(object)) if object.health.is_bad() => vec![Some("It got past that".into())],
         Outcome::Recovered(Proof::Status(object)) => {
-            vec![Some(format!("It recovered: {} is {} at capture", object.display_name(), object.status))]
+            let status = if object.status.is_empty() { "well" } else { &object.status };
+            vec![Some(format!("It recovered: {} is {status} at capture", object.display_name()))]
         }
         _ => vec![last_seen],
     };

@@ -21,6 +21,7 @@ pub use draft::Draft;
 pub use trouble::Trouble;
 
 use self::compose::Composed;
+use super::change::Blame;
 use super::finding::{Finding, Severity};
 
 use super::rule::Rule;
@@ -51,6 +52,11 @@ pub fn diagnose_with(dump: &Dump, rules: &[&'static Rule]) -> Vec<Finding> {
     let roots = gather::by_period(dump, fold::fold(composed));
     let mut findings = gather::by_cause(dump, merge::merge(roots));
     reach::describe(dump, &mut findings);
+    let mut blame = Blame::new(dump, signs);
+    for composed in &mut findings {
+        let own: Vec<&Sign> = composed.own.iter().map(|held| &signs.all()[held.sign.0]).collect();
+        blame.add_change(&mut composed.finding, &dump[composed.troubled], &own);
+    }
     rank(dump, findings)
 }
 

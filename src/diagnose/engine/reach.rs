@@ -107,6 +107,7 @@ fn shared_node(
 
 fn emptied_services(dump: &Dump, finding: &Finding) -> Option<String> {
     let mut services = affected(dump, finding, kinds::SERVICE);
+    services.retain(|service| !service.is_inferred());
     services.retain(|service| service.linked(Relation::Selects).all(|pod| dump[pod].health != Health::Healthy));
     let noun = match services.len() {
         0 => return None,

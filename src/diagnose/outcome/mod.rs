@@ -66,6 +66,7 @@ impl Proof<'_> {
     pub fn evidence(self) -> Evidence {
         match self {
             Self::Event(event) => Evidence::event(event),
+            Self::Status(object) if object.status.is_empty() => Evidence::status(object, "it is well at capture"),
             Self::Status(object) => Evidence::status(object, format!("it is {} at capture", object.status)),
         }
     }

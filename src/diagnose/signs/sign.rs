@@ -147,6 +147,11 @@ impl<'a> Sign<'a> {
             ])
     }
 
+    pub fn is_failure_to_autoscale(&self) -> bool {
+        self.object.is(kinds::HORIZONTAL_POD_AUTOSCALER)
+            && (self.reason.starts_with("FailedGet") || self.reason == "FailedComputeMetricsReplicas")
+    }
+
     /// When it first showed.
     pub fn began(&self) -> Option<Moment> {
         if let Some(event) = self.event {

@@ -7,7 +7,26 @@ const RBAC: &str = "rbac.authorization.k8s.io/v1";
 /// `describe` prints no namespace for a role or a binding. Where nothing tells, it is taken for the cluster's.
 pub(super) const FAMILY: &[Description] = &[ROLE, CLUSTER_ROLE, ROLE_BINDING, CLUSTER_ROLE_BINDING, SIGNING_REQUEST];
 
-const ROLE_ENTRIES: DescribedForm = DescribedForm { ending: Ending::Unmarked, ..DescribedForm::PLAIN };
+const ROLE_ENTRIES: DescribedForm = DescribedForm {
+    mapping: &[field("PolicyRule", "rules", |entry| entry.body.table_lines().filter_map(policy_rule).collect())],
+    ending: Ending::Unmarked,
+    ..DescribedForm::PLAIN
+};
+
+/// `deployments.apps/scale  []  [web]  [get update]`, or for a path `[/metrics]  []  [get]`.
+fn policy_rule(row: &str) -> Option<Json> {
+    let layout = pattern!(r"^(?:([^\s./\[]+)(?:\.([^\s/]+))?(/\S+)? +)?\[(.*?)\] +\[(.*?)\] +\[(.*?)\]");
+    let [resource, group, subresource, paths, names, verbs] = groups(layout, row)?;
+    let mut rule = json!({ "verbs": entries::bracketed_list(verbs) });
+    if resource.is_empty() {
+        set(&mut rule, "nonResourceURLs", entries::bracketed_list(paths));
+    } else {
+        set(&mut rule, "apiGroups", json!([group]));
+        set(&mut rule, "resources", json!([format!("{resource}{subresource}")]));
+    }
+    set(&mut rule, "resourceNames", (!names.is_empty()).then(|| entries::bracketed_list(names)));
+    Some(rule)
+}
 
 const ROLE: Description = Description {
     table: TableForm::NAME_AND_DATE,

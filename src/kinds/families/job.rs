@@ -126,9 +126,17 @@ const CRON_JOB: Description = Description {
             field("Concurrency Policy", "spec.concurrencyPolicy", TEXT),
             field("Suspend", "spec.suspend", FLAG),
             field("Pod Template", "spec.jobTemplate.spec.template", template),
+            field("Starting Deadline Seconds", "spec.startingDeadlineSeconds", NUMBER),
+            field("Time Zone", "spec.timeZone", TEXT),
             field("Last Schedule Time", "status.lastScheduleTime", DATE),
+            field("Active Jobs", "status.active", active_jobs),
         ],
         ..DescribedForm::PLAIN
     },
     ..Description::namespaced("batch/v1", "CronJob")
 };
+
+fn active_jobs(entry: Entry) -> Json {
+    let job = |name| json!({ "kind": "Job", "name": name });
+    entry.non_empty().map(|names| names.split(", ").map(job).collect::<Json>()).into()
+}

@@ -1,8 +1,10 @@
 //! The descriptions of the kinds, a family a file.
 
 mod access;
+mod autoscaler;
 mod cluster;
 mod configuration;
+mod isolation;
 mod job;
 mod node;
 mod platform;
@@ -21,7 +23,9 @@ pub(super) const FAMILIES: &[&[Description]] = &[
     pod::FAMILY,
     node::FAMILY,
     service::FAMILY,
+    isolation::FAMILY,
     workload::FAMILY,
+    autoscaler::FAMILY,
     job::FAMILY,
     storage::FAMILY,
     route::FAMILY,

@@ -4,7 +4,7 @@ use super::vocabulary::*;
 use crate::kinds::printed::outline::is_nothing;
 use crate::kinds::printed::table::is_address;
 
-pub(super) const FAMILY: &[Description] = &[SERVICE, ENDPOINTS, ENDPOINT_SLICE, NETWORK_POLICY];
+pub(super) const FAMILY: &[Description] = &[SERVICE, ENDPOINTS, ENDPOINT_SLICE];
 
 const SERVICE: Description = Description {
     short_names: &["svc"],
@@ -157,19 +157,3 @@ fn slice_endpoint(entry: Entry) -> Json {
     set(&mut endpoint, "targetRef", entry.body.value("TargetRef").map(fields::kind_and_name));
     endpoint
 }
-
-const NETWORK_POLICY: Description = Description {
-    short_names: &["netpol"],
-    table: TableForm {
-        signatures: &[Signature::including(&["POD-SELECTOR", "AGE"]).likely()],
-        columns: &[column("POD-SELECTOR", Content::Selector).fills("spec.podSelector", fields::label_selector)],
-        ..TableForm::PLAIN
-    },
-    described: DescribedForm {
-        signatures: &[keys(&["Created on", "Spec"])],
-        mapping: &[field("Created on", "metadata.creationTimestamp", DATE)],
-        ending: Ending::Unmarked,
-        ..DescribedForm::PLAIN
-    },
-    ..Description::namespaced("networking.k8s.io/v1", "NetworkPolicy")
-};

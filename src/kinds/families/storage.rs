@@ -59,7 +59,24 @@ const VOLUME_ENTRIES: Mapping = &[
     field("Access Modes", "spec.accessModes", |entry| access_modes(entry.value)),
     field("VolumeMode", "spec.volumeMode", TEXT),
     field("Capacity", "spec.capacity.storage", TEXT),
+    field("Node Affinity", "spec.nodeAffinity.required.nodeSelectorTerms", affinity_terms),
 ];
+
+fn affinity_terms(affinity: Entry) -> Json {
+    let term = |term: Entry| json!({ "matchExpressions": term.lines().filter_map(node_requirement).collect::<Json>() });
+    let terms: Vec<Json> = affinity.body.section("Required Terms").entries().map(term).collect();
+    (!terms.is_empty()).then_some(terms).into()
+}
+
+/// `zone in [a, b]`, or `ssd exists`.
+fn node_requirement(line: &str) -> Option<Json> {
+    const OPERATORS: [&str; 6] = ["In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"];
+    let [key, operator, values] = groups(pattern!(r"^(\S+) (\w+)(?: \[(.*)\])?"), line)?;
+    let operator = OPERATORS.into_iter().find(|known| known.eq_ignore_ascii_case(operator))?;
+    let mut requirement = json!({ "key": key, "operator": operator });
+    set(&mut requirement, "values", (!values.is_empty()).then(|| values.split(", ").collect::<Json>()));
+    Some(requirement)
+}
 
 const CLAIM: Description = Description {
     short_names: &["pvc", "pvcs"],

@@ -1,7 +1,6 @@
-//! What keeps pods running, and what scales it.
+//! What keeps pods running.
 
 use super::vocabulary::*;
-use crate::kinds::Kind;
 use crate::kinds::printed::pod::template;
 use crate::model::form::PRINTED;
 
@@ -13,7 +12,6 @@ pub(super) const FAMILY: &[Description] = &[
     REPLICATION_CONTROLLER,
     DEPLOYMENT_CONFIG,
     CONTROLLER_REVISION,
-    AUTOSCALER,
 ];
 
 /// What `-o wide` adds for most kinds that have a pod template.
@@ -293,38 +291,3 @@ const CONTROLLER_REVISION: Description = Description {
     },
     ..Description::namespaced("apps/v1", "ControllerRevision")
 };
-
-const AUTOSCALER: Description = Description {
-    short_names: &["hpa"],
-    references: scaled_workload,
-    table: TableForm {
-        signatures: &[Signature::including(&["REFERENCE", "MINPODS"])],
-        columns: &[
-            column("REFERENCE", ANY_WORD).fills("spec.scaleTargetRef", fields::kind_and_name),
-            column("TARGETS", Content::Phrase),
-            column("MINPODS", COUNT).fills("spec.minReplicas", number),
-            column("MAXPODS", COUNT).fills("spec.maxReplicas", number),
-            column("REPLICAS", COUNT).fills("status.currentReplicas", number),
-        ],
-        ..TableForm::PLAIN
-    },
-    described: DescribedForm {
-        signatures: &[keys(&["Reference", "Min replicas"])],
-        mapping: &[
-            field("Reference", "spec.scaleTargetRef", |entry| fields::kind_and_name(entry.value)),
-            field("Min replicas", "spec.minReplicas", NUMBER),
-            field("Max replicas", "spec.maxReplicas", NUMBER),
-            field("Conditions", "status.conditions", entries::conditions),
-        ],
-        ..DescribedForm::PLAIN
-    },
-    ..Description::namespaced("autoscaling/v2", "HorizontalPodAutoscaler")
-};
-
-fn scaled_workload(autoscaler: Value<'_>) -> Vec<Reference<'_>> {
-    let target = autoscaler.at("spec.scaleTargetRef");
-    match Kind::from_word(target.text_at("kind")) {
-        Some(kind) => vec![Reference::new(Relation::Scales, kind.id(), target.text_at("name"))],
-        None => Vec::new(),
-    }
-}

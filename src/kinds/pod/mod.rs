@@ -26,9 +26,12 @@ pub fn protocol(port: Value<'_>) -> &str {
     port.get("protocol").non_empty().unwrap_or("TCP")
 }
 
-/// The pod spec of a pod, or of a workload's template.
+/// The pod spec of a pod, or of the template of a workload or a ControllerRevision.
 pub fn spec(object: Value) -> Value {
     let spec = object.get("spec");
+    if !spec.exists() {
+        return object.at("data.spec.template.spec");
+    }
     spec.at("template.spec").or(spec.at("jobTemplate.spec.template.spec")).or(spec)
 }
 

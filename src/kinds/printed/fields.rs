@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::kinds::Kind;
 use crate::model::form::PRINTED;
+use crate::model::pattern::{groups, pattern};
 
 /// As the first key of a path, it stands for [`PRINTED`].
 const PRINTED_MARK: &str = "^";
@@ -79,10 +80,31 @@ pub fn pairs(text: &str) -> Json {
     text.split([',', '\n']).filter_map(|pair| pair.trim().split_once('=')).collect()
 }
 
-/// A workload's selector, where it has no more than plain labels.
+/// `app=web,tier in (a,b),!legacy` as `matchLabels` and `matchExpressions`. Null where the text is no selector.
 pub fn label_selector(text: &str) -> Json {
-    let is_plain = text.split(',').all(|pair| pair.contains('=') && !pair.contains(['!', '(']));
-    if is_plain { json!({ "matchLabels": pairs(text) }) } else { Json::Null }
+    let mut selector = json!({});
+    let mut rest = text;
+    let syntax = pattern!(r"^(!?)([\w./-]+)(?:(!?=)([^,]*)| +(in|notin) *\(([^)]*)\))?(?:,|$)(.*)");
+    while !rest.is_empty() {
+        let Some([negation, key, comparison, value, set_operator, members, after]) = groups(syntax, rest) else {
+            return Json::Null;
+        };
+        let members: Vec<&str> = members.split(',').map(str::trim).collect();
+        let expression = match (negation, comparison, set_operator) {
+            (_, "=", _) => None,
+            (_, "!=", _) => Some(json!({ "key": key, "operator": "NotIn", "values": [value] })),
+            (_, _, "in") => Some(json!({ "key": key, "operator": "In", "values": members })),
+            (_, _, "notin") => Some(json!({ "key": key, "operator": "NotIn", "values": members })),
+            ("!", ..) => Some(json!({ "key": key, "operator": "DoesNotExist" })),
+            _ => Some(json!({ "key": key, "operator": "Exists" })),
+        };
+        match expression {
+            Some(expression) => push(&mut selector, "matchExpressions", expression),
+            None => selector["matchLabels"][key] = value.into(),
+        }
+        rest = after;
+    }
+    if text.is_empty() { Json::Null } else { selector }
 }
 
 /// `Kind/name`.

@@ -22,6 +22,17 @@ use self::known::Known;
 use self::span::{Class, Span};
 use crate::link::Dump;
 
+pub(super) fn names_credential(name: &str) -> bool {
+    credential_words::named_by(name).is_some()
+}
+
+/// Where a text gives a value after a credential's name, in order.
+pub(super) fn credential_ranges(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
+    let mut spans = Vec::new();
+    credentials::find(text, &Known::default(), &mut spans);
+    span::joined(spans).into_iter().map(|span| span.range)
+}
+
 pub struct Redactor {
     known: Known,
     /// For each class, the number of each text that was replaced.

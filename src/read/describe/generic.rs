@@ -3,9 +3,9 @@
 
 use serde_json::{Map, Value as Json};
 
-use crate::kinds::Kind;
 use crate::kinds::printed::fields::{number_or_name, set};
 use crate::kinds::printed::outline::{Entry, Section};
+use crate::kinds::{self, Kind};
 use crate::model::schema::{self, FieldType, Shape};
 use crate::model::{field, limits};
 
@@ -18,7 +18,12 @@ pub fn fill(entries: Section, kind: &Kind, object: &mut Json) {
     let root = FieldType::Struct(schema::root(&kind.api_version, &kind.name).unwrap_or(schema::custom_root()));
     for entry in entries.entries().filter(|entry| !LEADING_KEYS.contains(&entry.key)) {
         let name = field_name(entry.key);
-        let value = value(entry, type_of(&name, root), 0);
+        let field_type = match schema::root("apps/v1", "StatefulSet") {
+            // The schema leaves a revision's data open. It is a patch of its workload.
+            Some(workload) if name == "data" && kind.is(kinds::CONTROLLER_REVISION) => FieldType::Struct(workload),
+            _ => type_of(&name, root),
+        };
+        let value = value(entry, field_type, 0);
         if name == "metadata" {
             fill_metadata(value, object);
         } else if let Some(fields) = object.as_object_mut() {
@@ -75,6 +80,9 @@ fn value(entry: Entry, field_type: FieldType, level: usize) -> Json {
 fn collection(section: Section, field_type: FieldType, level: usize) -> Json {
     let is_list = matches!(field_type, FieldType::List(_));
     let item_type = if let FieldType::List(item) = field_type { item.resolve() } else { field_type };
+    if is_list && matches!(item_type, FieldType::String) {
+        return section.lines().collect();
+    }
     let mut items: Vec<Map<String, Json>> = Vec::new();
     let mut previous_name = String::new();
     for entry in section.entries() {

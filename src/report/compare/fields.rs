@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::differences::{self, Difference};
 use crate::api::choices::Noise;
 use crate::kinds;
 use crate::link::{Dump, Object};
+use crate::model::difference::{self, Difference};
 use crate::model::form::{Form, PRINTED};
 use crate::model::time;
 use crate::model::tree::Tree;
@@ -70,7 +70,7 @@ pub fn changed(before: &Dump, old: &Object, after: &Dump, new: &Object, noise: N
     let (old_secret, new_secret) = (secret_tree(before, old), secret_tree(after, new));
     let old_fields = sieve.fields(old, old_secret.unwrap_or(&old.tree));
     let new_fields = sieve.fields(new, new_secret.unwrap_or(&new.tree));
-    let mut found = differences::between(&old_fields, &new_fields, [old.form, new.form]);
+    let mut found = difference::between(&old_fields, &new_fields, [old.form, new.form]);
     if old_secret.is_some() || new_secret.is_some() {
         for difference in &mut found {
             hide_values(difference);

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::differences::{self, Difference};
 use super::fields::COLUMNS;
 use super::{Fate, Findings, ObjectChange};
 use crate::api::view::{Change, ChangeGroup};
 use crate::kinds;
 use crate::link::{Dump, Object, Relation};
+use crate::model::difference::{self, Difference};
 use crate::model::words;
 
 /// The edits that a headline spells out. It counts the others.
@@ -113,7 +113,7 @@ fn shown_change(change: &ObjectChange) -> Change {
 }
 
 fn shown_value(value: &Json) -> String {
-    if value.is_null() { "(not set)".into() } else { differences::text(value) }
+    if value.is_null() { words::NOT_SET.into() } else { difference::text(value) }
 }
 
 fn fate_word(fate: Fate) -> &'static str {

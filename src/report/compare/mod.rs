@@ -1,22 +1,20 @@
 //! What differs between two dumps: findings first, then objects, grouped under their workloads.
 
-mod differences;
 mod fields;
 pub mod findings;
 mod groups;
 mod pairs;
-mod path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use self::differences::Difference;
 use self::pairs::Pair;
 use super::finding::Finding;
 use super::{facts, sources};
 use crate::api::choices::Noise;
 use crate::api::view::ChangeGroup;
 use crate::link::{Dump, Object};
+use crate::model::difference::Difference;
 use crate::query::Analysis;
 
 /// The version of the JSON form, whose field names are a public contract.

@@ -9,12 +9,21 @@ use crate::report::finding::{Evidence, Finding};
 /// The pieces of evidence that are quoted. The others are counted.
 const QUOTED_WHILE_ACTIVE: usize = 4;
 const QUOTED_ONCE_OVER: usize = 2;
+/// The JSON report has a changed value whole.
+const VALUE_LENGTH: usize = 400;
 
 pub fn write_whole(finding: &Finding, out: &mut Writer) {
     let cause = finding.cause.as_ref().map_or(String::new(), |cause| format!(" ({cause})"));
     let subject = out.reference(&finding.subject);
     out.heading(Heading::Entry, &format!("{}: {}{cause} on {subject}", label(finding), finding.rule));
     out.entry_text(&out.words(&finding.summary));
+    if let Some(change) = &finding.change {
+        let value = |value: &Option<String>| {
+            out.code(&words::shorten(value.as_deref().unwrap_or(words::NOT_SET), VALUE_LENGTH))
+        };
+        let (object, path) = (out.reference(&change.object), out.code(&change.path));
+        out.item(&format!("Change: {object} {path}: {} → {}", value(&change.before), value(&change.after)));
+    }
     if finding.affected.iter().any(|affected| *affected != finding.subject) {
         let names = finding.affected.iter().map(|affected| out.reference(affected));
         out.item(&format!("Affected: {}", listed(names)));

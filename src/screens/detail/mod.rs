@@ -6,6 +6,7 @@ mod file;
 mod object;
 mod ports;
 mod related;
+mod revisions;
 mod section;
 mod summary;
 

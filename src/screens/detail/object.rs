@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::section::MOST_ROWS;
-use super::{record_caveats, record_place, related, summary};
+use super::{record_caveats, record_place, related, revisions, summary};
 use crate::api::view::{Cell, Detail, FindingView, PhaseView, Place, Section, When};
 use crate::diagnose::Finding;
 use crate::kinds;
@@ -31,6 +31,7 @@ pub fn detail(analysis: &Analysis, object: &Object) -> Detail {
     let mut caveats = caveats(analysis, object);
     let findings = findings(analysis, object, &mut caveats);
     let startup = startups(analysis, &pods, &mut caveats);
+    let revisions = revisions::views(analysis, object, &mut caveats);
     let status = if object.is_inferred() && !object.former { "inferred" } else { analysis.status(object) };
     Detail {
         kind: object.kind.name.to_string(),
@@ -43,6 +44,7 @@ pub fn detail(analysis: &Analysis, object: &Object) -> Detail {
         events: event_table(analysis, &latest_events, object.events.len()),
         related: related::sections(analysis, object),
         startup,
+        revisions,
         logs: object.logs.iter().map(|id| analysis.log_place(*id)).collect(),
         moments: latest_events.iter().filter_map(|event| moment(analysis, event)).collect(),
         origins: origins(analysis, object),

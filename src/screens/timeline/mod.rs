@@ -5,6 +5,7 @@ mod axis;
 mod bars;
 mod lanes;
 mod marks;
+mod rollouts;
 mod series;
 mod states;
 
@@ -106,6 +107,7 @@ struct LaneState {
 struct LaneContent {
     series: Series,
     periods: Vec<Period>,
+    rollouts: Vec<rollouts::Rollout>,
 }
 
 impl Selection {
@@ -152,7 +154,8 @@ impl Selection {
             }
             _ => Vec::new(),
         };
-        LaneContent { series: Series::new(analysis, events), periods }
+        let rollouts = subject.object().map(|id| rollouts::of(analysis, &dump[id])).unwrap_or_default();
+        LaneContent { series: Series::new(analysis, events), periods, rollouts }
     }
 }
 
@@ -176,5 +179,6 @@ fn draw(analysis: &Analysis, lane: &Visible, content: &LaneContent, viewport: &V
         finding: finding.map(|finding| format!("{}: {}", finding.label(), finding.name())).unwrap_or_default(),
         bars: bars::in_view(&content.periods, viewport),
         marks: marks::of(analysis, &content.series, viewport),
+        rollouts: rollouts::in_view(analysis, &content.rollouts, viewport),
     }
 }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::cells::{cell, health_class, link};
 use super::controls::{button, command};
+use super::fields::changed_fields;
 use super::times::time_in_sentence;
 use crate::api::route::ScreenName;
 use crate::api::view::{FindingView, Place, When};
@@ -41,11 +42,13 @@ pub fn finding_card(mut finding: FindingView, look: Look) -> AnyView {
     let class = format!("finding {}", finding.health.name());
     let header = header(&finding, look);
     let chain = (finding.active && finding.chain.len() > 1).then(|| finding.chain.join("  →  "));
+    let change = changed_fields(finding.change.as_slice());
     let finding = StoredValue::new(finding);
     view! {
         <article class=class>
             {header}
             <p>{(look == Look::Resolved).then_some("Before: ")} {move || finding.with_value(prose)}</p>
+            {change}
             {chain.map(|chain| view! { <p class="chain">{chain}</p> })}
             {look.has_links().then(|| folded_grounds(finding, look))}
         </article>

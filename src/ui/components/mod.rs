@@ -2,6 +2,7 @@
 
 pub mod cells;
 pub mod controls;
+pub mod fields;
 pub mod finding;
 pub mod histogram;
 pub mod list;

@@ -1,9 +1,12 @@
 //! Rules, findings and their evidence.
 
 mod chains;
+mod changes;
+mod depot;
 mod engine;
 mod evidence;
 mod last_words;
+mod policies;
 mod reference;
 mod rules;
 mod scene;

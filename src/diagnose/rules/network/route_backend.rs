@@ -45,7 +45,9 @@ fn of_backend<'a>(
         let field = route.at("spec").descendants().find(is_its_name).unwrap_or_default();
         let meant = names.meant(kinds::SERVICE, &service.namespace, &service.name).map(wording::likely_meant);
         return Some(
-            draft(format!("Service {}, which {}does not exist", service.name, certainty.hedge()), field).details(meant),
+            draft(format!("Service {}, which {}does not exist", service.name, certainty.hedge()), field)
+                .details(meant)
+                .caused_by([service]),
         );
     }
     let offered = other_ports(route, service, backend.port)?;

@@ -2,6 +2,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnose::addresses::{holds_address, hosts};
 use crate::diagnose::complaints::Failure;
+use crate::diagnose::quotas::FullQuotas;
 use crate::diagnose::rules::prelude::*;
 use crate::diagnose::spelling::ObjectNames;
 
@@ -76,6 +77,7 @@ struct Fault {
 struct Services<'a> {
     dump: &'a Dump,
     names: ObjectNames<'a>,
+    quotas: FullQuotas<'a>,
     /// One service of each namespace that has any.
     samples: FxHashMap<&'a str, &'a Object>,
 }
@@ -83,7 +85,7 @@ struct Services<'a> {
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
     let samples = dump.stated(kinds::SERVICE).map(|service| (&*service.namespace, service)).collect();
-    let mut services = Services { dump, names: ObjectNames::new(dump), samples };
+    let mut services = Services { dump, names: ObjectNames::new(dump), quotas: FullQuotas::new(dump), samples };
     let mut checked = FxHashSet::default();
     let mut drafts = Vec::new();
     for pod in dump.stated(kinds::POD).filter(|pod| pod.health != Health::Done) {
@@ -189,7 +191,10 @@ impl<'a> Services<'a> {
         }
         let meant = self.names.meant(kinds::SERVICE, namespace, name);
         let is_sure = host.contains('.') || meant.is_some() || pod.health.is_bad();
-        let hint = wording::in_brackets(meant.map(|name| format!("{name} does")));
+        let refusal = || {
+            Some(format!("{}, so it was likely refused", self.quotas.limiting(kinds::SERVICE, namespace)?.statement()))
+        };
+        let hint = wording::in_brackets(meant.map(|name| format!("{name} does")).or_else(refusal));
         Some(Fault {
             words: format!("likely no Service {name} exists in {namespace}{hint}"),
             severity: if is_sure { Severity::Warning } else { Severity::Info },

@@ -28,7 +28,11 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
             continue;
         };
         let mut trouble = Trouble::seen(object);
-        case.add_effects(&mut trouble, |sign| !sign.is_memory_or_disk_pressure() && sign.reason != "NodeNotReady");
+        // These tell more than any condition.
+        let tells_more = |sign: &Sign| {
+            sign.is_memory_or_disk_pressure() || sign.reason == "NodeNotReady" || sign.is_failure_to_autoscale()
+        };
+        case.add_effects(&mut trouble, |sign| !tells_more(sign));
         let state = format!("{}={}", condition.text_at("type"), condition.text_at("status"));
         let scope = format!(
             "{} {} {state} {}",

@@ -1,6 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::last_words::{self, *};
+use crate::diagnose::change::revisions;
 use crate::diagnose::excerpt::Excerpt;
 use crate::diagnose::rules::prelude::*;
 use crate::diagnose::signs::acts_as_sidecar;
@@ -165,6 +166,10 @@ impl<'a> HealthyImages<'a> {
     fn difference(&mut self, dump: &'a Dump, pod: &'a Object, container: &Container<'a>) -> Option<String> {
         let workload = dump.workload(pod);
         let images = self.0.entry((workload.id, container.name)).or_insert_with(|| {
+            // Revisions tell what changed, and more exactly.
+            if revisions(dump, workload).iter().filter(|revision| revision.template.exists()).count() > 1 {
+                return Vec::new();
+            }
             let healthy =
                 dump.pods_of(workload).into_iter().filter(|other| other.health == Health::Healthy && !other.former);
             let twins =

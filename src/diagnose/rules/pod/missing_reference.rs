@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     name: "missing-reference",
     explanation: "A pod needs an object, or a key in one, that does not exist. An event or a status must say so; or \
         the pod must be stuck while a complete list of that kind lacks the object, and then the finding says \"likely\".",
-    causes: &[SECRET, CONFIG_MAP, KEY, SERVICE_ACCOUNT, CLAIM],
+    causes: &[SECRET, CONFIG_MAP, KEY, SERVICE_ACCOUNT, CLAIM, PRIORITY_CLASS, RUNTIME_CLASS],
     role: Role::Root,
     claims: |sign| stated(sign).map(|_| Fit::Culprit),
     check,
@@ -18,6 +18,8 @@ const CONFIG_MAP: Cause = Cause::new("config-map", "a ConfigMap is missing");
 const KEY: Cause = Cause::new("key", "the object exists without the key");
 const SERVICE_ACCOUNT: Cause = Cause::new("service-account", "a ServiceAccount is missing");
 const CLAIM: Cause = Cause::new("claim", "a PersistentVolumeClaim is missing");
+const PRIORITY_CLASS: Cause = Cause::new("priority-class", "a PriorityClass is missing");
+const RUNTIME_CLASS: Cause = Cause::new("runtime-class", "a RuntimeClass is missing");
 
 fn cause(missing: &Blamed) -> Option<Cause> {
     match missing.kind {
@@ -26,6 +28,8 @@ fn cause(missing: &Blamed) -> Option<Cause> {
         kinds::CONFIG_MAP => Some(CONFIG_MAP),
         kinds::SERVICE_ACCOUNT => Some(SERVICE_ACCOUNT),
         kinds::PERSISTENT_VOLUME_CLAIM => Some(CLAIM),
+        kinds::PRIORITY_CLASS => Some(PRIORITY_CLASS),
+        kinds::RUNTIME_CLASS => Some(RUNTIME_CLASS),
         _ => None,
     }
 }
@@ -155,6 +159,7 @@ fn draft<'a>(
         .details(meant.map(wording::likely_meant))
         .subject(target.unwrap_or(workload))
         .cause(cause(&missing))
+        .caused_by(target.filter(|target| target.is(kinds::PERSISTENT_VOLUME_CLAIM)))
         .evidence(with_other_keys.map(|target| Evidence::field(target, target.at("data"), "its keys")))
         .next([
             command::kubectl(namespace, "get {}", &[&missing.kind.name().to_ascii_lowercase()]),

@@ -175,7 +175,10 @@ fn volume_place(dump: &Dump, pod: &Object) -> Option<String> {
             let terms = volume.root().each("spec.nodeAffinity.required.nodeSelectorTerms");
             if let Some(place) = terms.flat_map(|term| term.each("matchExpressions")).next() {
                 let values = words::list(place.each("values").map(Value::text));
-                return Some(format!("The volume of its claim {} needs {} {values}", claim.name, place.text_at("key")));
+                let key = place.text_at("key");
+                let pin = pod.at("spec.nodeSelector").get(key).non_empty();
+                let pin = pin.map_or(String::new(), |own| format!(", and the pod is pinned to {own}"));
+                return Some(format!("The volume of its claim {} needs {key} {values}{pin}", claim.name));
             }
         }
     }

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashMap;
+
 use crate::diagnose::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -34,9 +36,21 @@ const GATES: [Gate; 6] = [
         name: "OpenShift's security context constraints",
     },
     Gate { phrases: &["admission webhook", "calling webhook"], cause: Some(WEBHOOK), name: "an admission webhook" },
-    Gate { phrases: &["ValidatingAdmissionPolicy"], cause: Some(POLICY), name: "an admission policy" },
     Gate {
-        phrases: &[" usage per Container is ", " usage per Pod is ", "limit to request ratio per "],
+        phrases: &["ValidatingAdmissionPolicy", "' with binding '"],
+        cause: Some(POLICY),
+        name: "an admission policy",
+    },
+    Gate {
+        // A template whose request is above its own limit is refused as it is saved, so that limit is a default.
+        phrases: &[
+            " usage per Container is ",
+            " usage per Pod is ",
+            " usage per PersistentVolumeClaim is ",
+            "limit to request ratio per ",
+            "must be less than or equal to cpu limit",
+            "must be less than or equal to memory limit",
+        ],
         cause: Some(LIMIT_RANGE),
         name: "the namespace's LimitRange",
     },
@@ -49,15 +63,56 @@ fn gate(sign: &Sign) -> Option<usize> {
 }
 
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
+    let mut ranges = FxHashMap::<&str, Vec<&Object>>::default();
+    for range in case.dump.stated(kinds::LIMIT_RANGE) {
+        ranges.entry(&range.namespace).or_default().push(range);
+    }
     let mut drafts = Vec::new();
     for (gate, mut trouble) in case.troubles().flat_map(|trouble| trouble.split_by(gate)) {
         let Some(gate) = gate.and_then(|place| GATES.get(place)) else { continue };
         case.add_effects(&mut trouble, |sign| sign.is_bare("FailedCreate"));
         let (object, message) = (trouble.object, trouble.message());
         let workload = case.dump.workload(object).mention();
-        let headline = format!("The pods of {workload} {} refused by {}", trouble.tense("are", "were"), gate.name);
+        let refused = if object.kind.is_workload() {
+            format!("The pods of {workload} {}", trouble.tense("are", "were"))
+        } else {
+            format!("A request for {workload} {}", trouble.tense("is", "was"))
+        };
+        let headline = format!("{refused} refused by {}", gate.name);
         let detail = quoted(message.split_once("forbidden: ").map_or(message, |(_, reason)| reason));
-        drafts.push(Draft::new(trouble, headline).details(detail).cause(gate.cause).next([command::describe(object)]));
+        let evidence = match gate.cause {
+            Some(LIMIT_RANGE) => ranges.get(&*object.namespace).and_then(|ranges| bounds(ranges, message)),
+            Some(POLICY) => validations(case.dump, message),
+            _ => None,
+        };
+        let draft = Draft::new(trouble, headline).details(detail).cause(gate.cause).evidence(evidence);
+        drafts.push(draft.next([command::describe(object)]));
     }
     drafts
+}
+
+/// The LimitRange that has the bound which a message quotes, or else the only one.
+fn bounds(ranges: &[&Object], message: &str) -> Option<Evidence> {
+    let [resource, amount] = groups(pattern!(r"(\S+) usage per \w+ is (\w+)"), message).unwrap_or_default();
+    for range in ranges {
+        if let Some(bound) = range
+            .at("spec.limits")
+            .descendants()
+            .find(|bound| (bound.key(), bound.text()) == (resource, amount) && !amount.is_empty())
+        {
+            return Some(Evidence::field(range, bound, format!("it bounds {resource} at {amount}")));
+        }
+    }
+    let [only] = ranges else { return None };
+    Some(Evidence::field(only, only.at("spec.limits"), "its bounds and defaults"))
+}
+
+fn validations(dump: &Dump, message: &str) -> Option<Evidence> {
+    let name = between(message, "ValidatingAdmissionPolicy '", "'")?;
+    let policy = dump.find_named(kinds::VALIDATING_ADMISSION_POLICY, "", name)?;
+    let all = policy.at("spec.validations");
+    let failed = all
+        .children()
+        .find(|validation| validation.get("message").non_empty().is_some_and(|own| message.ends_with(own)));
+    Some(Evidence::field(policy, failed.map_or(all, |validation| validation.get("expression")), "what it demands"))
 }

@@ -1,7 +1,16 @@
-//! What the API server refuses.
+//! What the API server refuses, and what policies forbid.
+
+mod access;
+mod destinations;
+mod traffic;
+mod webhooks;
 
 family! {
     "Policy":
     quota_exceeded,
     admission_denied,
+    webhook_unavailable,
+    rbac_denied,
+    network_policy,
+    disruption_blocked,
 }

@@ -1,14 +1,15 @@
 use rustc_hash::FxHashSet;
 
+use crate::diagnose::quotas::{FullQuota, FullQuotas};
 use crate::diagnose::rules::prelude::*;
+use crate::diagnose::spelling::ObjectNames;
 use crate::link::blamed;
-use crate::model::quantity;
 
 pub const RULE: Rule = Rule {
     name: "quota-exceeded",
     explanation: "A ResourceQuota refuses new objects, or a namespace lacks the quota that a limited scope needs. A \
-        quota that is full but has refused nothing in the dump is `info`, because a refused Service or claim leaves no \
-        event.",
+        refused Service or claim leaves no event, so one that is needed and missing, where the quota for it is full, is \
+        likely that quota's doing. Any other full quota is `info`.",
     causes: &[CPU, MEMORY, PODS, SERVICES, STORAGE],
     role: Role::Root,
     claims: |sign| sign.says(&REFUSALS).then_some(Fit::Culprit),
@@ -55,19 +56,29 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         case.add_effects(&mut trouble, |sign| sign.is_bare("FailedCreate"));
         drafts.push(refusal(dump, trouble, quota));
     }
+    let quotas = FullQuotas::new(dump);
+    let mut names = ObjectNames::new(dump);
+    for missing in dump.all(kinds::PERSISTENT_VOLUME_CLAIM).chain(dump.all(kinds::SERVICE)) {
+        let Some(full) = quotas.limiting(missing.kind.id(), &missing.namespace) else { continue };
+        if is_missed(case, missing) && !is_misspelt(missing, &mut names) {
+            refusing.insert(full.quota.id);
+            drafts.push(likely_refusal(full, missing));
+        }
+    }
     drafts.extend(dump.stated(kinds::RESOURCE_QUOTA).filter(|quota| !refusing.contains(&quota.id)).filter_map(full));
     drafts
 }
 
 fn refusal<'a>(dump: &'a Dump, trouble: Trouble<'a>, quota: Option<&'a Object>) -> Draft<'a> {
     let (workload, message) = (dump.workload(trouble.object), trouble.message());
+    let what = format!(
+        "{} {}",
+        if workload.kind.is_workload() { "new objects of" } else { "requests for" },
+        workload.mention()
+    );
     let headline = match quota {
-        Some(quota) => {
-            format!("{} {} new objects of {}", quota.title(), trouble.tense("refuses", "refused"), workload.mention())
-        }
-        None => {
-            format!("New objects of {} {} refused for want of quota", workload.mention(), trouble.tense("are", "were"))
-        }
+        Some(quota) => format!("{} {} {what}", quota.title(), trouble.tense("refuses", "refused")),
+        None => format!("{} {} refused for want of quota", words::capitalize(&what), trouble.tense("are", "were")),
     };
     let (resources, detail) = match groups(pattern!(r"requested: (\S+), used: (\S+), limited: (\S+)"), message) {
         Some([requested, used, limited]) => {
@@ -84,19 +95,46 @@ fn refusal<'a>(dump: &'a Dump, trouble: Trouble<'a>, quota: Option<&'a Object>) 
         .next([next])
 }
 
-fn full(quota: &Object) -> Option<Draft<'_>> {
-    let used = |hard: Value| quota.at("status.used").get(hard.key());
-    let is_full = |hard: &Value| {
-        let amounts = quantity::parse(used(*hard).text()).zip(quantity::parse(hard.text()));
-        amounts.is_some_and(|(used, hard)| used > 0.0 && used >= hard)
+/// Whether an object does not exist, and a route or a pod suffers from that.
+fn is_missed(case: &Case, object: &Object) -> bool {
+    let dump = case.dump;
+    if !object.is_inferred() || object.former {
+        return false;
+    }
+    let misses_it = |sign: &Sign| {
+        let says_so =
+            blamed(sign.message).is_some_and(|named| named.kind == object.kind.id() && *named.name == *object.name);
+        sign.outcome.is_active() && (says_so || (dump.is_absent(object) && sign.shows(Lapse::NotStarted)))
     };
-    let hard = quota.root().each("status.hard").find(is_full)?;
-    let headline = format!(
-        "{} is full: all {} of {} are used, so nothing more of it can be created",
-        quota.title(),
-        hard.text(),
-        hard.key()
-    );
-    let draft = Draft::new(Trouble::seen(quota), headline).cause(cause(hard.key())).severity(Severity::Info);
-    Some(draft.evidence([Evidence::field(quota, used(hard), "used has reached hard")]).next([command::describe(quota)]))
+    let is_routed_to = dump.is_absent(object) && object.linked_from(Relation::RoutesTo).next().is_some();
+    is_routed_to || object.linked_from(Relation::Uses).any(|user| case.signs(&dump[user]).iter().any(misses_it))
+}
+
+/// The next of a numbered series is no misspelling of the one before.
+fn is_misspelt<'a>(missing: &'a Object, names: &mut ObjectNames<'a>) -> bool {
+    let meant = names.meant(missing.kind.id(), &missing.namespace, &missing.name);
+    meant.is_some_and(|meant| {
+        meant.trim_end_matches(char::is_numeric) != missing.name.trim_end_matches(char::is_numeric)
+    })
+}
+
+/// What misses the object is folded into this.
+fn likely_refusal<'a>(full: FullQuota<'a>, missing: &'a Object) -> Draft<'a> {
+    let headline = format!("{}, which is likely why {} does not exist", full.statement(), missing.mention());
+    full_draft(full, headline).victims([Trouble::seen(missing)]).severity(Severity::Warning)
+}
+
+fn full(quota: &Object) -> Option<Draft<'_>> {
+    let full = FullQuota::all(quota).next()?;
+    Some(
+        full_draft(full, format!("{}, so nothing more of it can be created", full.statement()))
+            .severity(Severity::Info),
+    )
+}
+
+fn full_draft(full: FullQuota<'_>, headline: String) -> Draft<'_> {
+    Draft::new(Trouble::seen(full.quota), headline)
+        .cause(cause(full.hard.key()))
+        .evidence([Evidence::field(full.quota, full.used(), "used has reached hard")])
+        .next([command::describe(full.quota)])
 }

@@ -1,14 +1,15 @@
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::volume_fit::{ACCESS_MODE, ALREADY_BOUND, CAPACITY, Nearest, SELECTOR, STORAGE_CLASS, Volumes};
+use super::volume_fit::{ACCESS_MODE, ALREADY_BOUND, CAPACITY, Misfit, Nearest, SELECTOR, STORAGE_CLASS, Volumes};
 use crate::diagnose::rules::prelude::*;
 use crate::link::{Basis, blamed};
 
 pub const RULE: Rule = Rule {
     name: "claim-unbound",
     explanation: "A PersistentVolumeClaim has no volume, and the pods that need it cannot be scheduled. The claim is \
-        compared with the volumes in the dump, and the nearest one is named. A claim that waits for its first consumer \
-        is no fault.",
+        compared with the volumes in the dump, and the nearest one is named. Where the form omits what the claim asks \
+        for, the finding says what is likely. Where its provisioner's pods are failing, it is part of that finding. A \
+        claim that waits for its first consumer is no fault.",
     causes: &[STORAGE_CLASS, CAPACITY, ACCESS_MODE, SELECTOR, ALREADY_BOUND, PROVISIONER],
     role: Role::Root,
     claims,
@@ -36,6 +37,7 @@ fn claims(sign: &Sign) -> Option<Fit> {
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
     let mut volumes = Volumes::new(dump);
+    let mut drivers = FxHashMap::default();
     let mut told_pods = FxHashSet::default();
     let mut drafts = Vec::new();
     for object in dump.all(kinds::PERSISTENT_VOLUME_CLAIM) {
@@ -52,7 +54,10 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
             trouble.outcome = Outcome::Active;
         }
         let next = [command::describe(object), command::kubectl("", "get storageclass,persistentvolume", &[])];
-        drafts.push(claim.draft(trouble, &mut volumes).victims(waiting).next(next));
+        let provisioner = claim.provisioner().filter(|_| claim.is_pending).and_then(|name| {
+            *drivers.entry(name).or_insert_with(|| case.providers.driver_controllers(name).first().copied())
+        });
+        drafts.push(claim.draft(trouble, &mut volumes).victims(waiting).caused_by(provisioner).next(next));
     }
     for mut trouble in case.troubles() {
         let pod = trouble.object;
@@ -135,14 +140,21 @@ impl<'a> Claim<'a> {
         stated.or_else(in_event).filter(|name| !name.ends_with("no-provisioner"))
     }
 
+    /// Whether it waits for a volume that someone makes by hand.
+    fn is_static(&self, is_class_missing: bool) -> bool {
+        let is_tried =
+            self.is_being_provisioned() || (self.last_event(&["ProvisioningFailed"]).is_some() && !is_class_missing);
+        (self.provisioner().is_none() && !is_tried) || self.object.at("spec.volumeName").exists()
+    }
+
     fn draft(&self, trouble: Trouble<'a>, volumes: &mut Volumes<'a>) -> Draft<'a> {
         let claim = self.object;
-        let is_static = self.provisioner().is_none() || claim.at("spec.volumeName").exists();
-        let nearest = if self.is_pending && is_static { volumes.nearest(claim) } else { Nearest::None };
         let said_missing =
             trouble.has(|sign| blamed(sign.message).is_some_and(|named| named.kind == kinds::STORAGE_CLASS));
+        let nearest =
+            if self.is_pending && self.is_static(said_missing) { volumes.nearest(claim) } else { Nearest::None };
         // Static volumes bind by a class name that no StorageClass need have.
-        let has_static_volume = matches!(&nearest, Nearest::Volume(misfit) if !misfit.differs_in(STORAGE_CLASS));
+        let has_static_volume = nearest.is_of_same_class();
         let is_missing =
             |class: &&Object| !has_static_volume && (said_missing || (self.is_pending && self.dump.is_absent(class)));
         let (message, has_failed_provisioning) =
@@ -157,13 +169,8 @@ impl<'a> Claim<'a> {
             return draft.subject(class).cause(STORAGE_CLASS).details([detail]);
         }
         match nearest {
-            Nearest::Volume(misfit) => {
-                let differences = words::list(misfit.differences.iter().map(|difference| &difference.words));
-                draft
-                    .cause(misfit.differences.first().map(|difference| difference.cause))
-                    .details([format!("The nearest volume is {}, but it {differences}", misfit.volume.name)])
-                    .evidence([status(misfit.volume)])
-            }
+            Nearest::Volume(misfit) => self.with_misfit(draft, &misfit).evidence([status(misfit.volume)]),
+            Nearest::Untold(volume) => draft.details([untold(volume)]).evidence([status(volume)]),
             Nearest::NotCompared => draft
                 .details(quoted(message))
                 .details(["The dump has too many claims and volumes to compare this one with them"]),
@@ -178,6 +185,16 @@ impl<'a> Claim<'a> {
         }
     }
 
+    fn with_misfit(&self, draft: Draft<'a>, misfit: &Misfit) -> Draft<'a> {
+        let differences = words::list(misfit.differences.iter().map(|difference| &difference.words));
+        let doubt =
+            "That is likely the cause, though this form does not show the size and modes that the claim asks for";
+        draft
+            .cause(misfit.differences.first().map(|difference| difference.cause))
+            .details([format!("The nearest volume is {}, but it {differences}", misfit.volume.name)])
+            .details((!self.object.form.is_complete()).then_some(doubt))
+    }
+
     fn waiting_for_provisioner(&self, draft: Draft<'a>) -> Draft<'a> {
         let name = self.provisioner().map_or(String::new(), |name| format!(" {name}"));
         let has_answered = self.last_event(&["Provisioning"]).is_some();
@@ -187,4 +204,14 @@ impl<'a> Claim<'a> {
             .details([format!("It waits for its provisioner{name}{doubt}")])
             .evidence(self.last_event(&["ExternalProvisioning", "Provisioning"]).map(Evidence::event))
     }
+}
+
+fn untold(volume: &Object) -> String {
+    format!(
+        "The volume {} is free, with {} as {}. This form does not show what the claim asks for, which is likely more \
+         room, another mode, or labels that the volume lacks",
+        volume.name,
+        volume.at("spec.capacity.storage").text(),
+        words::list(volume.root().each("spec.accessModes").map(Value::text))
+    )
 }

@@ -7,7 +7,8 @@ use crate::model::selector::Selector;
 pub const STORAGE_CLASS: Cause =
     Cause::new("storage-class", "its class does not exist, or the volume that would fit has another");
 pub const CAPACITY: Cause = Cause::new("capacity", "the nearest volume is too small");
-pub const ACCESS_MODE: Cause = Cause::new("access-mode", "the nearest volume lacks an access mode");
+pub const ACCESS_MODE: Cause =
+    Cause::new("access-mode", "the nearest volume lacks an access mode, or has another volume mode");
 pub const SELECTOR: Cause = Cause::new("selector", "the nearest volume does not match the claim's selector");
 pub const ALREADY_BOUND: Cause = Cause::new("already-bound", "the volume that would fit belongs to another claim");
 
@@ -33,9 +34,21 @@ impl Misfit<'_> {
 
 pub enum Nearest<'a> {
     Volume(Misfit<'a>),
+    /// It is free, and fits as far as the claim's form tells. `describe` prints no request for a pending claim.
+    Untold(&'a Object),
     None,
     /// The dump has too many claims and volumes to compare them all.
     NotCompared,
+}
+
+impl Nearest<'_> {
+    pub fn is_of_same_class(&self) -> bool {
+        match self {
+            Self::Volume(misfit) => !misfit.differs_in(STORAGE_CLASS),
+            Self::Untold(_) => true,
+            Self::None | Self::NotCompared => false,
+        }
+    }
 }
 
 pub struct Volumes<'a> {
@@ -54,8 +67,7 @@ impl<'a> Volumes<'a> {
             let named = self.dump.find_named(kinds::PERSISTENT_VOLUME, "", name).filter(|volume| !volume.is_inferred());
             return nearest_of(claim, named.as_slice());
         }
-        // `describe` prints no request for a pending claim.
-        if !claim.form.is_complete() {
+        if claim.is_inferred() || claim.form == Form::Cut {
             return Nearest::None;
         }
         let Some(left) = self.comparisons_left.checked_sub(self.all.len()) else { return Nearest::NotCompared };
@@ -73,6 +85,7 @@ fn nearest_of<'a>(claim: &Object, volumes: &[&'a Object]) -> Nearest<'a> {
     };
     match comparable.min_by_key(distance) {
         Some(misfit) if !misfit.differences.is_empty() => Nearest::Volume(misfit),
+        Some(misfit) if !claim.form.is_complete() => Nearest::Untold(misfit.volume),
         _ => Nearest::None,
     }
 }
@@ -92,6 +105,14 @@ fn differences(claim: &Object, volume: &Object) -> Vec<Difference> {
     let offers = |mode: &Value| volume.root().each("spec.accessModes").any(|own| own.text() == mode.text());
     if let Some(mode) = claim.root().each("spec.accessModes").find(|mode| !offers(mode)) {
         add(ACCESS_MODE, format!("does not offer {}", mode.text()));
+    }
+    let is_read_only = volume.root().each("spec.accessModes").map(Value::text).eq(["ReadOnlyMany"]);
+    if is_read_only && claim.known("spec.accessModes").is_none() {
+        add(ACCESS_MODE, "offers only ReadOnlyMany".into());
+    }
+    let (wanted, mode) = (claim.at("spec.volumeMode").text(), volume.at("spec.volumeMode").text());
+    if wanted != mode && !wanted.is_empty() && !mode.is_empty() {
+        add(ACCESS_MODE, format!("has the volume mode {mode} where the claim asks for {wanted}"));
     }
     if volume.labels().is_some_and(|labels| !Selector::from_fields(claim.at("spec.selector")).matches(labels)) {
         add(SELECTOR, "lacks the labels that the claim selects".into());

@@ -3,6 +3,8 @@
 family! {
     "Workloads":
     job_failed,
+    cron_job_stalled,
     rollout_stuck,
+    autoscaler_failing,
     stuck_terminating,
 }

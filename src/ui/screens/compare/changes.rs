@@ -4,11 +4,7 @@ use leptos::prelude::*;
 
 use super::only_first;
 use crate::api::view::{Change, ChangeGroup, Comparison};
-use crate::model::words;
-use crate::ui::components::cells::table_head;
-
-/// A longer value ends in an ellipsis.
-const LONGEST_VALUE: usize = 2000;
+use crate::ui::components::fields::changed_fields;
 
 pub fn changes(comparison: &Comparison) -> AnyView {
     view! {
@@ -46,26 +42,7 @@ fn change(change: &Change) -> AnyView {
             <span class="quiet">{format!("{} ", change.what)}</span>
             <code>{change.reference.clone()}</code>
         </h3>
-        {(!change.fields.is_empty()).then(|| fields(change))}
-    }
-    .into_any()
-}
-
-fn fields(change: &Change) -> AnyView {
-    let row = |(path, before, after): &(String, String, String)| {
-        view! {
-            <tr>
-                <th scope="row">{path.clone()}</th>
-                <td class="before">{words::shorten(before, LONGEST_VALUE)}</td>
-                <td class="after">{words::shorten(after, LONGEST_VALUE)}</td>
-            </tr>
-        }
-    };
-    view! {
-        <table class="fields">
-            {table_head(["Field", "Before", "After"].map(String::from).into())}
-            <tbody>{change.fields.iter().map(row).collect_view()}</tbody>
-        </table>
+        {changed_fields(&change.fields)}
     }
     .into_any()
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::percent;
 use super::tip::Tip;
-use crate::api::view::{Bar, Lane, Mark};
+use crate::api::view::{Bar, Lane, Mark, RolloutMark};
 use crate::model::health::Health;
 
 // Shares of the track's width.
@@ -15,6 +15,7 @@ pub fn track(lane: &Lane, tip: Tip) -> AnyView {
     view! {
         <span class="track" aria-hidden="true">
             {lane.bars.iter().map(|own| bar(own, tip)).collect_view()}
+            {lane.rollouts.iter().map(|own| rollout(own, tip)).collect_view()}
             {lane.marks.iter().map(|own| mark(own, &lane.marks, tip)).collect_view()}
         </span>
     }
@@ -57,6 +58,22 @@ fn mark(mark: &Mark, neighbours: &[Mark], tip: Tip) -> AnyView {
             on:pointerenter=move |event| tip.show(&event, when, &text)
             on:pointerleave=move |_| tip.hide()
         ></span>
+    }
+    .into_any()
+}
+
+fn rollout(rollout: &RolloutMark, tip: Tip) -> AnyView {
+    let RolloutMark { at, revision, uncertain, text, when, .. } = rollout.clone();
+    view! {
+        <span
+            class="rollout"
+            class:uncertain=uncertain
+            style=format!("left: {}", percent(at.into()))
+            on:pointerenter=move |event| tip.show(&event, when, &text)
+            on:pointerleave=move |_| tip.hide()
+        >
+            {format!("rev {revision}")}
+        </span>
     }
     .into_any()
 }

@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 use super::tabs::{TabLabel, Tabs};
 use super::texts::Texts;
 use super::yaml::YamlView;
-use super::{heading, startup};
+use super::{heading, revisions, startup};
 use crate::api::route::{ScreenName, Tab};
 use crate::api::view::Detail;
 use crate::model::time::Time;
@@ -65,6 +65,7 @@ fn has_tab(detail: &Detail, tab: Tab) -> bool {
         Tab::Summary => true,
         Tab::Events => !detail.events.rows.is_empty(),
         Tab::Related => !detail.related.is_empty(),
+        Tab::Revisions => !detail.revisions.is_empty(),
         Tab::Startup => !detail.startup.is_empty(),
         Tab::Logs => !detail.logs.is_empty(),
         Tab::Yaml => detail.has_yaml,
@@ -77,6 +78,7 @@ fn label(detail: &Detail, tab: Tab) -> TabLabel {
         Tab::Summary => "Summary",
         Tab::Events => "Events",
         Tab::Related => "Related",
+        Tab::Revisions => "Revisions",
         Tab::Startup => "Start-up",
         Tab::Logs => "Logs",
         Tab::Yaml => "YAML",
@@ -91,6 +93,7 @@ fn tab_body(key: &str, detail: &Detail, tab: Tab) -> AnyView {
         Tab::Summary => summary(detail),
         Tab::Events => section(detail.events.clone()),
         Tab::Related => detail.related.iter().cloned().map(section).collect_view().into_any(),
+        Tab::Revisions => detail.revisions.iter().map(revisions::revision).collect_view().into_any(),
         Tab::Startup => startup::waterfalls(&detail.startup),
         Tab::Logs => {
             view! { <Texts label="Log" places=detail.logs.clone() moments=detail.moments.clone() /> }.into_any()

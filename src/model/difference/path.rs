@@ -4,7 +4,10 @@
 
 use std::fmt;
 
-#[derive(Clone, PartialEq)]
+use super::NAMING_FIELDS;
+use crate::model::tree::Value;
+
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum Step {
     Key(String),
     /// The item of a list that has this name, type or port.
@@ -16,7 +19,7 @@ pub enum Step {
     Order,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Debug)]
 pub struct Path(Vec<Step>);
 
 impl Step {
@@ -38,6 +41,41 @@ impl Path {
 
     pub fn ends_with(&self, key: &str) -> bool {
         self.0.last().is_some_and(|step| step.is_key(key))
+    }
+
+    pub fn has_key(&self, key: &str) -> bool {
+        self.0.iter().any(|step| step.is_key(key))
+    }
+
+    /// The names of the items that it passes through.
+    pub fn item_names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|step| if let Step::Named(name) = step { Some(name.as_str()) } else { None })
+    }
+
+    pub fn length(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Without its first steps.
+    pub fn after(&self, steps: usize) -> Self {
+        Self(self.0.iter().skip(steps).cloned().collect())
+    }
+
+    /// The field that it leads to, or else the last one on the way that exists.
+    pub fn nearest_in<'a>(&self, mut value: Value<'a>) -> Value<'a> {
+        for step in &self.0 {
+            let inner = match step {
+                Step::Key(key) => Some(value.get(key)),
+                Step::Named(name) => {
+                    value.children().find(|item| NAMING_FIELDS.iter().any(|field| item.text_at(field) == name))
+                }
+                Step::Index(index) => value.children().nth(*index),
+                Step::Unnamed | Step::Order => None,
+            };
+            let Some(inner) = inner.filter(|inner| inner.exists()) else { break };
+            value = inner;
+        }
+        value
     }
 
     /// The last key with what follows it, which is enough for a headline.

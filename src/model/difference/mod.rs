@@ -1,10 +1,13 @@
 //! The places in which two JSON values differ.
 
+mod path;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
-use super::path::{Path, Step};
+pub use self::path::Path;
+use self::path::Step;
 use crate::model::form::Form;
 
 /// The fields by which the items of a list are matched, in order of preference.
