@@ -7,7 +7,7 @@ use super::anchors::Anchor;
 use super::clusters::Clusters;
 use super::sources::SourceId;
 use crate::model::form::PRINTED;
-use crate::model::time::{Age, MINUTE, Moment, SECOND, Time};
+use crate::model::time::{Age, AgePrinter, MINUTE, Moment, SECOND, Time};
 use crate::model::tree::Value;
 use crate::read::file::File;
 
@@ -37,15 +37,14 @@ pub struct Clock {
     pub(super) is_history: bool,
     /// The moment that the file's ages count back from, where that is known.
     printed_at: Option<Moment>,
-    /// Whether its ages come from the printer that gives seconds up to ten minutes.
-    has_fine_ages: bool,
+    age_printer: AgePrinter,
 }
 
 impl Clock {
     /// The time of something that had this age in the file. Without a known capture it stays on the relative axis.
     pub fn moment(&self, age: Age) -> Moment {
         let printed_at = self.printed_at.unwrap_or(Moment::exact(0));
-        Moment { at: printed_at.at - age.least, slack: printed_at.slack + age.slack(self.has_fine_ages) }
+        Moment { at: printed_at.at - age.least, slack: printed_at.slack + age.slack(self.age_printer) }
     }
 
     /// Greater for the clock that tells its capture better.
@@ -99,8 +98,8 @@ pub fn clocks(linker: &Linker, clusters: &Clusters, anchors: &[Anchor]) -> Vec<C
         Some(source) if clusters.is_history(file) => Occasion::History(source),
         _ => Occasion::Present { cluster: clusters.of_file(file) },
     };
-    let fine: Vec<bool> = linker.files.iter().map(has_fine_ages).collect();
-    let anchored = anchored_captures(anchors, &fine);
+    let printers: Vec<AgePrinter> = linker.files.iter().map(age_printer).collect();
+    let anchored = anchored_captures(anchors, &printers);
     let mut bounds = FxHashMap::<Occasion, Bounds>::default();
     for (file, anchored) in anchored.iter().enumerate() {
         let known = bounds.entry(occasion(file)).or_default();
@@ -120,15 +119,15 @@ pub fn clocks(linker: &Linker, clusters: &Clusters, anchors: &[Anchor]) -> Vec<C
             source: cluster,
             is_history,
             printed_at: own.moment.filter(|_| own.basis >= Basis::Anchored),
-            has_fine_ages: fine[file],
+            age_printer: printers[file],
         });
     }
     clocks
 }
 
-fn has_fine_ages(file: &File) -> bool {
+fn age_printer(file: &File) -> AgePrinter {
     let printed = file.records.iter().flat_map(|record| record.printed().children());
-    printed.filter_map(|value| Age::parse(value.text())).any(|age| age.fine)
+    printed.filter_map(|value| Age::parse(value.text())).map(|age| age.printer).max().unwrap_or_default()
 }
 
 #[derive(Clone, Copy)]
@@ -153,12 +152,12 @@ fn capture(bounds: Bounds, anchored: Option<Moment>, latest_date_in_file: Option
     Capture { moment: bounds.not_before.map(Moment::exact), basis }
 }
 
-/// For each file, when its anchors say that it was printed. `fine` tells for each whether it has fine ages.
-fn anchored_captures(anchors: &[Anchor], fine: &[bool]) -> Vec<Option<Moment>> {
-    let mut candidates = vec![Vec::new(); fine.len()];
+/// For each file, when its anchors say that it was printed.
+fn anchored_captures(anchors: &[Anchor], printers: &[AgePrinter]) -> Vec<Option<Moment>> {
+    let mut candidates = vec![Vec::new(); printers.len()];
     for anchor in anchors {
         // Dates are cut to the second as well.
-        let slack = anchor.age.slack(fine[anchor.file]) + SECOND;
+        let slack = anchor.age.slack(printers[anchor.file]) + SECOND;
         candidates[anchor.file].push(Moment { at: anchor.date + anchor.age.least + slack, slack });
     }
     candidates.iter().map(|moments| best_overlap(moments)).collect()

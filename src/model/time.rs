@@ -89,18 +89,28 @@ pub fn plain(time: Time) -> String {
     format(time).replace('T', " ").replace('Z', "")
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum AgePrinter {
+    /// That of kubectl before 1.12, where `4m` is anything short of five minutes.
+    #[default]
+    OneUnit,
+    /// That of later releases, where `4m` means `4m0s`.
+    TwoUnits,
+}
+
 /// An age as kubectl prints it, which was cut down to its last unit.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Age {
+    /// The least that it can mean.
     pub least: Time,
     unit: Time,
-    /// Whether it shows the printer of kubectl 1.12 and later, where `4m` means `4m0s`.
-    pub fine: bool,
+    /// The oldest printer that could have written it.
+    pub printer: AgePrinter,
 }
 
 impl Age {
     pub fn parse(text: &str) -> Option<Self> {
-        let mut age = Self { least: 0, unit: 0, fine: false };
+        let mut age = Self { least: 0, unit: 0, printer: AgePrinter::OneUnit };
         for part in text.split_inclusive(|letter: char| !letter.is_ascii_digit()).take(AGE_PARTS) {
             let (number, unit_name) = part.split_at_checked(part.len() - 1)?;
             let (_, unit) = AGE_UNITS.into_iter().find(|(name, _)| *name == unit_name)?;
@@ -108,7 +118,9 @@ impl Age {
             // The old printer used one unit, and the largest that fits.
             let is_second_unit = age.unit != 0;
             let fits_larger_unit = (unit == SECOND && span >= MINUTE) || (unit == MINUTE && span >= HOUR);
-            age.fine |= is_second_unit || fits_larger_unit;
+            if is_second_unit || fits_larger_unit {
+                age.printer = AgePrinter::TwoUnits;
+            }
             age.least += span;
             age.unit = unit;
         }
@@ -116,11 +128,12 @@ impl Age {
     }
 
     /// How much older than `least` the truth may be.
-    pub fn slack(self, fine_printer: bool) -> Time {
+    pub fn slack(self, printer: AgePrinter) -> Time {
+        let drops_zero = printer == AgePrinter::TwoUnits;
         match self.unit {
-            MINUTE if fine_printer && self.least < 10 * MINUTE => SECOND,
-            HOUR if fine_printer && self.least < 8 * HOUR => MINUTE,
-            DAY if fine_printer && self.least < 8 * DAY => HOUR,
+            MINUTE if drops_zero && self.least < 10 * MINUTE => SECOND,
+            HOUR if drops_zero && self.least < 8 * HOUR => MINUTE,
+            DAY if drops_zero && self.least < 8 * DAY => HOUR,
             unit => unit,
         }
     }
