@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::evidence::Evidence;
-use super::logs::{ContainerLog, latest_records, statement};
+use super::logs::{ContainerLog, has_words_of_failure, latest_records, statement};
 use super::wording::QUOTE_CHARACTERS;
 use crate::kinds::pod::Container;
 use crate::link::{Dump, Object};
@@ -106,10 +106,7 @@ fn is_fatal(record: &Record) -> bool {
 }
 
 fn reads_like_error(record: &Record) -> bool {
-    let failure = pattern!(
-        r"(?i)error|exception|fail|denied|refused|cannot|can't|could not|unable|not found|not set|undefined|missing|invalid|no such|already in use"
-    );
-    record.level.is_none_or(|level| level >= Level::Warning) && failure.is_match(&statement(record))
+    record.level.is_none_or(|level| level >= Level::Warning) && has_words_of_failure(&statement(record))
 }
 
 pub fn log_of_death<'a>(dump: &'a Dump, pod: &Object, container: &Container) -> Option<ContainerLog<'a>> {

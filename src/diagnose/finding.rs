@@ -96,6 +96,10 @@ impl Finding {
         self.state == State::Active && self.severity != Severity::Info
     }
 
+    pub fn quotes_log(&self) -> bool {
+        self.evidence.iter().any(|evidence| matches!(evidence, Evidence::LogLine { .. }))
+    }
+
     /// Red means broken now, amber degraded, and grey over.
     pub fn health(&self) -> Health {
         match (self.state, self.severity) {

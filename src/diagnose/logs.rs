@@ -26,10 +26,31 @@ pub struct ContainerLog<'a> {
 
 /// What a record says: the innermost cause of its stack trace, or else its message with its error.
 pub fn statement(record: &Record) -> String {
-    if record.cause.is_empty() && !record.message.is_empty() && !record.error.is_empty() {
-        return format!("{}: {}", record.message.text().trim(), record.error.text().trim());
+    let message = record.message.text();
+    if is_told_by_last_line(record) {
+        let last_line = record.last_line.text();
+        return if message.ends_with(':') { format!("{message} {last_line}") } else { last_line.into_owned() };
     }
-    record.innermost().trim().to_owned()
+    if record.cause.is_empty() && !message.is_empty() && !record.error.is_empty() {
+        return format!("{message}: {}", record.error.text());
+    }
+    record.innermost().into_owned()
+}
+
+/// Whether the first line only leads up to the last, as a heading or a progress meter does.
+fn is_told_by_last_line(record: &Record) -> bool {
+    if record.last_line.is_empty() || !record.cause.is_empty() || !record.error.is_empty() {
+        return false;
+    }
+    let message = record.message.text();
+    message.ends_with(':') || (has_words_of_failure(&record.last_line.text()) && !has_words_of_failure(&message))
+}
+
+pub fn has_words_of_failure(text: &str) -> bool {
+    let failure = pattern!(
+        r"(?i)error|exception|fail|denied|refused|cannot|can't|could not|unable|not found|not set|undefined|missing|invalid|no such|already in use"
+    );
+    failure.is_match(text)
 }
 
 /// The last records and the last errors, latest first.
@@ -108,6 +129,9 @@ impl<'a> ContainerLog<'a> {
 
     /// The line of the record's innermost cause.
     pub fn evidence(&self, record: &Record) -> Evidence {
+        if is_told_by_last_line(record) {
+            return self.evidence_at(record.last_line_at, record.end, &statement(record));
+        }
         let spot = record.innermost_at();
         let end =
             if record.lines == 1 { record.end } else { record.end.min(spot.offset + record.innermost().len() as u64) };

@@ -3,8 +3,9 @@
 use crate::model::tree::Value;
 use crate::model::words;
 
-/// How much of a message a sentence quotes, and a line of evidence.
+/// How much of a message a sentence quotes.
 pub const QUOTE_CHARACTERS: usize = 240;
+/// How much of one a line of evidence shows.
 pub const MESSAGE_CHARACTERS: usize = 300;
 
 /// The sentence that quotes a message, unless it is empty.
@@ -60,10 +61,10 @@ const EXIT_CODES: [(i64, &str); 6] = [
 
 /// `exit code 137 (OOMKilled)`, from a container's terminated state.
 pub fn exit(terminated: Value) -> String {
-    let code = terminated.get("exitCode").integer().unwrap_or(0);
+    let code = terminated.get("exitCode").integer();
     let meaning = match terminated.text_at("reason") {
-        "Error" | "" => EXIT_CODES.iter().find(|(known, _)| *known == code).map(|(_, meaning)| *meaning),
+        "Error" | "" => EXIT_CODES.iter().find(|(known, _)| Some(*known) == code).map(|(_, meaning)| *meaning),
         reason => Some(reason),
     };
-    format!("exit code {code}{}", in_brackets(meaning))
+    code.map_or("an unknown exit code".into(), |code| format!("exit code {code}")) + &in_brackets(meaning)
 }

@@ -20,9 +20,10 @@ impl Linker<'_> {
         let id = match self.find_latest(kind, namespace, name) {
             None => self.add_object(kind, namespace, name, file),
             Some(latest) => {
-                let (latest, found) = (latest.id, self.incarnation(latest, mark));
-                self.learn_namespace(latest, namespace);
-                found.unwrap_or_else(|| self.add_incarnation(latest, file))
+                let latest_id = latest.id;
+                let found = self.incarnation(latest, mark);
+                self.learn_namespace(latest_id, namespace);
+                found.unwrap_or_else(|| self.add_incarnation(latest_id, file))
             }
         };
         self.learn_mark(id, mark);
@@ -33,8 +34,8 @@ impl Linker<'_> {
     /// An inferred object that is no incarnation of any other.
     pub fn add_object(&mut self, kind: &Rc<Kind>, namespace: &str, name: &str, file: usize) -> ObjectId {
         let id = ObjectId(self.objects.len() as u32);
-        let name_id = self.names.add(kind, namespace, name, id);
-        let namespace = self.names.intern_namespace(namespace);
+        let name_id = self.dump.names.add(kind, namespace, name, id);
+        let namespace = self.dump.names.intern_namespace(namespace);
         self.push_inferred(kind.clone(), namespace, name.into(), name_id, file)
     }
 
@@ -45,6 +46,7 @@ impl Linker<'_> {
         let id = self.push_inferred(kind.clone(), namespace.clone(), name.clone(), name_id, file);
         let incarnations = &mut self.dump.names[name_id];
         incarnations.earlier.push(id);
+        // A lone incarnation is not indexed, so the latest must be now. The new one has no mark yet.
         incarnations.index(&self.dump.objects[incarnations.latest.0 as usize]);
         id
     }
@@ -104,7 +106,7 @@ impl Linker<'_> {
         }
         let name_id = object.name_id;
         self.dump.names.file_under(&object.kind, namespace, &object.name, name_id);
-        let namespace = self.names.intern_namespace(namespace);
+        let namespace = self.dump.names.intern_namespace(namespace);
         for id in self.dump.names[name_id].all() {
             self.dump.objects[id.0 as usize].namespace = namespace.clone();
         }
@@ -116,7 +118,7 @@ impl Linker<'_> {
         }
         let vague = std::mem::replace(&mut self.object_mut(id).kind, kind.clone());
         if vague.id() != kind.id() {
-            // Taking it from the vague kind's list here would cost a pass for each object, so that waits for the end.
+            // Taking it from the vague kind's list here would cost a pass for each object, so `Linker::finish` does that.
             self.by_kind.entry(kind.id()).or_default().push(id);
         }
     }

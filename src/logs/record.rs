@@ -81,6 +81,9 @@ pub struct Record {
     /// The innermost cause of its stack trace or panic, and where that is.
     pub cause: Excerpt,
     pub cause_at: Spot,
+    /// Of several lines that are no trace, the last that says anything, and where that is.
+    pub last_line: Excerpt,
+    pub last_line_at: Spot,
     /// The machine that a journal names.
     pub host: Excerpt,
     /// Whether the first line only announces a trace, as `Traceback (most recent call last):` does.

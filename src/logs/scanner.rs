@@ -199,7 +199,7 @@ impl Joiner {
         record.level = line.level.max(marked.level());
         record.cause_at = spot;
         record.is_known_by_cause = matches!(marked.mark, Mark::PythonTraceback | Mark::RustPanic);
-        for excerpt in [&mut record.message, &mut record.error, &mut record.cause] {
+        for excerpt in [&mut record.message, &mut record.error, &mut record.cause, &mut record.last_line] {
             excerpt.clear();
         }
         if line.is_escaped {
@@ -226,6 +226,12 @@ impl Joiner {
         // Node quotes the code that threw before it names the exception.
         self.record.is_known_by_cause |= self.trace == Trace::BeforeException && self.opening == Opening::Plain;
         self.follow_trace(marked, spot);
+        if self.trace == Trace::Absent && marked.mark != Mark::Blank {
+            self.record.last_line.clear();
+            // A progress meter draws over its own line.
+            self.record.last_line.push(marked.text.rsplit(|byte| *byte == b'\r').next().unwrap_or_default());
+            self.record.last_line_at = spot;
+        }
         if self.record.level.is_none() && !self.record.cause.is_empty() {
             self.record.level = Some(Level::Error);
         }

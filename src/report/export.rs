@@ -205,7 +205,7 @@ pub fn view(analysis: &Analysis, item: Item, options: Options) -> Option<Yaml> {
     spread_json_annotations(&mut json);
     Some(Yaml {
         shown: stated.comment() + &yaml::write(&json),
-        clean,
+        to_save: clean,
         has_managed_fields: stated.record.trimmed || stated.record.root().at("metadata.managedFields").exists(),
     })
 }

@@ -66,7 +66,7 @@ plain_data! {
         /// With JSON annotations spread over lines.
         pub shown: String,
         /// What to copy or save.
-        pub clean: String,
+        pub to_save: String,
         pub has_managed_fields: bool,
     }
 }

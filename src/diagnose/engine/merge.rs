@@ -5,7 +5,6 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use super::compose::Composed;
-use crate::diagnose::evidence::Evidence;
 use crate::diagnose::finding::{Finding, Severity, State};
 
 /// Up to this much evidence, each replica adds one line.
@@ -35,8 +34,7 @@ pub fn merge(all: Vec<Composed>) -> Vec<Composed> {
 
 /// Lower for the finding whose words tell more.
 fn weight(finding: &Finding) -> impl Ord + use<> {
-    let quotes_log = finding.evidence.iter().any(|evidence| matches!(evidence, Evidence::LogLine { .. }));
-    (finding.state, finding.severity == Severity::Info, finding.cause.is_none(), !quotes_log)
+    (finding.state, finding.severity == Severity::Info, finding.cause.is_none(), !finding.quotes_log())
 }
 
 fn join(kept: &mut Composed, mut other: Composed) {

@@ -70,7 +70,8 @@ fn rank(dump: &Dump, mut composed: Vec<Composed>) -> Vec<Finding> {
     composed.sort_by_cached_key(|composed| {
         let finding = &composed.finding;
         let weight = (finding.state, finding.severity == Severity::Info, composed.standing, finding.severity);
-        (weight, Reverse(finding.affected.len()), dump.reference(&dump[finding.subject]), finding.rule.name)
+        let tells_why = finding.cause.is_some() || finding.quotes_log();
+        (weight, !tells_why, Reverse(finding.affected.len()), dump.reference(&dump[finding.subject]), finding.rule.name)
     });
     composed.into_iter().map(|composed| composed.finding).collect()
 }

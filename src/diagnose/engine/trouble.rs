@@ -85,13 +85,19 @@ impl<'a> Trouble<'a> {
         }
     }
 
+    /// `A pod of Deployment storefront/cart`.
+    pub fn whose_pod(&self, dump: &Dump) -> String {
+        let workload = dump.workload(self.object);
+        let is_replica = self.object.owner().is_some_and(|owner| dump[owner].kind.is_workload());
+        if is_replica { format!("A pod of {}", workload.mention()) } else { workload.title() }
+    }
+
     /// `Container cart of Deployment storefront/cart`.
     pub fn who(&self, dump: &Dump) -> String {
         let container = self.container();
         let workload = dump.workload(self.object);
         if container.name.is_empty() {
-            let is_replica = self.object.owner().is_some_and(|owner| dump[owner].kind.is_workload());
-            return if is_replica { format!("A pod of {}", workload.mention()) } else { workload.title() };
+            return self.whose_pod(dump);
         }
         let noun = match (container.init, signs::acts_as_sidecar(self.object, &container)) {
             (_, true) => "Sidecar",

@@ -1,4 +1,4 @@
-//! The words in which a family says how kubectl prints its kinds, and which fields the printed values fill.
+//! Types with which a kind declares how kubectl prints it, and which field each printed value fills.
 //! Finding rows, cells and descriptions in text is left to `read`.
 
 pub(super) mod container;

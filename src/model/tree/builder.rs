@@ -26,7 +26,7 @@ pub struct Builder {
 impl Builder {
     /// Names the next value, where the name is one of the schema's. False where it is not.
     #[inline(always)]
-    pub fn field(&mut self, name: &[u8]) -> bool {
+    pub fn try_schema_key(&mut self, name: &[u8]) -> bool {
         self.key = field::id(name);
         self.key.is_some()
     }
@@ -36,7 +36,7 @@ impl Builder {
         if key.len() > limits::KEY_BYTES {
             let kept = key.floor_char_boundary(limits::KEY_BYTES - CUT_MARK.len_utf8());
             self.key(&format!("{}{CUT_MARK}", &key[..kept]));
-        } else if !self.field(key.as_bytes()) {
+        } else if !self.try_schema_key(key.as_bytes()) {
             self.text.extend_from_slice(key.as_bytes());
             self.key = Some(INLINE | key.len() as u16);
         }

@@ -27,7 +27,8 @@ enum Position {
     Qualified,
 }
 
-const WORDS: [(&str, Position, Credential); 19] = [
+const WORDS: [(&str, Position, Credential); 20] = [
+    ("passwords", Position::Suffix, Credential::Password),
     ("password", Position::Suffix, Credential::Password),
     ("passwd", Position::Suffix, Credential::Password),
     ("passphrase", Position::Suffix, Credential::Password),
@@ -49,14 +50,68 @@ const WORDS: [(&str, Position, Credential); 19] = [
     ("cookie", Position::Suffix, Credential::Header),
 ];
 
-const KEY_QUALIFIERS: &str = "api access secret private account shared license licence encryption master signing \
-    client ssh tls app application auth session subscription storage admin service unseal routing integration";
+const KEY_QUALIFIERS: &[&str] = &[
+    "api",
+    "access",
+    "secret",
+    "private",
+    "account",
+    "shared",
+    "license",
+    "licence",
+    "encryption",
+    "master",
+    "signing",
+    "client",
+    "ssh",
+    "tls",
+    "app",
+    "application",
+    "auth",
+    "session",
+    "subscription",
+    "storage",
+    "admin",
+    "service",
+    "unseal",
+    "routing",
+    "integration",
+];
 
-/// Last words that still mean the credential itself: `client-key-data`, `SECRET_KEY_BASE`.
-const SPELLINGS: &str = "data value base hash b json pem string raw plain old new";
+/// Last words that still mean the credential itself: `client-key-data`, `SECRET_KEY_BASE`. `b` is `b64` without its digits.
+const NEUTRAL_ENDINGS: &[&str] =
+    &["data", "value", "base", "hash", "b", "json", "pem", "string", "raw", "plain", "old", "new"];
 /// Last words of a variable that is only about a credential: `TOKEN_FILE`.
-const DESCRIPTIONS: &str = "file path dir name namespace ref length policy enabled required type mode method url \
-    uri endpoint host port ttl timeout expiry expiration audience header user username provider version";
+const DESCRIPTIONS: &[&str] = &[
+    "file",
+    "path",
+    "dir",
+    "name",
+    "namespace",
+    "ref",
+    "length",
+    "policy",
+    "enabled",
+    "required",
+    "type",
+    "mode",
+    "method",
+    "url",
+    "uri",
+    "endpoint",
+    "host",
+    "port",
+    "ttl",
+    "timeout",
+    "expiry",
+    "expiration",
+    "audience",
+    "header",
+    "user",
+    "username",
+    "provider",
+    "version",
+];
 
 /// Finds the places in a text that are worth a closer look.
 pub fn finder() -> &'static AhoCorasick {
@@ -73,17 +128,26 @@ pub fn named_by(name: &str) -> Option<Credential> {
         return None;
     }
     let mut words = split(name);
-    while words.pop_if(|last| is_among(SPELLINGS, last)).is_some() {}
+    while words.pop_if(|last| NEUTRAL_ENDINGS.contains(&last.as_str())).is_some() {}
     let is_variable = name.contains('_') && !name.contains(|letter: char| letter.is_lowercase());
     if !is_variable {
         return named_by_last(&words);
     }
-    // Variables are named more freely: `STRIPE_KEY`, `DB_PASSWORD_REPLICA`.
-    match words.last()?.as_str() {
-        "key" => Some(Credential::Token),
-        last if is_among(DESCRIPTIONS, last) => None,
-        _ => (1..=words.len()).rev().find_map(|length| named_by_last(&words[..length])),
+    // Variables are named more freely: `STRIPE_KEY`, `API_KEYS`, `DB_PASSWORD_REPLICA`.
+    if DESCRIPTIONS.contains(&words.last()?.as_str()) {
+        return None;
     }
+    for length in (1..=words.len()).rev() {
+        let last = &mut words[length - 1];
+        if ["keys", "tokens"].contains(&last.as_str()) {
+            last.pop();
+        }
+        let is_key = last == "key" && length > 1;
+        if let Some(credential) = named_by_last(&words[..length]).or(is_key.then_some(Credential::Token)) {
+            return Some(credential);
+        }
+    }
+    None
 }
 
 fn named_by_last(words: &[String]) -> Option<Credential> {
@@ -92,26 +156,28 @@ fn named_by_last(words: &[String]) -> Option<Credential> {
         (None, _) => false,
         (Some(_), Position::Suffix) => true,
         (Some(prefix), Position::Alone) => prefix.is_empty(),
-        (Some(""), Position::Qualified) => earlier.last().is_some_and(|before| is_among(KEY_QUALIFIERS, before)),
-        (Some(prefix), Position::Qualified) => KEY_QUALIFIERS.split(' ').any(|qualifier| prefix.ends_with(qualifier)),
+        (Some(""), Position::Qualified) => {
+            earlier.last().is_some_and(|before| KEY_QUALIFIERS.contains(&before.as_str()))
+        }
+        (Some(prefix), Position::Qualified) => KEY_QUALIFIERS.iter().any(|qualifier| prefix.ends_with(qualifier)),
     };
     WORDS.into_iter().find(|(word, position, _)| stands(word, *position)).map(|(.., credential)| credential)
 }
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
-/// The words of `db_password2` or `dbPassword`, in lower case and without digits.
+/// The words of `db_password2`, `dbPassword` or `DBPassword`, in lower case and without digits.
 fn split(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = ' ';
-    for letter in name.chars() {
-        let continues = previous.is_ascii_uppercase() || (previous.is_ascii_lowercase() && letter.is_ascii_lowercase());
-        match words.last_mut() {
-            _ if !letter.is_ascii_alphabetic() => {}
-            Some(word) if continues => word.push(letter.to_ascii_lowercase()),
-            _ => words.push(letter.to_ascii_lowercase().into()),
+    let mut letters = name.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let is_before_lower_case = letters.peek().is_some_and(char::is_ascii_lowercase);
+        let starts_word = !previous.is_ascii_alphabetic()
+            || (letter.is_ascii_uppercase() && (previous.is_ascii_lowercase() || is_before_lower_case));
+        if letter.is_ascii_alphabetic() {
+            match words.last_mut() {
+                Some(word) if !starts_word => word.push(letter.to_ascii_lowercase()),
+                _ => words.push(letter.to_ascii_lowercase().into()),
+            }
         }
         previous = letter;
     }

@@ -137,7 +137,7 @@ impl<'a> JsonParser<'a> {
         let ([b'"', b':', b' ', b'"', value @ ..] | [b'"', b':', b'"', value @ ..]) = rest else { return None };
         let length = printable(value, b'"', b'\\');
         let after = value.get(length..)?.strip_prefix(b"\",")?;
-        if !self.builder.field(key) {
+        if !self.builder.try_schema_key(key) {
             return None;
         }
         self.builder.ascii(Tag::String, value, length);

@@ -62,6 +62,10 @@ impl Canvas {
         Some(position)
     }
 
+    pub fn leave_out(&mut self, objects: &[&Object]) {
+        self.crowded_out.extend(objects.iter().map(|object| object.id));
+    }
+
     /// Adds a box that stands for no object of its own, in the row of another and with its key.
     pub fn place_beside(&mut self, neighbour: usize, column: Column) -> usize {
         self.map.boxes.push(MapBox { column: column as usize, inferred: true, ..self.map.boxes[neighbour].clone() });

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::drawing::Drawing;
+use super::drawing::{Drawing, EdgeState};
 use crate::diagnose::{Dependency, Witness, dependencies};
 use crate::kinds;
 use crate::link::{Object, ObjectId, Relation};
@@ -29,10 +29,12 @@ pub fn draw(analysis: &Analysis, drawing: &mut Drawing) {
     let dump = &analysis.dump;
     let mut explained = FxHashSet::default();
     for dependency in dependencies(dump, &|pod| drawing.has(dump.workload(pod))) {
-        let is_broken = dependency.witness == Witness::Log;
-        let phrase = if is_broken { "fails to use" } else { "is set up to call" };
-        drawing.dependency(&dump[dependency.client], phrase, &dump[dependency.service], dependency.witness);
-        if is_broken {
+        let (phrase, state) = match dependency.witness {
+            Witness::Log => ("fails to use", EdgeState::Broken),
+            Witness::Configuration => ("is set up to call", EdgeState::Working),
+        };
+        drawing.dependency(&dump[dependency.client], phrase, &dump[dependency.service], state);
+        if state == EdgeState::Broken {
             explained.insert(dependency.client);
         }
     }
@@ -42,7 +44,7 @@ pub fn draw(analysis: &Analysis, drawing: &mut Drawing) {
         for victim in finding.consequences.iter().filter(|consequence| consequence.has_spread) {
             let victim = &dump[victim.subject];
             if !victim.is(kinds::SERVICE) && victim.id != root.id && explained.insert(victim.id) {
-                drawing.dependency(victim, "fails because of", root, Witness::Log);
+                drawing.dependency(victim, "fails because of", root, EdgeState::Broken);
             }
         }
     }

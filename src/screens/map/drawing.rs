@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::canvas::{Canvas, Column};
 use super::routes::unreached_services;
 use crate::api::view::{Map, MapEdge};
-use crate::diagnose::Witness;
 use crate::kinds;
 use crate::link::{Object, ObjectId, Relation};
 use crate::model::health::Health;
@@ -19,6 +18,12 @@ pub struct Drawing<'a> {
     canvas: Canvas,
     /// For each route at fault, the services that it fails to reach.
     unreached: FxHashMap<ObjectId, FxHashSet<ObjectId>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum EdgeState {
+    Working,
+    Broken,
 }
 
 fn edge(from: usize, phrase: &str, to: usize) -> MapEdge {
@@ -42,26 +47,29 @@ impl<'a> Drawing<'a> {
     /// A pod without a workload is its own. Replicas with the same health and status share one box.
     pub fn workload_band(&mut self, workload: &Object, pods: &[&Object]) {
         self.canvas.start_band();
-        let owner =
+        let workload_box =
             if workload.is(kinds::POD) { None } else { self.canvas.place(self.analysis, workload, Column::Workloads) };
         let mut alike = BTreeMap::<(Health, &str), Vec<&Object>>::new();
         for pod in pods {
             alike.entry((self.analysis.health(pod), &pod.status)).or_default().push(pod);
         }
         for ((_, status), replicas) in alike.into_iter().rev() {
-            let Some(shared) = self.canvas.place(self.analysis, replicas[0], Column::Pods) else { continue };
-            if let Some(owner) = owner {
+            let Some(pods_box) = self.canvas.place(self.analysis, replicas[0], Column::Pods) else {
+                self.canvas.leave_out(&replicas);
+                continue;
+            };
+            if let Some(workload_box) = workload_box {
                 let status = if status.is_empty() { "not in this dump" } else { status };
-                self.canvas.label(shared, words::count(replicas.len(), "pod"), status);
-                self.canvas.join(MapEdge { inferred: workload.is_inferred(), ..edge(owner, "owns", shared) });
+                self.canvas.label(pods_box, words::count(replicas.len(), "pod"), status);
+                self.canvas.join(MapEdge { inferred: workload.is_inferred(), ..edge(workload_box, "owns", pods_box) });
             }
             for pod in replicas {
-                self.draw_services_of(pod, owner.unwrap_or(shared));
-                self.draw_needs(pod, shared);
+                self.draw_services_of(pod, workload_box.unwrap_or(pods_box));
+                self.draw_needs(pod, pods_box);
             }
         }
-        if let Some(owner) = owner.filter(|_| pods.is_empty()) {
-            self.draw_needs(workload, owner);
+        if let Some(workload_box) = workload_box.filter(|_| pods.is_empty()) {
+            self.draw_needs(workload, workload_box);
         }
     }
 
@@ -71,7 +79,8 @@ impl<'a> Drawing<'a> {
         let Some(from) = self.draw_service(service) else { return };
         let Some(pods) = self.analysis.dump.selected(service) else { return };
         let broken = self.is_at_fault(service);
-        if service.at("spec.selector").is_empty() || (pods.is_empty() && !broken) {
+        let needs_no_explanation = service.at("spec.selector").is_empty() || (pods.is_empty() && !broken);
+        if needs_no_explanation {
             return;
         }
         let to = self.canvas.place_beside(from, Column::Workloads);
@@ -81,7 +90,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// Where what a drawn client needs is not drawn, that gets a band of its own.
-    pub fn dependency(&mut self, client: &Object, phrase: &str, needed: &Object, witness: Witness) {
+    pub fn dependency(&mut self, client: &Object, phrase: &str, needed: &Object, state: EdgeState) {
         let Some(from) = self.canvas.position_of(client) else { return };
         if !self.has(needed) {
             self.canvas.start_band();
@@ -93,7 +102,7 @@ impl<'a> Drawing<'a> {
             _ => Column::Configuration,
         };
         let Some(to) = self.canvas.place(self.analysis, needed, column) else { return };
-        self.canvas.join(MapEdge { broken: witness == Witness::Log, is_dependency: true, ..edge(from, phrase, to) });
+        self.canvas.join(MapEdge { broken: state == EdgeState::Broken, is_dependency: true, ..edge(from, phrase, to) });
     }
 
     fn draw_services_of(&mut self, pod: &Object, to: usize) {
@@ -142,10 +151,13 @@ impl<'a> Drawing<'a> {
                 continue;
             }
             let Some(to) = self.canvas.place(self.analysis, needed, column) else { continue };
+            // A node that is merely cordoned or under pressure still runs its pods.
+            let is_unusable = column != Column::Nodes && self.analysis.health(needed).is_bad();
+            let (phrase, _) = link.relation.phrases();
             self.canvas.join(MapEdge {
-                broken: is_at_fault || (column != Column::Nodes && self.analysis.health(needed).is_bad()),
+                broken: is_at_fault || is_unusable,
                 inferred: link.inferred || needed.is_inferred(),
-                ..edge(from, &link.relation.phrases().0.to_lowercase(), to)
+                ..edge(from, &phrase.to_lowercase(), to)
             });
         }
     }

@@ -74,3 +74,11 @@ fn a_burst_of_restarts_names_what_its_victims_last_said() {
     assert_eq!((text(&finding["rule"]), text(&finding["state"])), ("restart-burst", "recovered"));
     assert!(text(&finding["summary"]).contains("The logs of 3 of them end with a lost leader election"), "{finding}");
 }
+
+#[test]
+fn a_heading_or_a_progress_meter_does_not_hide_the_line_below_it() {
+    let finding = crash_with("The settings are wrong:\n  - QUEUE is empty\n");
+    assert!(text(&finding["summary"]).contains("“The settings are wrong: - QUEUE is empty”"), "{finding}");
+    let finding = crash_with("  % Total\n     Dload\n\r  0 --:--\r  0 --:-- curl: (6) Could not resolve host: feed\n");
+    assert_eq!((text(&finding["cause"]), &finding["evidence"][0]["line"]), ("dns", &json!(3)));
+}

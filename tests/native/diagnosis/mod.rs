@@ -7,6 +7,7 @@ mod engine;
 mod evidence;
 mod last_words;
 mod policies;
+mod quiet;
 mod reference;
 mod rules;
 mod scene;

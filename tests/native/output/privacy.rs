@@ -51,7 +51,7 @@ fn secret_values_are_hidden_everywhere_until_revealed() {
             .map(|format| engine.report(format, Redaction::Off).unwrap())
             .into_iter()
             .chain(exports)
-            .chain([shown.shown, shown.clean, panel, original_text(&engine, false)]);
+            .chain([shown.shown, shown.to_save, panel, original_text(&engine, false)]);
         outputs.for_each(|output| assert!(!leaks(&output), "form {index}: {output}"));
         assert_eq!(
             (search(&engine, "bWFya2Vk"), search(&engine, "markedsecret"), search(&engine, "login")),

@@ -44,6 +44,7 @@ fn a_credential_is_found_by_its_name() {
         r#"
         SIGNING_KEY=zq1 refused  ⇒  SIGNING_KEY=<token> refused
         SMTP_PASS=zq2, PGPASSWORD=zq3  ⇒  SMTP_PASS=<token>, PGPASSWORD=<token>
+        API_KEYS=zq1 STRIPE_KEY_PROD=zq2 SMTPPass=zq3  ⇒  API_KEYS=<token> STRIPE_KEY_PROD=<token> SMTPPass=<token>
         DB_PASSWORD_REPLICA=zq4  ⇒  DB_PASSWORD_REPLICA=<token>
         passwd:      zq5 refused  ⇒  passwd:      <token> refused
         got {Login:app Password:zq6 Port:1}  ⇒  got {Login:app Password:<token> Port:1}

@@ -82,7 +82,7 @@ fn never_considered<'a>(dump: &'a Dump, trouble: Trouble<'a>) -> Option<Draft<'a
     if is_young || !pod.at("spec.schedulingGates").is_empty() || pod.root().condition("PodScheduled").exists() {
         return None;
     }
-    let pending = format!("{} is Pending", dump.workload(pod).title());
+    let pending = format!("{} is Pending", trouble.whose_pod(dump));
     let draft = match scheduler {
         _ if pod.form < Form::Described => Draft::new(trouble, format!("{pending}, likely because no node takes it"))
             .details(["This form does not tell why"])

@@ -3,14 +3,16 @@
 //!
 //! This file has the mappings and lists, and [`scalars`] the values in them.
 
+mod common_line;
 mod scalars;
 
+use self::common_line::{CommonLine, Shortcut};
 use super::{Unit, scalar};
 use crate::model::form::Form;
 use crate::model::limits;
 use crate::model::tree::{Builder, Tag};
 use crate::read::items::{ManagedFieldsUse, Parsed};
-use crate::read::scan::{outdented_line, printable, spaces};
+use crate::read::scan::{outdented_line, spaces};
 
 /// YAML allows 1,024 characters in a key without `?`. Near that, the general parser decides.
 const SIMPLE_KEY_BYTES: usize = 1000;
@@ -106,7 +108,7 @@ impl<'a> NarrowParser<'a> {
         while self.column == Some(column) && self.is_at_dash() == is_list {
             if is_list {
                 self.item(column)?;
-            } else if self.common_entry(column).is_none() {
+            } else if self.common_entry(column) == Shortcut::NotTaken {
                 self.entry(column)?;
             }
         }
@@ -139,28 +141,15 @@ impl<'a> NarrowParser<'a> {
     /// Most lines are a field of the schema with a plain or quoted ASCII value. This reads one in a single step, and
     /// leaves any other line to [`Self::entry`].
     #[inline(always)]
-    fn common_entry(&mut self, column: usize) -> Option<()> {
-        let line = self.bytes_from(self.at);
-        let (key, rest) = line.split_at_checked(printable(line, b':', b':'))?;
-        let (tag, value, length, next_line) = match rest.strip_prefix(b": ")? {
-            [b'"', value @ ..] => {
-                let length = printable(value, b'"', b'\\');
-                (Tag::String, value, length, value.get(length..)?.strip_prefix(b"\"\n")?)
-            }
-            value => {
-                let (text, after) = value.split_at_checked(printable(value, b':', b'#'))?;
-                (scalar::obvious_tag(text)?, value, text.len(), after.strip_prefix(b"\n")?)
-            }
-        };
-        // A deeper or a blank line may carry the value on.
-        let next_column = spaces(next_line);
-        if next_column > column || *next_line.get(next_column)? <= b' ' || !self.builder.field(key) {
-            return None;
+    fn common_entry(&mut self, column: usize) -> Shortcut {
+        let Some(line) = CommonLine::read(self.bytes_from(self.at), column) else { return Shortcut::NotTaken };
+        if !self.builder.try_schema_key(line.key) {
+            return Shortcut::NotTaken;
         }
-        self.builder.ascii(tag, value, length);
-        self.at = self.text.len() - next_line.len() + next_column;
-        self.column = Some(next_column);
-        Some(())
+        self.builder.ascii(line.tag, line.from_value, line.value_length);
+        self.at = self.text.len() - line.from_next_line.len() + line.next_column;
+        self.column = Some(line.next_column);
+        Shortcut::Taken
     }
 
     fn entry(&mut self, column: usize) -> Option<()> {
@@ -191,7 +180,7 @@ impl<'a> NarrowParser<'a> {
 
     #[inline(always)]
     fn key(&mut self, key: &str) -> Option<()> {
-        if self.builder.field(key.as_bytes()) {
+        if self.builder.try_schema_key(key.as_bytes()) {
             return Some(());
         }
         if key.starts_with(['"', '\'']) {

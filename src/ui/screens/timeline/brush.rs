@@ -19,12 +19,12 @@ const NARROWEST_BRUSH: f64 = 0.003;
 pub fn Brush(bins: Memo<Option<Vec<Bin>>>, viewport: Viewport) -> impl IntoView {
     let pressed_at = StoredValue::new(None::<f64>);
     let on_press = move |event: PointerEvent| {
-        pressed_at.set_value(Some(viewport.position(&event)));
+        pressed_at.set_value(Some(viewport.track_fraction_at(&event)));
         browser::capture_pointer(&event);
     };
     let on_move = move |event: PointerEvent| {
         if let Some(start) = pressed_at.get_value().filter(|_| browser::is_dragging(&event)) {
-            brush(&viewport.axis.get_untracked(), start, viewport.position(&event).clamp(0.0, 1.0));
+            brush(&viewport.axis.get_untracked(), start, viewport.track_fraction_at(&event).clamp(0.0, 1.0));
         }
     };
     view! {

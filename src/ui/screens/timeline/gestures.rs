@@ -9,6 +9,8 @@ use super::viewport::Viewport;
 const DRAG_PIXELS: i32 = 4;
 /// For a wheel that counts in lines.
 const LINE_PIXELS: f64 = 30.0;
+/// As a logarithm of the factor.
+const LARGEST_ZOOM_STEP: f64 = 1.0;
 /// By how much a pixel of the wheel zooms, as a natural logarithm.
 const WHEEL_ZOOM: f64 = 0.002;
 const TRACKPAD_PINCH_ZOOM: f64 = 0.01;
@@ -49,7 +51,7 @@ impl Gestures {
 
     /// Over the labels the wheel scrolls the lanes, and over the tracks it zooms.
     pub fn on_wheel(self, event: &WheelEvent) {
-        let position = self.viewport.position(event);
+        let position = self.viewport.track_fraction_at(event);
         if position < 0.0 {
             return;
         }
@@ -58,17 +60,18 @@ impl Gestures {
         let across = event.delta_x() * unit;
         let down = event.delta_y() * unit;
         if event.shift_key() || across.abs() > down.abs() {
-            self.viewport.pan(self.viewport.share(across + down));
+            let pixels = if across.abs() > down.abs() { across } else { down };
+            self.viewport.pan(self.viewport.fraction_of_width(pixels));
         } else {
             // A trackpad's pinch comes as the wheel with Ctrl.
             let rate = if event.ctrl_key() { TRACKPAD_PINCH_ZOOM } else { WHEEL_ZOOM };
-            self.viewport.zoom(position, (down * rate).clamp(-1.0, 1.0).exp());
+            self.viewport.zoom(position, (down * rate).clamp(-LARGEST_ZOOM_STEP, LARGEST_ZOOM_STEP).exp());
         }
     }
 
     pub fn on_press(self, event: &PointerEvent) {
         self.travelled.set_value(0);
-        if event.button() == MAIN_BUTTON && (0.0..=1.0).contains(&self.viewport.position(event)) {
+        if event.button() == MAIN_BUTTON && (0.0..=1.0).contains(&self.viewport.track_fraction_at(event)) {
             self.pointers.write_value().push(Pointer::of(event));
         }
     }
@@ -102,8 +105,9 @@ impl Gestures {
     /// The time under the other finger stays there.
     fn pinch(self, event: &PointerEvent, before: Pointer, other: Pointer) {
         let distance = |x: i32| f64::from((x - other.x).abs().max(CLOSEST_FINGERS_PIXELS));
-        let still = self.viewport.position(event) + self.viewport.share(f64::from(other.x - event.client_x()));
-        self.viewport.zoom(still, distance(before.x) / distance(event.client_x()));
+        let anchor = self.viewport.track_fraction_at(event)
+            + self.viewport.fraction_of_width(f64::from(other.x - event.client_x()));
+        self.viewport.zoom(anchor, distance(before.x) / distance(event.client_x()));
     }
 
     fn drag(self, before: Pointer, now: Pointer) {
@@ -111,6 +115,6 @@ impl Gestures {
         // Only now, since a captured pointer clicks on no lane.
         let _ = lanes.set_pointer_capture(now.id);
         lanes.set_scroll_top(lanes.scroll_top() + before.y - now.y);
-        self.viewport.pan(self.viewport.share(f64::from(before.x - now.x)));
+        self.viewport.pan(self.viewport.fraction_of_width(f64::from(before.x - now.x)));
     }
 }

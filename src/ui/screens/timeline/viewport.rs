@@ -67,13 +67,13 @@ impl Viewport {
     }
 
     /// Negative over the labels.
-    pub fn position(self, event: &MouseEvent) -> f64 {
+    pub fn track_fraction_at(self, event: &MouseEvent) -> f64 {
         let left = self.scroller.node.get_untracked().map_or(0.0, |element| element.get_bounding_client_rect().left());
-        self.share(f64::from(event.client_x()) - left - self.label_width.get_untracked())
+        self.fraction_of_width(f64::from(event.client_x()) - left - self.label_width.get_untracked())
     }
 
     /// How much of the tracks' width a distance is.
-    pub fn share(self, pixels: f64) -> f64 {
+    pub fn fraction_of_width(self, pixels: f64) -> f64 {
         pixels / self.track_width.get_untracked()
     }
 }

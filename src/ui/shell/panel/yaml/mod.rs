@@ -3,6 +3,7 @@
 mod highlight;
 mod outline;
 
+use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
@@ -34,20 +35,21 @@ pub fn YamlView(key: String, name: String, has_secret: bool) -> impl IntoView {
     let text = yaml.part(|yaml| yaml.shown.clone());
     let sought = RwSignal::new(String::new());
     let folded = RwSignal::new(Vec::new());
+    let pane = NodeRef::new();
     Effect::new(move || {
         text.track();
         folded.set(Vec::new());
     });
     view! {
         <div class="toolbar">
-            <Finder text sought />
+            <Finder text sought pane />
             <Show when=move || has_managed_fields.get() == Some(true)>{flag("managedFields", managed_fields)}</Show>
             {has_secret.then(|| flag("Reveal Secret values", reveal))}
             {button("Copy", move || hand_over(yaml, browser::copy))}
             {button("Save", move || hand_over(yaml, |text| save(&text, &name)))}
         </div>
         {failure(yaml)}
-        <div class="lines wrap" tabindex="0" role="group" aria-label="YAML">
+        <div class="lines wrap" tabindex="0" role="group" aria-label="YAML" node_ref=pane>
             {move || text.read().as_ref().map(|text| lines(text, folded, &sought.read()))}
         </div>
     }
@@ -56,8 +58,8 @@ pub fn YamlView(key: String, name: String, has_secret: bool) -> impl IntoView {
 /// An earlier answer may hold Secret values that have since been hidden again.
 fn hand_over(yaml: Following<GetYaml>, take: impl FnOnce(String)) {
     match untrack(|| yaml.current()) {
-        Some(yaml) => take(yaml.clean),
-        None => toast("The YAML is not there yet."),
+        Some(yaml) => take(yaml.to_save),
+        None => toast(untrack(|| yaml.failure()).unwrap_or("The YAML is not there yet.".into())),
     }
 }
 
@@ -70,17 +72,17 @@ fn save(text: &str, name: &str) {
 
 /// `sought` is in lower case.
 #[component]
-fn Finder(text: Memo<Option<String>>, sought: RwSignal<String>) -> impl IntoView {
+fn Finder(text: Memo<Option<String>>, sought: RwSignal<String>, pane: NodeRef<Div>) -> impl IntoView {
     let visited = StoredValue::new(0);
     Effect::new(move || {
         sought.track();
         visited.set_value(0);
-        request_animation_frame(|| scroll_to_match(0));
+        request_animation_frame(move || scroll_to_match(pane, 0));
     });
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" {
             visited.update_value(|visited| *visited += 1);
-            scroll_to_match(visited.get_value());
+            scroll_to_match(pane, visited.get_value());
         }
     };
     let count = move || {
@@ -104,8 +106,9 @@ fn Finder(text: Memo<Option<String>>, sought: RwSignal<String>) -> impl IntoView
 }
 
 /// After the last match comes the first.
-fn scroll_to_match(number: u32) {
-    if let Ok(matches) = document().query_selector_all(".yaml .match")
+fn scroll_to_match(pane: NodeRef<Div>, number: u32) {
+    if let Some(pane) = pane.try_get_untracked().flatten()
+        && let Ok(matches) = pane.query_selector_all(".match")
         && let Some(node) = matches.get(number % matches.length().max(1))
     {
         node.unchecked_into::<Element>().scroll_into_view();
@@ -113,17 +116,29 @@ fn scroll_to_match(number: u32) {
 }
 
 fn lines(text: &str, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
-    // A search looks inside what is folded.
-    let closed = if sought.is_empty() { folded.get() } else { Vec::new() };
-    let visible = outline::visible_lines(text, &closed);
+    let visible =
+        if sought.is_empty() { outline::visible_lines(text, &folded.get()) } else { searched_lines(text, sought) };
     let unshown = visible.len().saturating_sub(MOST_LINES);
+    let advice = if sought.is_empty() { "Fold some of it" } else { "Search for more of a line" };
     let rest = (unshown > 0)
-        .then(|| nothing(format!("Not shown: {}. Fold some of it, or save it.", words::count(unshown, "more line"))));
+        .then(|| nothing(format!("Not shown: {}. {advice}, or save it.", words::count(unshown, "more line"))));
     view! {
         {visible.iter().take(MOST_LINES).map(|own| line(own, folded, sought)).collect_view()}
         {rest}
     }
     .into_any()
+}
+
+/// A search looks inside what is folded. Of a text that is too long to draw, it shows the matching lines alone.
+fn searched_lines<'a>(text: &'a str, sought: &str) -> Vec<Line<'a>> {
+    let mut lines = outline::visible_lines(text, &[]);
+    if lines.len() > MOST_LINES {
+        lines.retain(|line| line.text.to_ascii_lowercase().contains(sought));
+    }
+    for line in &mut lines {
+        line.fold = None;
+    }
+    lines
 }
 
 fn line(line: &Line, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {

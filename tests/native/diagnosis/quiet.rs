@@ -1,0 +1,69 @@
+//! What needs nobody raises no alarm, and takes little room.
+
+use super::scene::*;
+use crate::corpus::{AWS, GCP};
+use crate::harness::*;
+
+#[test]
+fn left_over_warnings_on_healthy_pods_are_one_note() {
+    let mut scene = Scene::default();
+    for (pod, reason) in [("a", "Odd"), ("b", "Strange"), ("c", "Odd")] {
+        scene.pod(pod, running());
+        scene.warning("Pod", pod, reason, "it is so");
+    }
+    let finding = scene.only_finding();
+    assert_eq!(finding["headline"], "3 warnings came that no rule explains: Odd and Strange.");
+    assert_eq!((text(&finding["severity"]), items(&finding["affected"]).len()), ("info", 3));
+}
+
+#[test]
+fn a_rollout_is_a_note_in_its_first_minutes_and_an_alarm_later() {
+    let findings = |created: &str| {
+        let mut scene = Scene::default();
+        scene.add(
+            "Deployment",
+            "web",
+            json!({ "spec": { "replicas": 2 }, "status": { "replicas": 2, "readyReplicas": 1 } }),
+        );
+        for revision in ["old", "new"] {
+            let owners = json!([{ "kind": "Deployment", "name": "web", "controller": true }]);
+            scene.add("ReplicaSet", &format!("web-{revision}"), json!({ "metadata": { "ownerReferences": owners } }));
+            let pod = scene.pod(&format!("web-{revision}-x"), running());
+            pod["metadata"]["ownerReferences"] =
+                json!([{ "kind": "ReplicaSet", "name": format!("web-{revision}"), "controller": true }]);
+            if revision == "new" {
+                let message = "0/1 nodes are available: 1 node(s) didn't match pod anti-affinity rules.";
+                let unscheduled =
+                    json!({ "type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": message });
+                pod["status"] = json!({ "phase": "Pending", "conditions": [unscheduled] });
+                pod["spec"]["nodeName"] = Json::Null;
+                pod["metadata"]["creationTimestamp"] = json!(at(created));
+            }
+        }
+        let finding = scene.only_finding();
+        format!("{} {}", text(&finding["rule"]), text(&finding["severity"]))
+    };
+    assert_eq!(["10:58:00", "10:30:00"].map(findings), ["unschedulable info", "unschedulable warning"]);
+}
+
+#[test]
+#[ignore = "needs DUMPSCOPE_CORPUS"]
+fn working_clusters_get_few_findings_and_their_restarts_a_trigger() {
+    for (report, most_warnings) in [(&*AWS, 0), (&*GCP, 3)] {
+        let findings = items(&report["findings"]);
+        let count = |severity: &str| findings.iter().filter(|finding| finding["severity"] == severity).count();
+        assert!(findings.len() <= 40, "{:#?}", column(&report["findings"], "headline"));
+        assert!(count("critical") == 0 && count("warning") <= most_warnings, "{}", report["verdict"]);
+        let burst = findings.iter().find(|finding| finding["rule"] == "restart-burst").unwrap();
+        assert!(text(&burst["summary"]).contains("lost leader election"), "{burst}");
+    }
+}
+
+#[test]
+#[ignore = "needs DUMPSCOPE_CORPUS"]
+fn older_bundles_inside_a_must_gather_change_neither_its_clock_nor_its_counts() {
+    assert_eq!(GCP["captured"], "2024-10-24T14:45:15Z");
+    assert_eq!([&GCP["counts"]["Pod"], &GCP["counts"]["Node"]], [314, 6]);
+    // Three events are in the older bundles alone.
+    assert_eq!(GCP["counts"]["Event"], 9251 + 3);
+}
