@@ -83,6 +83,8 @@ pub struct Log {
     pub pod: Option<String>,
     pub container: Option<String>,
     pub previous: bool,
+    /// An earlier part of a log, which the kubelet has moved aside.
+    pub rotated: bool,
     pub bytes: u64,
 }
 
@@ -199,14 +201,15 @@ fn logs(dump: &Dump) -> Vec<Log> {
     let mut logs = Vec::new();
     for id in dump.log_ids() {
         let (attached, log) = dump.log(id);
-        // A bundle's other logs, such as a node's, are among its files.
-        if attached.pod.is_none() && dump.clocks[log.origin.file].capture.is_some() {
+        // A bundle's other logs, such as a node's or those of an older bundle, are among its files.
+        if attached.history || (attached.pod.is_none() && dump.clocks[log.origin.file].capture.is_some()) {
             continue;
         }
         logs.push(Log {
             pod: attached.pod.map(|pod| dump.reference(&dump[pod])),
             container: known(&attached.container),
             previous: attached.previous,
+            rotated: attached.rotated,
             bytes: log.origin.end - log.origin.start,
         });
     }

@@ -57,7 +57,8 @@ const NESTING_LISTS: [&str; 3] = ["parents", "listeners", "ancestors"];
 pub fn is_failing(condition: Value) -> bool {
     let name = condition.text_at("type");
     let status = condition.get("status");
-    if status.is_true() {
+    // Argo CD's conditions have no status: they are there while they hold.
+    if status.is_true() || (!status.exists() && name.ends_with("Error")) {
         return is_bad_when_true(name);
     }
     if !status.is_false() {
@@ -70,6 +71,10 @@ pub fn is_failing(condition: Value) -> bool {
 }
 
 fn is_bad_when_true(name: &str) -> bool {
+    // Strimzi's `NotReady`.
+    if name.strip_prefix("Not").is_some_and(|opposite| BAD_WHEN_FALSE.contains(&opposite)) {
+        return true;
+    }
     let is_negated = name.starts_with("No") && !name.starts_with("Node");
     !is_negated
         && (BAD_WHEN_TRUE_ENDINGS.iter().any(|ending| name.ends_with(ending))

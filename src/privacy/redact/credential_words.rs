@@ -27,7 +27,9 @@ enum Position {
     Qualified,
 }
 
-const WORDS: [(&str, Position, Credential); 20] = [
+const WORDS: [(&str, Position, Credential); 22] = [
+    ("requirepass", Position::Alone, Credential::Password),
+    ("masterauth", Position::Alone, Credential::Password),
     ("passwords", Position::Suffix, Credential::Password),
     ("password", Position::Suffix, Credential::Password),
     ("passwd", Position::Suffix, Credential::Password),

@@ -15,6 +15,8 @@ const PROSE: &str = "a an the this that it its is was are has have not no none a
     permission access expired missing empty bad malformed timeout timed too internal operation resource object \
     secret secrets token tokens key credentials configmap serviceaccount serviceaccounts pod pods user file flag \
     authentication authorization signature required ok success valid only please use see";
+/// The directives of Redis, whose value follows a space.
+const DIRECTIVES: [&str; 2] = ["requirepass", "masterauth"];
 /// The longest name of a package that puts itself before its errors, as `oauth2:` does.
 const PACKAGE_LETTERS: usize = 10;
 
@@ -82,6 +84,10 @@ impl Mention<'_> {
         let after = &self.text[self.name.end..];
         // The first part spans a pair such as `"name": "TOKEN", "value": "…"`.
         let sign = pattern!(r#"(?-u)^(?:\\*["']?,?\s*\\*["']?[vV]alue)?\\*["']?\]?[ \t]*(?:=>|:=|[=:>])[ \t]*"#);
+        // Hadoop's pair of tags.
+        if let Some(tags) = pattern!(r"(?-u)^</name>\s*<value>").find(after) {
+            return Some((Separator::Tag, self.name.end + tags.end()));
+        }
         if let Some(found) = sign.find(after) {
             let separator = match found.as_str().trim_end().as_bytes() {
                 [.., b':'] => Separator::Colon,
@@ -89,13 +95,26 @@ impl Mention<'_> {
                 _ if self.before().ends_with('<') => Separator::Tag,
                 _ => return None,
             };
-            return Some((separator, self.name.end + found.end()));
+            let start = self.name.end + found.end();
+            return Some((separator, start + self.break_before_value(&self.text[start..])));
         }
         let start = self.name.end + pattern!(r#"^(?:[ \t]+(?:is )?|\\*["'], ?)"#).find(after)?.end();
         let is_argument = self.name().starts_with('-') && !self.text[start..].trim_start_matches('"').starts_with('-');
         let is_quoted_password =
             self.credential == Credential::Password && after.starts_with(' ') && quoted(self.text, start).is_some();
-        (is_argument || is_quoted_password).then_some((Separator::Space, start))
+        let is_directive = DIRECTIVES.contains(&self.name()) && after.starts_with([' ', '\t']);
+        (is_argument || is_quoted_password || is_directive).then_some((Separator::Space, start))
+    }
+
+    /// The length of the line break and margin before a value that stands alone on the next line, or else 0.
+    fn break_before_value(&self, rest: &str) -> usize {
+        let Some(gap) = pattern!(r"^\r?\n[ \t]+").find(rest) else { return 0 };
+        let line = &rest[gap.end()..span::line_end(rest, gap.end())];
+        let own_line = self.before().rsplit('\n').next().unwrap_or_default();
+        let is_deeper =
+            gap.as_str().trim_start_matches(['\r', '\n']).len() > own_line.len() - own_line.trim_start().len();
+        let is_entry = pattern!(r#"^(?:- |["']?[\w.-]+["']? *[:=](?: |$))"#).is_match(line.trim_end());
+        if is_deeper && !is_entry { gap.end() } else { 0 }
     }
 
     /// Whether the name is that of a file, an image or an object, and the colon leads to what is said of it.

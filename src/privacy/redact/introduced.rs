@@ -44,7 +44,7 @@ const PHRASES: [(&str, Class, Certainty); 20] = [
     (r"\b([0-9]{12})\.dkr\.ecr", Class::Account, Certainty::Sure),
     // Azure.
     (
-        r"(?i:tenant|subscription|client|object|principal|application|directory|account)s?(?i:[ _-]?id)?(?:{IS}| {QUOTE}|[ /]){UUID}",
+        r"(?i:tenant|subscription|client|object|principal|application|directory|account)s?(?i:[ _-]?id| with identifier)?(?:{IS}| {QUOTE}|[ /]){UUID}",
         Class::Account,
         Certainty::Sure,
     ),

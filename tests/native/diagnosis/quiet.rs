@@ -61,9 +61,7 @@ fn working_clusters_get_few_findings_and_their_restarts_a_trigger() {
 
 #[test]
 #[ignore = "needs DUMPSCOPE_CORPUS"]
-fn older_bundles_inside_a_must_gather_change_neither_its_clock_nor_its_counts() {
-    assert_eq!(GCP["captured"], "2024-10-24T14:45:15Z");
-    assert_eq!([&GCP["counts"]["Pod"], &GCP["counts"]["Node"]], [314, 6]);
-    // Three events are in the older bundles alone.
-    assert_eq!(GCP["counts"]["Event"], 9251 + 3);
+fn the_logs_of_an_older_bundle_are_not_listed_as_current() {
+    let is_operators = |log: &&Json| log["container"] == "etcd-operator" && log["previous"] == false;
+    assert_eq!(items(&GCP["logs"]).iter().filter(is_operators).count(), 1);
 }

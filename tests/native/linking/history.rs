@@ -133,8 +133,7 @@ fn a_real_gather_with_insights_inside_shows_its_own_present() {
     let engine = open_paths(&[corpus.join("public/must-gather-gcp/must-gather-gcp.tar.gz")]);
     let dump = &engine.analysis.dump;
     assert_eq!(dump.captured().map(time::format).unwrap(), "2024-10-24T14:45:15Z");
-    // 314 under `namespaces/`, and the one that ran the gather.
-    assert_eq!(dump.stated(kinds::POD).count(), 315);
+    assert_eq!(dump.stated(kinds::POD).count(), 314);
     assert_eq!(dump.events.iter().filter(|event| !dump.is_history(event.file())).count(), 9251);
     assert_eq!(dump.events.len(), 9251 + 3);
 

@@ -45,6 +45,11 @@ fn a_credential_is_found_by_its_name() {
         SIGNING_KEY=zq1 refused  ⇒  SIGNING_KEY=<token> refused
         SMTP_PASS=zq2, PGPASSWORD=zq3  ⇒  SMTP_PASS=<token>, PGPASSWORD=<token>
         API_KEYS=zq1 STRIPE_KEY_PROD=zq2 SMTPPass=zq3  ⇒  API_KEYS=<token> STRIPE_KEY_PROD=<token> SMTPPass=<token>
+        db:⏎  password:⏎    zq1⏎  port: 1  ⇒  db:⏎  password:⏎    <token>⏎  port: 1
+        {"password":⏎  "zq1"}  ⇒  {"password":⏎  "<token>"}
+        auth:⏎  mode: open⏎token: zq1  ⇒  auth:⏎  mode: open⏎token: <token>
+        <name>db.password</name>⏎ <value>zq1</value>  ⇒  <name>db.password</name>⏎ <value><token></value>
+        port 6379⏎requirepass zq1⏎masterauth zq2  ⇒  port 6379⏎requirepass <token>⏎masterauth <token>
         DB_PASSWORD_REPLICA=zq4  ⇒  DB_PASSWORD_REPLICA=<token>
         passwd:      zq5 refused  ⇒  passwd:      <token> refused
         got {Login:app Password:zq6 Port:1}  ⇒  got {Login:app Password:<token> Port:1}
@@ -114,6 +119,7 @@ fn cloud_ids_and_nodes_that_a_message_introduces_are_remembered() {
         arn:aws:iam::210987654321:role/x may not  ⇒  arn:aws:iam::<account>:role/x may not
         billed to 210987654321  ⇒  billed to <account>
         /subscriptions/0b1f6471-1bf0-4dda-aec3-111122223333/resourceGroups/zq-rg/x  ⇒  /subscriptions/<account>/resourceGroups/<account>/x
+        Application with identifier '72f988bf-86f1-41af-91ab-444455550000' is unknown  ⇒  Application with identifier '<account>' is unknown
         tenant '72f988bf-86f1-41af-91ab-444455556666' is unknown  ⇒  tenant '<account>' is unknown
         disk projects/zq-prod/zones/a  ⇒  disk projects/<account>/zones/a
         nodes "zqbox" not found  ⇒  nodes "<node>" not found

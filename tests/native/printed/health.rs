@@ -128,3 +128,10 @@ fn a_container_that_completed_does_not_hide_one_that_failed() {
     let status = json!({ "phase": "Running", "containerStatuses": statuses });
     assert_eq!(judged("v1", "Pod", json!({}), status).1, "OOMKilled");
 }
+
+#[test]
+fn a_negated_condition_and_an_error_without_a_status_are_trouble() {
+    assert_eq!(judged_custom(json!({}), conditions("NotReady=True")).0, Health::Degraded);
+    assert_eq!(judged_custom(json!({}), json!({ "conditions": [{ "type": "ComparisonError" }] })).0, Health::Degraded);
+    assert_eq!(judged_custom(json!({}), conditions("NotReady=False")).0, Health::Unknown);
+}

@@ -102,6 +102,7 @@ const ANSWERS: [Answer; 11] = [
     Answer {
         phrases: &[
             "no such host",
+            "proxyconnect",
             "dial tcp",
             "i/o timeout",
             "x509:",
@@ -163,8 +164,10 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         let pod = trouble.object;
         let image = image(&trouble);
         let answer = trouble.latest().find_map(|sign| answer(sign, image));
-        let unknown_answer =
-            trouble.latest().find(|sign| sign.says(&["Failed to ", "failed"])).and_then(|sign| quoted(sign.message));
+        let tells_answer = |sign: &&Sign| {
+            sign.says(&["Failed to ", "failed"]) || (sign.reason == "ErrImagePull" && !sign.message.is_empty())
+        };
+        let unknown_answer = trouble.latest().find(tells_answer).and_then(|sign| quoted(sign.message));
         case.add_effects(&mut trouble, |sign| sign.reason == "FailedToRetrieveImagePullSecret");
         let verb = trouble.tense("cannot", "could not");
         let mut headline = format!("{} {verb} pull {}", dump.workload(pod).title(), image.unwrap_or("its image"));

@@ -45,6 +45,8 @@ const FILTERS: [(&[&str], Filter); 13] = [
     (&["were not ready", "nodenotready", " pressure", "out of disk", "network unavailable"], Filter::NodeState),
 ];
 
+const CONTROL_PLANE_TAINTS: [&str; 2] = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
+
 /// Why some nodes do not take the pod.
 pub struct Refusal {
     pub filter: Filter,
@@ -76,7 +78,9 @@ pub fn deciding_refusal(message: &str) -> Option<Refusal> {
         Some("cpu") => 1,
         _ => 2,
     };
-    refusals.into_iter().max_by_key(|refusal| (refusal.filter, refusal.nodes, scarcity(refusal)))
+    // Every cluster keeps its control plane to itself, so that says least.
+    let is_telling = |refusal: &Refusal| !contains_any(&refusal.words, &CONTROL_PLANE_TAINTS);
+    refusals.into_iter().max_by_key(|refusal| (is_telling(refusal), refusal.filter, refusal.nodes, scarcity(refusal)))
 }
 
 /// Reads `0/4 nodes are available: 1 reason, 3 other reason.`, and the older `…predicates: Reason (1), Other (3)`.
