@@ -5,9 +5,10 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { readMeter } from "../lib/meter.mjs";
-import { launch, serve } from "../lib/site.mjs";
+import { ROOT, launch, serve } from "../lib/site.mjs";
 import { writeArchive } from "./archive.mjs";
 import { writeCluster } from "./cluster.mjs";
+import { logs } from "./logs.mjs";
 import { baseline, interact, load, scroll, step } from "./measure.mjs";
 
 const SIZES = {
@@ -128,6 +129,22 @@ async function lastLog(logs, lines) {
       `  the last log opens in ${ms(opened - start)}, and its end shows in ${ms(performance.now() - opened)}; wasm memory ${mib(peak)}; longest task ${longest ? ms(longest) : "under 50 ms"}`,
     );
     console.log(`  scrolling: 95% of frames within ${ms(quantile(await scroll(page), 0.95))}`);
+    const others = [];
+    for (const pod of logs > 1 ? [1, Math.ceil(logs / 2)] : []) {
+      await step(page, "pods");
+      const asked = performance.now();
+      await step(page, `pods?sel=Pod/shop/web-${pod}&tab=logs`);
+      await page.locator(".line").first().waitFor();
+      others.push(ms(performance.now() - asked));
+    }
+    if (others.length > 0) console.log(`  the first and the middle log open in ${others.join(" and ")}`);
+    const asked = performance.now();
+    await step(page, 'search?view=logs&q="the end"');
+    await page.getByText("The search is complete.").waitFor();
+    const found = await page.locator(".stream-status .count").innerText();
+    console.log(
+      `  a search of all logs finds ${found} in ${ms(performance.now() - asked)}; wasm memory ${mib((await readMeter(page)).peak)}`,
+    );
   };
   await open(`${logs} logs of ${lines} lines, ${mib(unpacked)} unpacked`, input, { runs: 1, use });
 }
@@ -136,6 +153,16 @@ try {
   console.log(`${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.version()}; medians of ${RUNS}`);
   if (wanted("usual") || wanted("large")) await clusters();
   if (wanted("usual") && process.env.DUMPSCOPE_CORPUS) await mustGather();
+  if (wanted("logs") && process.env.DUMPSCOPE_CORPUS) {
+    const archive = (/** @type {string} */ name) =>
+      join(process.env.DUMPSCOPE_CORPUS ?? "", `public/${name}/${name}.tar.gz`);
+    const cli = process.env.CLI ?? join(ROOT, "target/release/dumpscope");
+    await logs(
+      { browser, url: site.url, folder, runs: RUNS },
+      cli,
+      ["must-gather-aws", "must-gather-gcp"].map(archive),
+    );
+  }
   if (wanted("archives")) {
     await lastLog(1, 1_000_000);
     await lastLog(290, 100_000);

@@ -138,3 +138,12 @@ need_browser() {
   give_up "Chromium and its driver" \
     "sudo apt-get install chromium chromium-driver    # macOS: brew install --cask chromium chromedriver"
 }
+
+need_lnav() {
+  have lnav && return
+  if have apt-get && [ "$(id -u)" = 0 ]; then
+    say "Installing lnav"
+    apt-get update -qq >&2 && apt-get install -y -qq lnav >&2 && return
+  fi
+  give_up lnav "sudo apt-get install lnav    # macOS: brew install lnav"
+}

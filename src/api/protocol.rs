@@ -7,13 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr};
 
-use super::view::{LogHit, Place};
-
 /// The id of the messages that follow no request: the worker's greeting, and its last words.
 pub const UNASKED: u32 = 0;
-
-/// The most lines that a search of all logs reports.
-pub const MOST_HITS: usize = 5000;
 
 /// Something that the page sends to the worker.
 pub trait Request: Clone + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -59,7 +54,6 @@ pub enum Notice {
         total: u64,
     },
     Analysing,
-    Hits(Vec<LogHit>),
 }
 
 /// How far one input has come.
@@ -84,11 +78,4 @@ pub struct Packed {
 pub struct PackedFile {
     pub file: usize,
     pub member: Packed,
-}
-
-/// A log to search, and where it is packed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LogTarget {
-    pub member: Packed,
-    pub place: Place,
 }

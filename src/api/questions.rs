@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::choices::{ManagedFields, Noise, Redaction, Secrets};
-use super::protocol::{FileRequest, LogTarget, Question, Request, Side};
+use super::protocol::{FileRequest, Question, Request, Side};
 use super::view::{
-    Chart, ChartQuery, Comparison, Detail, Format, ListQuery, Map, Overview, Place, Scope, SeekTarget, Suggestion,
-    Summary, Table, Text, TextQuery, Yaml,
+    Chart, ChartQuery, Comparison, Detail, Format, ListQuery, LogQuery, LogRows, LogSurvey, Map, Overview, Place,
+    Scope, SeekTarget, Suggestion, Summary, Table, Text, TextQuery, Yaml,
 };
 
 macro_rules! request {
@@ -45,6 +45,8 @@ questions! {
     ForgetCompared {} -> ();
     /// Comes with the text that [`Unpack`] gave.
     AttachText { file: usize } -> ();
+    /// Unpacks a file into the worker's memory, where [`Unpack`] found no room for it.
+    HoldText { file: usize } -> ();
 
     GetOverview { scope: Scope, limit: usize } -> Overview;
     GetTable { query: ListQuery, offset: usize, limit: usize } -> Table;
@@ -57,15 +59,17 @@ questions! {
     GetText { query: TextQuery, offset: usize, limit: usize } -> Text;
     /// Answered with the row, if there is one.
     SeekRow { query: TextQuery, target: SeekTarget } -> Option<usize>;
-    GetLogTargets { namespace: String } -> Vec<LogTarget>;
-    /// Needs no dump, and comes with the blobs of its inputs. The hits come as notices, and the answer counts them.
-    SearchLogs { targets: Vec<LogTarget>, pattern: String } -> usize;
+    /// Each asking reads a step further, until the survey is complete. `step` only tells the askings apart.
+    SurveyLogs { query: LogQuery, patterns: usize, step: u32 } -> LogSurvey;
+    /// `bytes_read` is that of the last survey, unless it was complete. With `wraps`, rows may take several lines.
+    GetLogRows { query: LogQuery, bytes_read: Option<u64>, offset: usize, limit: usize, wraps: bool } -> LogRows;
 }
 
 file_requests! {
     WriteCsv { query: ListQuery };
     WriteObjects { query: ListQuery };
     WriteLog { place: Place };
+    WriteLines { query: LogQuery };
     WriteReport { format: Format, redaction: Redaction };
     WriteFinding { index: usize, redaction: Redaction };
     WriteComparison { format: Format, noise: Noise, earlier: Side, redaction: Redaction };

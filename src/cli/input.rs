@@ -18,9 +18,17 @@ const NAMED_FAILURES: usize = 5;
 
 /// All paths together make one dump.
 pub fn open(paths: &[PathBuf]) -> Engine {
+    let engine = open_quietly(paths, &|_| true);
+    complain_of_unread(&engine.analysis.dump, paths);
+    engine
+}
+
+/// Reads only the files for whose paths `is_wanted` holds.
+pub fn open_quietly(paths: &[PathBuf], is_wanted: &dyn Fn(&str) -> bool) -> Engine {
     let mut engine = Engine::new(disk::store());
     for found in paths.iter().flat_map(|path| disk::find(path)) {
         match found {
+            Found::File(input) if !is_wanted(&input.path) => {}
             Found::File(input) => engine.add(&input, &[], &|_| ()),
             Found::Link(path) => {
                 let cause = "It is a link or a device, and those are not followed.";
@@ -32,7 +40,6 @@ pub fn open(paths: &[PathBuf]) -> Engine {
         }
     }
     engine.analyse();
-    complain_of_unread(&engine.analysis.dump, paths);
     engine
 }
 

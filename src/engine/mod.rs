@@ -2,33 +2,34 @@
 
 mod evidence;
 mod load;
-pub mod log_stream;
+mod log_stream;
 mod needle;
 mod output;
 pub mod rehearsal;
-pub mod scan;
 pub mod session;
 mod status;
 mod texts;
+pub mod unpack;
 mod viewer;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use crate::api::protocol::{LogTarget, Packed, Progress};
-use crate::api::view::Place;
+use crate::api::protocol::{Packed, Progress};
 use crate::link;
 use crate::model::origin::Origin;
 use crate::query::Analysis;
+use crate::query::log_stream::Stream;
 use crate::read::file::{Blame, File, Note, Status};
 use crate::screens::list::Lists;
+use crate::screens::logs::Logs;
 use crate::screens::timeline::Timeline;
 use crate::source::bytes::{Input, Slice, Store};
 
 pub struct Engine {
     store: Rc<dyn Store>,
-    /// How many inputs have been added.
-    inputs: usize,
+    /// In the order in which they were added.
+    inputs: Vec<Input>,
     /// Files that were read since the last [`Self::analyse`].
     pending: Vec<File>,
     /// One for each file, read or pending.
@@ -36,6 +37,12 @@ pub struct Engine {
     pub analysis: Analysis,
     pub lists: Lists,
     pub timeline: Timeline,
+    pub logs: Logs,
+    /// All logs as one stream, and the same with all other text.
+    log_stream: OnceCell<Stream>,
+    text_stream: OnceCell<Stream>,
+    /// The file whose text is in memory, because the store was full.
+    held: Option<usize>,
     /// The texts last opened, latest first.
     opened: RefCell<Vec<viewer::Opened>>,
 }
@@ -44,12 +51,16 @@ impl Engine {
     pub fn new(store: Rc<dyn Store>) -> Self {
         Self {
             store,
-            inputs: 0,
+            inputs: Vec::new(),
             pending: Vec::new(),
             texts: Vec::new(),
             analysis: Analysis::default(),
             lists: Lists::default(),
             timeline: Timeline::default(),
+            logs: Logs::default(),
+            log_stream: OnceCell::new(),
+            text_stream: OnceCell::new(),
+            held: None,
             opened: RefCell::default(),
         }
     }
@@ -59,12 +70,12 @@ impl Engine {
         if excluded.contains(&input.path) {
             self.add_unread(&input.path, Status::Failed, load::LEFT_OUT.into());
         } else {
-            load::load(input, self.inputs, excluded, &self.store, progress, &mut |file, text| {
+            load::load(input, self.inputs.len(), excluded, &self.store, progress, &mut |file, text| {
                 self.pending.push(file);
                 self.texts.push(text);
             });
         }
-        self.inputs += 1;
+        self.inputs.push(input.clone());
     }
 
     /// Lists a file that was not handed over as an input.
@@ -82,6 +93,9 @@ impl Engine {
         files.append(&mut self.pending);
         self.lists = Lists::default();
         self.timeline = Timeline::default();
+        self.logs = Logs::default();
+        self.log_stream.take();
+        self.text_stream.take();
         self.opened = RefCell::default();
         self.analysis = Analysis::new(link::link(files));
     }
@@ -92,30 +106,10 @@ impl Engine {
         Ok(text.slice()?.part(origin.range()))
     }
 
-    /// Takes the text that [`scan::unpack`] gave for a file.
+    /// Takes the text that [`unpack::to_store`] gave for a file.
     pub fn attach(&mut self, file: usize, text: Slice) {
         if let Some(known) = self.texts.get_mut(file) {
             known.attach(text);
         }
-    }
-
-    /// Where each log is, in the order in which a search walks the inputs. An empty namespace means all.
-    pub fn log_targets(&self, namespace: &str) -> Vec<LogTarget> {
-        let dump = &self.analysis.dump;
-        let mut targets = Vec::new();
-        for id in dump.log_ids() {
-            let (attached, log) = dump.log(id);
-            let is_in_namespace =
-                namespace.is_empty() || attached.pod.is_some_and(|pod| &*dump[pod].namespace == namespace);
-            if !is_in_namespace || log.origin.range().is_empty() {
-                continue;
-            }
-            if let Some(member) = self.texts[log.origin.file].member {
-                let place = Place { title: self.analysis.log_title(id), ..self.analysis.log_place(id) };
-                targets.push(LogTarget { member, place });
-            }
-        }
-        targets.sort_by_key(|target| (target.member, target.place.text.start));
-        targets
     }
 }

@@ -9,7 +9,8 @@ use crate::api::view::{NotInDump, Place, TextQuery};
 use crate::model::limits;
 use crate::model::origin::Origin;
 use crate::privacy::secrets;
-use crate::screens::text::OpenText;
+use crate::query::log_stream::language;
+use crate::screens::text::{OpenText, Setting};
 
 /// How many texts stay open, so that going back to one does not scan it again.
 const KEPT_OPEN: usize = 3;
@@ -36,14 +37,24 @@ impl Engine {
         let bytes = self.bytes(origin)?;
         place.focus = self.exact_focus(&place);
         let first_line = if place.is_log { 1 } else { self.texts[origin.file].line_at(origin.start).unwrap_or(1) };
-        let read = |range: Range<u64>| self.read(Origin { start: range.start, end: range.end, ..origin });
-        let hidden = secrets::hidden_ranges(&self.analysis.dump.files[origin.file], &origin.range(), &read);
-        let text = Rc::new(OpenText::new(TextQuery { place, ..query.clone() }, bytes, first_line, hidden));
+        let setting = Setting {
+            first_line,
+            hidden: self.hidden_ranges(origin),
+            found_by: language::sought(&self.analysis, &query.found_by),
+            capture: self.analysis.dump.captured().filter(|time| *time > 0),
+        };
+        let text = Rc::new(OpenText::new(TextQuery { place, ..query.clone() }, bytes, setting));
 
         let mut opened = self.opened.borrow_mut();
         opened.insert(0, Opened { query: query.clone(), text: text.clone() });
         opened.truncate(KEPT_OPEN);
         Ok(text)
+    }
+
+    /// The ranges of a file, around a stretch of it, that may hold the values of Secrets.
+    pub(super) fn hidden_ranges(&self, origin: Origin) -> Vec<Range<u64>> {
+        let read = |range: Range<u64>| self.read(Origin { start: range.start, end: range.end, ..origin });
+        secrets::hidden_ranges(&self.analysis.dump.files[origin.file], &origin.range(), &read)
     }
 
     /// Narrows a place's focus to the line of its field or needle. Where that is not found, it is the record's start.

@@ -1,4 +1,4 @@
-//! A sparse index of a log: where a time, a line or an offset is to be found.
+//! A sparse index of a log: where the records of a time are to be found.
 
 use super::level::Level;
 use super::record::Record;
@@ -55,16 +55,6 @@ impl Index {
     /// In the order of the log, all of which they cover.
     pub fn stretches(&self) -> &[Stretch] {
         &self.stretches
-    }
-
-    /// The stretch that holds a line, or the last.
-    pub fn at_line(&self, line: u64) -> Option<&Stretch> {
-        self.stretches[..self.stretches.partition_point(|stretch| stretch.start.spot.line <= line)].last()
-    }
-
-    /// The stretch that holds an offset, or the last.
-    pub fn at_offset(&self, offset: u64) -> Option<&Stretch> {
-        self.stretches[..self.stretches.partition_point(|stretch| stretch.start.spot.offset <= offset)].last()
     }
 
     pub(super) fn add(&mut self, record: &Record, start: Checkpoint) {

@@ -115,12 +115,22 @@ impl LevelCounts {
 }
 
 /// How a line is painted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Tone {
     #[default]
     Plain,
     Warning,
     Error,
+}
+
+impl Tone {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
 }
 
 impl From<Option<Level>> for Tone {

@@ -223,6 +223,11 @@ impl Joiner {
         if self.opening == Opening::Heading && self.record.lines == 1 {
             self.record.message.push(marked.text);
         }
+        // klog writes a value of several lines as `err=<`, and then the lines.
+        if self.record.lines == 1 && self.record.error.bytes() == b"<" {
+            self.record.error.clear();
+            self.record.error.push(marked.text);
+        }
         // Node quotes the code that threw before it names the exception.
         self.record.is_known_by_cause |= self.trace == Trace::BeforeException && self.opening == Opening::Plain;
         self.follow_trace(marked, spot);

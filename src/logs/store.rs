@@ -3,7 +3,6 @@
 use std::io::{self, Read};
 use std::rc::Rc;
 
-use super::digest::{Digest, Digester};
 use crate::source::bytes::{Bytes, Slice, Store};
 
 /// The text of one block. LZ4 looks no further back than this, so larger blocks would save little.
@@ -88,25 +87,6 @@ impl Keeper {
         self.pending.clear();
         Ok(())
     }
-}
-
-/// What one pass over a log that cannot be read twice gives.
-pub struct Kept {
-    /// Of all that was read, even where the store was full.
-    pub digest: Digest,
-    pub text: io::Result<StoredLog>,
-    /// What ended the stream early.
-    pub damage: Option<io::Error>,
-}
-
-/// Digests a log and stores its text.
-pub fn keep(reader: &mut dyn Read, store: Rc<dyn Store>) -> Kept {
-    let (mut digester, mut keeper) = (Digester::default(), Keeper::new(store));
-    let outcome = each_chunk(reader, |chunk| {
-        digester.feed(chunk);
-        keeper.feed(chunk);
-    });
-    Kept { digest: digester.finish(), text: keeper.finish(), damage: outcome.err() }
 }
 
 /// Reads a stream to its end, or to its first error.

@@ -26,8 +26,3 @@ pub fn between<'t>(text: &'t str, before: &str, after: &str) -> Option<&'t str> 
 pub fn contains_any(text: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| text.contains(phrase))
 }
-
-/// A terminal's colour, cursor and title sequences.
-pub fn terminal_codes() -> &'static Regex {
-    pattern!(r"\x1b(?:\[[0-9;:?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>])")
-}

@@ -84,6 +84,11 @@ pub fn format(time: Time) -> String {
     DateTime::from_timestamp_millis(time).unwrap_or_default().to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
+/// RFC 3339 in UTC, to the millisecond.
+pub fn format_exactly(time: Time) -> String {
+    DateTime::from_timestamp_millis(time).unwrap_or_default().to_rfc3339_opts(SecondsFormat::Millis, true)
+}
+
 /// `2026-12-25 11:58:57`.
 pub fn plain(time: Time) -> String {
     format(time).replace('T', " ").replace('Z', "")

@@ -5,6 +5,7 @@ mod cells;
 pub mod filter;
 mod keys;
 pub mod list;
+pub mod log_stream;
 mod places;
 pub mod search;
 

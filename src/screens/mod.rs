@@ -5,6 +5,7 @@ pub mod detail;
 pub mod finding;
 pub mod jump;
 pub mod list;
+pub mod logs;
 pub mod map;
 pub mod overview;
 mod sources;

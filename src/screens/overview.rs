@@ -37,7 +37,7 @@ pub fn summary(analysis: &Analysis, lists: &Lists) -> Summary {
         counts: COUNTED.into_iter().map(|list| (list, lists.count(analysis, list))).collect(),
         namespaces: namespaces(dump),
         title: title(dump),
-        logs: dump.logs.len(),
+        logs: dump.log_ids().filter(|id| !dump.log(*id).1.origin.range().is_empty()).count(),
         active: analysis.findings.iter().filter(|finding| finding.is_fault()).count(),
         health: verdict(analysis).1,
         anything_read: anything_read(dump),

@@ -33,6 +33,12 @@ extern "C" {
     /// Replaces the page with a message.
     #[wasm_bindgen(js_namespace = dumpscopeHost)]
     pub fn fail(message: &str);
+
+    type Selection;
+    #[wasm_bindgen(js_name = getSelection)]
+    fn selection() -> Option<Selection>;
+    #[wasm_bindgen(method, getter, js_name = isCollapsed)]
+    fn is_collapsed(selection: &Selection) -> bool;
 }
 
 pub fn describe(error: &JsValue) -> String {
@@ -40,6 +46,11 @@ pub fn describe(error: &JsValue) -> String {
         Some(error) => error.message().into(),
         None => error.as_string().unwrap_or_else(|| "no reason given".into()),
     }
+}
+
+/// Whether the user has selected some text.
+pub fn has_selection() -> bool {
+    selection().is_some_and(|selection| !selection.is_collapsed())
 }
 
 pub fn window_width() -> i32 {
@@ -53,6 +64,16 @@ pub fn element(selector: &str) -> Option<HtmlElement> {
 /// Gives whether there is such an element.
 pub fn focus(selector: &str) -> bool {
     element(selector).is_some_and(|element| element.focus().is_ok())
+}
+
+/// Brings an element inside `frame` into view, without moving up or down. Gives whether there is such an element.
+pub fn scroll_sideways(frame: &Element, selector: &str) -> bool {
+    let Ok(Some(inner)) = frame.query_selector(selector) else { return false };
+    let (outer, inner) = (frame.get_bounding_client_rect(), inner.get_bounding_client_rect());
+    if inner.left() < outer.left() || inner.right() > outer.left() + f64::from(frame.client_width()) {
+        frame.set_scroll_left(frame.scroll_left() + (inner.left() - outer.left() - outer.width() / 2.0) as i32);
+    }
+    true
 }
 
 /// Each screen marks its list, its drawing or its page as the place for the keyboard.

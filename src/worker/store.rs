@@ -17,6 +17,8 @@ const PIECE: usize = 8 << 20;
 #[derive(Default)]
 pub struct BlobStore {
     pieces: RefCell<Vec<BlobBytes>>,
+    /// The bytes of the last piece, of which the browser has not yet said whether it had room for it.
+    unconfirmed: RefCell<Vec<u8>>,
     unfinished: RefCell<Vec<u8>>,
 }
 
@@ -67,7 +69,9 @@ impl Bytes for BlobStore {
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let within_piece = offset % PIECE as u64;
-        match self.pieces.borrow().get((offset / PIECE as u64) as usize) {
+        let (pieces, number) = (self.pieces.borrow(), (offset / PIECE as u64) as usize);
+        match pieces.get(number) {
+            Some(_) if number + 1 == pieces.len() => (&self.unconfirmed.borrow()[within_piece as usize..]).read(buffer),
             Some(piece) => piece.read_at(within_piece, buffer),
             None => self.unfinished.borrow().get(within_piece as usize..).unwrap_or_default().read(buffer),
         }
@@ -83,6 +87,7 @@ impl Store for BlobStore {
             bytes = rest;
             if unfinished.len() == PIECE {
                 self.add_piece(&unfinished)?;
+                std::mem::swap(&mut *unfinished, &mut *self.unconfirmed.borrow_mut());
                 unfinished.clear();
             }
         }

@@ -1,6 +1,6 @@
 // A slow worker, a full browser or a moved file must not lead to a leak, a loss or a false "nothing found".
 import assert from "node:assert/strict";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { ROOT, reach } from "../../scripts/lib/site.mjs";
@@ -144,15 +144,21 @@ empty("every file that could not be read is named or counted", async (page) => {
   await see(page, ".failure", "and 3 more files");
 });
 
-empty("an archive that was moved fails a search and a log, and is not called empty", async (page) => {
-  const archive = join(scratchFolder(), "case.tar.gz");
+empty("a log that was moved fails a search, and is not called empty", async (page) => {
+  const folder = scratchFolder();
+  const [archive, log] = [join(folder, "case.tar.gz"), join(folder, "kubelet.log")];
   copyFileSync(join(ROOT, "tests/fixtures/released/demo.tar.gz"), archive);
-  await page.setInputFiles("#files", archive);
+  writeFileSync(log, "a line that is far from the others\n".repeat(300_000));
+  await page.setInputFiles("#files", [archive, log]);
   await reach(page, "ready");
   rmSync(archive);
+  rmSync(log);
   await go(page, "search?view=logs&q=SESSION_STORE");
-  await see(page, "main [role=alert]", /The search failed.*moved or changed/);
+  await see(page, "main [role=alert]", /moved or changed/);
   assert.doesNotMatch(await page.locator("main").innerText(), /0 lines|search is complete/);
+  // The logs of an archive were stored as it was read.
+  await page.fill("#filter", "SESSION_STORE ns:storefront");
+  await see(page, ".hit", "SESSION_STORE is not set");
 });
 
 /** Makes every worker's own Blobs unreadable, as they are in a browser that had no room for them. */

@@ -12,7 +12,7 @@ use strum::{EnumIter, EnumString, IntoStaticStr};
 
 use super::choices::Noise;
 use super::protocol::Side;
-use super::view::{Place, Scope};
+use super::view::{Level, Place, Scope};
 use crate::model::time::Time;
 
 /// The names in a fragment, `#/screen?name=value&…`. They are a public contract.
@@ -27,6 +27,10 @@ mod parameter {
     pub const LANES: &str = "by";
     pub const FROM: &str = "from";
     pub const TO: &str = "to";
+    pub const LEVEL: &str = "level";
+    pub const EVENTS: &str = "events";
+    pub const PATTERN: &str = "pattern";
+    pub const HIDDEN: &str = "hide";
     pub const AROUND: &str = "around";
     pub const NOISE: &str = "noise";
     pub const SWAP: &str = "swap";
@@ -44,7 +48,7 @@ mod parameter {
     pub const LOG: &str = "log";
 }
 
-/// Stands between the ids of toggled folders and lanes, which may hold any other character.
+/// Stands between the ids of toggled folders and lanes, and between patterns, which may hold any other character.
 const ID_SEPARATOR: &str = "\n";
 
 #[derive(Clone, PartialEq, Debug)]
@@ -54,6 +58,8 @@ impl ScreenName {
     // The screens that others link to.
     pub const OVERVIEW: Self = Self::new("overview");
     pub const TIMELINE: Self = Self::new("timeline");
+    pub const LOGS: Self = Self::new("logs");
+    pub const SEARCH: Self = Self::new("search");
     pub const MAP: Self = Self::new("map");
     pub const PODS: Self = Self::new("pods");
     pub const COMPARE: Self = Self::new("compare");
@@ -118,6 +124,7 @@ pub enum Tab {
     Revisions,
     Startup,
     Logs,
+    Journal,
     Yaml,
     Original,
 }
@@ -157,6 +164,13 @@ pub struct Route {
     pub toggled: Vec<String>,
     pub lanes_by: LanesBy,
     pub range: Option<(Time, Time)>,
+    /// The mildest level of the lines of logs that are shown.
+    pub level: Option<Level>,
+    /// Whether events stand among those lines.
+    pub with_events: bool,
+    /// The one pattern whose lines are shown, and those whose lines are not.
+    pub pattern: String,
+    pub hidden_patterns: Vec<String>,
     /// The key of the object at the centre of the map.
     pub around: String,
     pub noise: Noise,

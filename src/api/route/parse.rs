@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use super::{ID_SEPARATOR, ParsedLink, Pick, Route, ScreenName, parameter, upgrade};
 use crate::api::choices::Noise;
 use crate::api::protocol::Side;
-use crate::api::view::{Place, Scope};
+use crate::api::view::{Level, Place, Scope};
 use crate::model::origin::Origin;
 use crate::model::path::FieldPath;
 use crate::model::time::Time;
@@ -39,6 +39,10 @@ impl ParsedLink {
             toggled: ids(&parameters.text(parameter::TOGGLED)),
             lanes_by: parameters.parsed(parameter::LANES).unwrap_or_default(),
             range: parameters.time_range(),
+            level: parameters.read(parameter::LEVEL, |word| Level::from_word(word.as_bytes())),
+            with_events: parameters.flag(parameter::EVENTS),
+            pattern: parameters.text(parameter::PATTERN),
+            hidden_patterns: ids(&parameters.text(parameter::HIDDEN)),
             around: parameters.text(parameter::AROUND),
             noise: Noise::shown_if(parameters.flag(parameter::NOISE)),
             earlier: if parameters.flag(parameter::SWAP) { Side::Compared } else { Side::Open },

@@ -5,7 +5,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::{ID_SEPARATOR, Pick, Route, parameter};
 use crate::api::choices::Noise;
 use crate::api::protocol::Side;
-use crate::api::view::Place;
+use crate::api::view::{Level, Place};
 
 /// References read better with their slashes and colons. Quotes and brackets are escaped, since they would end a link
 /// in a ticket or a chat.
@@ -27,6 +27,7 @@ impl Route {
             fragment.value(parameter::FROM, &from.to_string());
             fragment.value(parameter::TO, &to.to_string());
         }
+        self.write_logs(&mut fragment);
         fragment.value(parameter::AROUND, &self.around);
         if self.noise == Noise::Shown {
             fragment.flag(parameter::NOISE);
@@ -36,6 +37,15 @@ impl Route {
         }
         self.write_panel(&mut fragment);
         fragment.text
+    }
+
+    fn write_logs(&self, fragment: &mut Fragment) {
+        fragment.value(parameter::LEVEL, self.level.map_or("", Level::name));
+        if self.with_events {
+            fragment.flag(parameter::EVENTS);
+        }
+        fragment.value(parameter::PATTERN, &self.pattern);
+        fragment.value(parameter::HIDDEN, &self.hidden_patterns.join(ID_SEPARATOR));
     }
 
     fn write_panel(&self, fragment: &mut Fragment) {

@@ -52,6 +52,8 @@ plain_data! {
         /// Newest first.
         pub revisions: Vec<RevisionView>,
         pub logs: Vec<Place>,
+        /// The filter that finds its lines in the journals of nodes. Empty where it has none.
+        pub journal: String,
         /// The reasons and times of its events, to which a log can jump.
         pub moments: Vec<(String, When)>,
         /// Where it stands in the user's files.

@@ -1,6 +1,6 @@
-//! What a search for an object, or through the logs, finds.
+//! What a search for an object finds.
 
-use super::{Cell, Place, Span};
+use super::Cell;
 
 plain_data! {
     pub struct Suggestion {
@@ -8,13 +8,5 @@ plain_data! {
         pub kind: String,
         /// The field by which it was found, or else its namespace.
         pub context: String,
-    }
-
-    pub struct LogHit {
-        pub place: Place,
-        /// Counted from the log's first line.
-        pub line: u64,
-        /// The part of the line around the match.
-        pub spans: Vec<Span>,
     }
 }

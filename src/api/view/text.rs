@@ -1,6 +1,6 @@
 //! The viewer of logs and of the user's own files.
 
-use super::Level;
+use super::Tone;
 use crate::model::origin::Origin;
 use crate::model::path::FieldPath;
 use crate::model::time::Time;
@@ -32,6 +32,10 @@ plain_data! {
         /// Text or a `/regex/` to mark.
         pub pattern: String,
         pub only_matches: bool,
+        /// The filter that found the place. Its words are marked while there is no pattern.
+        pub found_by: String,
+        /// Whether a log's lines keep their times and levels.
+        pub whole_lines: bool,
         /// Whether the values of Secrets are shown.
         pub reveal: bool,
     }
@@ -40,6 +44,8 @@ plain_data! {
     pub enum SeekTarget {
         #[default]
         Focus,
+        /// By its [`TextRow::row`], or the next that is shown.
+        Row(usize),
         FirstError,
         /// The first line of this second or a later one.
         Time(Time),
@@ -60,7 +66,11 @@ plain_data! {
         /// The line's number in its file, or 0 on the later rows of a long line.
         pub number: u64,
         pub spans: Vec<Span>,
-        pub level: Level,
+        pub tone: Tone,
+        /// Its position among all rows, whether they match or not.
+        pub row: usize,
+        /// Of a log's line that is shown without its own.
+        pub time: Option<Time>,
         pub focused: bool,
     }
 
@@ -77,5 +87,6 @@ plain_data! {
         pub hint: String,
         /// Whether it holds values of Secrets.
         pub hides: bool,
+        pub capture: Time,
     }
 }

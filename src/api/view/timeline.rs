@@ -62,6 +62,16 @@ plain_data! {
         pub when: When,
     }
 
+    /// The errors that a lane's logs have in some minutes.
+    pub struct ErrorRate {
+        pub from: f32,
+        pub to: f32,
+        /// From 0 to 1.
+        pub height: f32,
+        pub text: String,
+        pub start: When,
+    }
+
     pub struct Lane {
         /// What names it in [`ChartQuery::toggled`].
         pub id: String,
@@ -81,6 +91,7 @@ plain_data! {
         pub bars: Vec<Bar>,
         pub marks: Vec<Mark>,
         pub rollouts: Vec<RolloutMark>,
+        pub errors: Vec<ErrorRate>,
     }
 
     pub struct Chart {

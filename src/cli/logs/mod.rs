@@ -1,7 +1,6 @@
 //! `dumpscope logs`.
 
 mod output;
-mod when;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -12,20 +11,16 @@ use itertools::Itertools;
 use regex::bytes::Regex;
 
 use self::output::Printer;
-use self::when::When;
-use super::{Exit, complain};
+use super::{Exit, complain, input};
 use crate::bundle::{self, Role};
-use crate::engine::Engine;
-use crate::engine::log_stream::{self, Direction, Filter, Gathered, PageSize, Runs, Stream};
 use crate::link::Dump;
 use crate::logs::level::Level;
 use crate::model::time::{self, Time};
 use crate::model::words;
 use crate::privacy::redact::Redactor;
+use crate::query::log_stream::{Filter, PageSize, Part, Position, Stream, Term, Test, When};
 use crate::read::file::{File, Status};
 use crate::report::sources;
-use crate::source::bytes::Input;
-use crate::source::disk::{self, Found};
 
 /// Each page reads a stretch of every log that goes on through it, so pages are large.
 const PAGE: PageSize = PageSize { lines: 100_000, bytes: 32 << 20 };
@@ -87,17 +82,21 @@ fn parse_level(word: &str) -> Result<Level, String> {
 
 impl Arguments {
     /// Without the range, which may depend on the logs.
-    fn filter(&self) -> Filter {
-        Filter {
-            level: self.level,
-            namespace: self.namespace.clone(),
-            pods: self.pod.clone().map(|pod| vec![pod]),
-            container: self.container.clone(),
-            node: self.node.clone(),
-            runs: if self.previous { Runs::Previous } else { Runs::All },
-            text: self.grep.clone(),
-            ..Filter::default()
+    fn filter(&self) -> Result<Filter, regex::Error> {
+        let names = [
+            (Part::Namespace, &self.namespace),
+            (Part::Pod, &self.pod),
+            (Part::Container, &self.container),
+            (Part::Node, &self.node),
+        ];
+        let mut tests = Vec::from_iter(self.grep.clone().map(Test::Text));
+        tests.extend(self.previous.then_some(Test::Previous));
+        for (part, name) in names {
+            if let Some(name) = name {
+                tests.push(Test::Name(part, Regex::new(&format!("^{}$", regex::escape(name)))?));
+            }
         }
+        Ok(Filter { level: self.level, terms: tests.into_iter().map(Term::from).collect(), ..Filter::default() })
     }
 
     fn is_named(&self, path: &str) -> bool {
@@ -106,20 +105,25 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> io::Result<Exit> {
-    let (engine, inputs) = open(arguments);
+    let mut filter = arguments.filter().map_err(io::Error::other)?;
+    // A redactor learns names from all objects.
+    let is_wanted = |path: &str| arguments.redact || arguments.is_named(path) || !is_beside_the_point(path);
+    let engine = input::open_quietly(&arguments.paths, &is_wanted);
     let dump = &engine.analysis.dump;
-    let mut filter = arguments.filter();
-    let mut gathered = log_stream::gather(&engine, &inputs, &filter, &|path| arguments.is_named(path));
-    complain_of_unread(dump, &gathered, arguments);
-    if gathered.stream.logs.is_empty() && !sources::anything_read(dump) {
+    let mut stream = engine.log_stream(&|file| arguments.is_named(&file.path));
+    complain_of_unread(dump, &stream, arguments);
+    if stream.logs.is_empty() && !sources::anything_read(dump) {
         complain(&format!(
             "nothing could be read from {}",
             arguments.paths.iter().map(|path| path.display()).join(", ")
         ));
         return Ok(Exit::NothingRead);
     }
-    assume_missing_years(&mut gathered.stream, arguments);
-    let stream = &gathered.stream;
+    let has_logs = !dump.logs.is_empty() || !stream.logs.is_empty();
+    let logs = std::mem::take(&mut stream.logs);
+    stream.logs = logs.into_iter().filter(|log| filter.may_keep_log(&stream, log)).collect();
+    assume_missing_years(&mut stream, arguments);
+    let stream = &stream;
     let end = dump.captured().filter(|time| *time > 0).or_else(|| last_time(stream)).unwrap_or_default();
     filter.since = arguments.since.map(|since| since.time(end));
     filter.until = arguments.until.map(|until| until.time(end));
@@ -131,14 +135,14 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> io::Result<Exit> {
         Ok(()) => {}
         Err(Failure::Output(error)) => return Err(error),
         Err(Failure::Input(error)) => {
-            complain(&error.to_string());
+            complain(&format!("{error}."));
             return Ok(Exit::Failure);
         }
     }
-    if dump.logs.is_empty() && stream.logs.is_empty() {
+    if !has_logs {
         complain("the dump holds no logs");
     }
-    Ok(if gathered.omissions.is_empty() { Exit::Success } else { Exit::Failure })
+    Ok(if stream.omissions.is_empty() { Exit::Success } else { Exit::Failure })
 }
 
 fn redactor(dump: &Dump, stream: &Stream) -> Redactor {
@@ -168,16 +172,14 @@ fn print(stream: &Stream, filter: &Filter, arguments: &Arguments, printer: &mut 
     if arguments.format == LogFormat::Json {
         printer.learn_patterns(stream.patterns(filter).map_err(Failure::Input)?);
     }
-    let mut from = None;
+    let mut from = Position::START;
     loop {
-        let page = stream.page(filter, from, Direction::Later, PAGE).map_err(Failure::Input)?;
+        let page = stream.page(filter, from, PAGE).map_err(Failure::Input)?;
         for line in &page.lines {
             printer.line(line).map_err(Failure::Output)?;
         }
-        if page.next.is_none() {
-            return Ok(());
-        }
-        from = page.next;
+        let Some(next) = page.next else { return Ok(()) };
+        from = next;
     }
 }
 
@@ -190,50 +192,27 @@ fn complain_of_unlisted(records: u64) {
     }
 }
 
-/// The dump, and its inputs in the order in which they were added.
-fn open(arguments: &Arguments) -> (Engine, Vec<Input>) {
-    let mut engine = Engine::new(disk::store());
-    let mut inputs = Vec::new();
-    for found in arguments.paths.iter().flat_map(|path| disk::find(path)) {
-        match found {
-            // A redactor learns names from all objects.
-            Found::File(input)
-                if !arguments.redact && !arguments.is_named(&input.path) && is_beside_the_point(&input) => {}
-            Found::File(input) => {
-                engine.add(&input, &[], &|_| ());
-                inputs.push(input);
-            }
-            Found::Link(_) => {}
-            Found::Failed(path, error) => {
-                engine.add_unread(&path, Status::Failed, format!("It cannot be opened: {error}."));
-            }
-        }
-    }
-    engine.analyse();
-    (engine, inputs)
-}
-
 /// Whether a file's path shows that it holds objects other than pods and nodes. Reading those would take most of the
 /// time, and they tell nothing about a log.
-fn is_beside_the_point(input: &Input) -> bool {
-    let placement = bundle::place(&input.path);
+fn is_beside_the_point(path: &str) -> bool {
+    let placement = bundle::place(path);
     let Some(collected) = placement.collected.filter(|collected| collected.collector == Some("must-gather")) else {
         return false;
     };
-    let inner = input.path.strip_prefix(&collected.root).unwrap_or(&input.path);
+    let inner = path.strip_prefix(&collected.root).unwrap_or(path);
     let is_of_owners = inner.split('/').any(|part| matches!(part, "pods" | "pods.yaml" | "nodes"));
     matches!(placement.role, Role::Content(..)) && inner.ends_with(".yaml") && !is_of_owners
 }
 
-fn complain_of_unread(dump: &Dump, gathered: &Gathered, arguments: &Arguments) {
+fn complain_of_unread(dump: &Dump, stream: &Stream, arguments: &Arguments) {
     // That a file holds no objects is no news where it is shown as a log. That it is damaged still is.
-    let is_shown = |file: &File| gathered.loose_files.iter().any(|loose| dump.files[*loose].path == file.path);
+    let is_shown = |file: &File| stream.logs.iter().any(|log| !log.is_listed && log.path == file.path);
     for file in sources::troubled(dump, &|path| arguments.is_named(path)) {
         if file.status != Status::Skipped || !is_shown(file) {
             complain(&format!("{}: {}", file.path, sources::cause(file)));
         }
     }
-    for omission in &gathered.omissions {
+    for omission in &stream.omissions {
         complain(&format!("{}: Its lines are left out: {}.", omission.path, omission.cause));
     }
 }
@@ -257,7 +236,7 @@ fn assume_missing_years(stream: &mut Stream, arguments: &Arguments) {
 }
 
 fn last_time(stream: &Stream) -> Option<Time> {
-    stream.logs.iter().filter_map(|log| log.calendar.time(log.digest.span?.last)).max()
+    stream.logs.iter().filter_map(|log| Some(log.span()?.1)).max()
 }
 
 fn complain_of_untimed(stream: &Stream, filter: &Filter) {

@@ -4,18 +4,17 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use chrono::{DateTime, SecondsFormat};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::LogFormat;
-use crate::engine::log_stream::{PatternSummary, Stream, StreamLine};
 use crate::logs::level::Level;
 use crate::logs::pattern::{Counted, Patterns};
-use crate::model::time::Time;
+use crate::model::time::{self, Time};
 use crate::model::words;
 use crate::privacy::redact::Redactor;
+use crate::query::log_stream::{PatternSummary, Stream, StreamLine};
 use crate::report::escape;
 
 /// How many of a pattern's sources are named in text. The rest are counted.
@@ -61,7 +60,7 @@ pub struct Printer<'a> {
 }
 
 fn format_time(time: Option<Time>) -> Option<String> {
-    Some(DateTime::from_timestamp_millis(time?)?.to_rfc3339_opts(SecondsFormat::Millis, true))
+    time.map(time::format_exactly)
 }
 
 fn pod_reference(namespace: &str, pod: &str) -> String {
@@ -142,20 +141,8 @@ impl<'a> Printer<'a> {
     }
 
     fn line_as_text(&mut self, line: &StreamLine) -> io::Result<()> {
-        let log = &self.stream.logs[line.log];
-        let owner = &log.owner;
-        let (mut source, mut text) = (log.path.clone(), &line.text[line.content_at..]);
-        if !owner.pod.is_empty() {
-            source =
-                [&owner.namespace, &owner.pod, &owner.container].into_iter().filter(|part| !part.is_empty()).join("/");
-        } else if !line.node.is_empty() {
-            source.clone_from(&line.node);
-            // The last word of a journal's prefix is the program, which tells its lines from those of others.
-            let prefix = line.text[..line.content_at].trim_end();
-            if prefix.ends_with(':') {
-                text = &line.text[prefix.rfind(' ').map_or(0, |blank| blank + 1)..];
-            }
-        }
+        let owner = &self.stream.logs[line.log].owner;
+        let (source, text) = (line.source(self.stream), line.content());
         let time = format_time(line.time).unwrap_or_else(|| "-".into());
         let level = line.level.map_or("-", Level::name);
         let run = if owner.previous { " (previous)" } else { "" };
@@ -169,20 +156,15 @@ impl<'a> Printer<'a> {
 
     /// References to pods and nodes, or the paths of logs that belong to neither. The one with most records is first.
     fn sources(&mut self, summary: &PatternSummary) -> Vec<String> {
-        let mut counts = BTreeMap::<String, u64>::new();
-        for (log, nodes) in &summary.sources {
-            let log = &self.stream.logs[*log];
-            for (node, count) in nodes {
-                let source = match (&*log.owner.pod, &**node) {
-                    ("", "") => log.path.clone(),
-                    ("", node) => format!("Node//{node}"),
-                    (pod, _) => pod_reference(&log.owner.namespace, pod),
-                };
-                *counts.entry(source).or_default() += count;
-            }
-        }
-        let ranked = counts.into_iter().sorted_by_key(|(_, count)| std::cmp::Reverse(*count));
-        ranked.map(|(source, _)| self.name(&source).into_owned()).collect()
+        let ranked = summary.sources.by_name(|log, node| {
+            let log = &self.stream.logs[log];
+            Some(match (&*log.owner.pod, node) {
+                ("", "") => log.path.clone(),
+                ("", node) => format!("Node//{node}"),
+                (pod, _) => pod_reference(&log.owner.namespace, pod),
+            })
+        });
+        ranked.into_iter().map(|(source, _)| self.name(&source).into_owned()).collect()
     }
 
     pub fn pattern(&mut self, counted: &Counted<PatternSummary>) -> io::Result<()> {

@@ -153,6 +153,8 @@ fn read_start<'a>(path: &str, role: &Role, intake: &mut Intake<'a>, store: &'a R
             }
             start.divide = log.previous_marker.and_then(|marker| logs::find_divide(intake, marker));
         }
+        // A search reads these too.
+        _ if text.ready.is_none() => intake.keeper = Some(Keeper::new(store.clone())),
         _ => {}
     }
     start

@@ -12,10 +12,10 @@ use super::Engine;
 use crate::api::choices::{ManagedFields, Noise, Secrets};
 use crate::api::protocol::{Packed, PackedFile, Side};
 use crate::api::questions::*;
-use crate::api::view::{Comparison, Format, ListQuery, NotInDump, Place, TextQuery, Yaml};
+use crate::api::view::{Comparison, Format, ListQuery, LogQuery, NotInDump, Place, TextQuery, Yaml};
 use crate::model::origin::Origin;
 use crate::screens::text::OpenText;
-use crate::screens::{compare, detail, jump, map, overview};
+use crate::screens::{compare, detail, jump, logs, map, overview};
 use crate::source::bytes::{Slice, Store};
 
 const NOT_IN_DUMP: &str = "This dump does not hold the text that the link names. It may be a link to another dump.";
@@ -36,7 +36,7 @@ impl Session {
         on.answer(|request: AddFiles| passes::add_files(self.engine_mut(request.side), &request, call));
         on.answer(|ForgetCompared {}| self.compared = Engine::new(self.store.clone()));
         on.answer(|AttachText { file }| self.attach(file, call));
-        on.try_answer(|request: SearchLogs| passes::search_logs(&request, &self.store, call));
+        on.try_answer(|HoldText { file }| passes::hold(&mut self.open, file, call));
         on.file(|Unpack { ordinal }| passes::unpack(ordinal, &self.store, call));
 
         let engine = &self.open;
@@ -48,7 +48,10 @@ impl Session {
         on.answer(|GetComparison { noise, earlier }| self.comparison(noise, earlier));
         on.answer(|GetSuggestions { text }| jump::suggestions(analysis, &text));
         on.answer(|GetDetail { key }| detail::detail(analysis, &key));
-        on.answer(|GetLogTargets { namespace }| engine.log_targets(&namespace));
+        on.try_answer(|SurveyLogs { query, patterns, .. }| {
+            Ok(engine.logs.survey(self.logs(&query), &query, patterns)?)
+        });
+        on.try_answer(|request: GetLogRows| Ok(engine.logs.rows(self.logs(&request.query), &request)?));
         on.try_answer(|request: GetYaml| self.yaml(&request));
         on.try_answer(|GetText { query, offset, limit }| Ok(self.text(&query)?.page(offset, limit)));
         on.try_answer(|SeekRow { query, target }| Ok(self.text(&query)?.seek(target)));
@@ -59,6 +62,7 @@ impl Session {
         on.text(|request: WriteComparison| self.written_comparison(&request));
         on.file(|WriteObjects { query }| self.objects(&query));
         on.file(|WriteLog { place }| self.log(&place));
+        on.file(|WriteLines { query }| self.lines(&query));
         on.finish()
     }
 
@@ -96,6 +100,17 @@ impl Session {
         let mut text = Vec::new();
         self.open.export(&items, Format::Yaml, ManagedFields::Omitted, Secrets::Hidden, &mut text)?;
         Ok(Slice::in_memory(text))
+    }
+
+    fn logs(&self, query: &LogQuery) -> logs::Subject<'_> {
+        logs::Subject { analysis: &self.open.analysis, stream: self.open.stream_for(query) }
+    }
+
+    /// They may be more than memory holds, so they go through the store.
+    fn lines(&self, query: &LogQuery) -> Result<Slice, Refusal> {
+        let start = self.store.length();
+        self.open.logs.write(self.logs(query), query, self.store.as_ref())?;
+        Ok(Slice::whole(self.store.clone()).part(start..u64::MAX))
     }
 
     fn attach(&mut self, file: usize, call: &Call) {

@@ -146,6 +146,8 @@ fn list_best_first(linker: &mut Linker, logs: &[AttachedLog], files: &[File]) {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum ContainerRank {
     Default,
+    /// The pod is named after it, as `etcd-master-0` is after `etcd`.
+    Namesake(usize),
     /// With its place in the pod.
     Regular(usize),
     Init(usize),
@@ -158,6 +160,11 @@ fn container_rank(pod: &Object, name: &str) -> ContainerRank {
     }
     match Container::all(pod.root()).enumerate().find(|(_, container)| container.name == name) {
         Some((place, container)) if container.init => ContainerRank::Init(place),
+        Some((place, _))
+            if pod.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('-')) =>
+        {
+            ContainerRank::Namesake(place)
+        }
         Some((place, _)) => ContainerRank::Regular(place),
         None => ContainerRank::Unknown,
     }

@@ -51,6 +51,7 @@ struct Found<'a> {
     level: Option<Level>,
     message: Option<&'a [u8]>,
     error: Option<&'a [u8]>,
+    reason: Option<&'a [u8]>,
     stack: Option<&'a [u8]>,
 }
 
@@ -65,6 +66,7 @@ impl<'a> Found<'a> {
             Field::Message => self.message = self.message.or(Some(value)),
             Field::Error | Field::Stack if matches!(value, b"" | b"null" | b"<nil>" | b"false") => {}
             Field::Error => self.error = self.error.or(Some(value)),
+            Field::Reason => self.reason = self.reason.or(Some(value)),
             Field::Stack => self.stack = self.stack.or(Some(value)),
         }
     }
@@ -81,7 +83,7 @@ impl<'a> Found<'a> {
         line.is_escaped = true;
         line.message = self.message.or(self.error).unwrap_or(line.content);
         if level::reaches(self.level, Level::Warning) {
-            line.error = self.error.filter(|_| self.message.is_some()).unwrap_or_default();
+            line.error = self.error.or(self.reason).filter(|_| self.message.is_some()).unwrap_or_default();
             line.stack = self.stack.unwrap_or_default();
         }
     }
@@ -163,6 +165,12 @@ fn read_inner_object<'a>(found: &mut Found<'a>, outer: Field, object: &'a [u8]) 
             (Field::Error | Field::Stack, Some(Field::Stack)) => found.take(Field::Stack, member.value),
             (Field::Time, Some(Field::Time)) => found.take(Field::Time, member.value),
             (Field::Message, Some(Field::Level)) => found.take(Field::Level, member.value),
+            // An HTTP client's error holds the server's answer.
+            (Field::Error, None) if member.is_object => {
+                let is_message =
+                    |inner: &Member| formats::field(inner.name) == Some(Field::Message) && !inner.is_object;
+                found.reason = found.reason.or(Members(member.value).find(is_message).map(|inner| inner.value));
+            }
             _ => {}
         }
     }

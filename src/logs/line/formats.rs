@@ -110,6 +110,8 @@ pub enum Field {
     Level,
     Message,
     Error,
+    /// Stands in for the error of a line that has none.
+    Reason,
     Stack,
 }
 
@@ -130,6 +132,7 @@ pub fn field(name: &[u8]) -> Option<Field> {
         | b"s" => Some(Field::Level),
         b"msg" | b"message" | b"@m" | b"@mt" | b"@message" | b"Message" | b"MessageTemplate" | b"RenderedMessage"
         | b"MESSAGE" | b"event" | b"log" => Some(Field::Message),
+        b"reason" => Some(Field::Reason),
         b"err" | b"error" | b"error.message" => Some(Field::Error),
         b"stack" | b"stack_trace" | b"error.stack_trace" | b"exception" | b"Exception" | b"exc_info" | b"@x" => {
             Some(Field::Stack)

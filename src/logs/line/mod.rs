@@ -13,8 +13,7 @@ pub(super) use prefix::journal_end;
 
 use super::colour;
 use super::date::Date;
-pub use super::level::Tone as Level;
-use super::level::{self, Tone};
+use super::level::{Level, Tone};
 use super::stamp::{Calendar, Chronicle};
 use super::trace;
 use crate::model::time::Time;
@@ -42,7 +41,7 @@ pub struct Line<'a> {
     pub collected: Option<Date>,
     /// The time that the program wrote.
     pub written: Option<Date>,
-    pub level: Option<level::Level>,
+    pub level: Option<Level>,
     /// The machine and the program that a journal names.
     pub host: &'a [u8],
     pub program: &'a [u8],
@@ -83,17 +82,17 @@ impl<'a> Line<'a> {
 }
 
 /// How a line is painted where its neighbours are not at hand.
-pub fn level(text: &str) -> Tone {
+pub fn tone(text: &str) -> Tone {
     let mut buffer = Vec::new();
     let line = Line::parse(colour::strip(text.as_bytes(), &mut buffer));
     line.level.max(trace::opening_level(&line)).into()
 }
 
 /// A line's time. One without a zone is taken for UTC, and one without a year for one up to about `near`.
-pub fn time(text: &str, near: Time) -> Option<Time> {
+pub fn time(text: &str, near: Option<Time>) -> Option<Time> {
     let date = Line::parse(colour::strip(text.as_bytes(), &mut Vec::new())).date()?;
     let stamp = Chronicle::default().stamp(date);
-    Calendar::new(stamp, near).time(stamp)
+    near.map(|near| Calendar::new(stamp, near)).unwrap_or_default().time(stamp)
 }
 
 /// The longest start of `text` whose bytes all pass `test`, and the rest.

@@ -11,7 +11,7 @@ mod word;
 
 pub use mask::Masker;
 pub use tally::{Counted, Patterns, Tally};
-pub use widen::widen;
+pub use widen::{covers, widen};
 
 /// Stands in a pattern for what varies.
 pub const MASK: &str = "<*>";

@@ -17,6 +17,7 @@ pub struct Counted<T> {
 }
 
 /// When it is full, the rarer half makes room, so a pattern that is common is listed however late it begins.
+#[derive(Clone)]
 pub struct Tally<T> {
     places: FxHashMap<Box<str>, usize>,
     counted: Vec<Counted<T>>,

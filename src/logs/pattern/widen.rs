@@ -67,6 +67,20 @@ pub fn widen<'a>(patterns: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     widened
 }
 
+/// Whether `narrow` is `wide`, or could be widened to it.
+pub fn covers(wide: &str, narrow: &str) -> bool {
+    let (own, others) = (places(wide), places(narrow));
+    let mut masked = String::new();
+    let mut from = 0;
+    for (place, other) in own.into_iter().zip(others) {
+        if &wide[place] == MASK && !is_outcome(&narrow[other.clone()]) {
+            masked.extend([&narrow[from..other.start], MASK]);
+            from = other.end;
+        }
+    }
+    masked + &narrow[from..] == wide
+}
+
 fn count_siblings(patterns: &[String]) -> FxHashMap<u64, Siblings> {
     let mut all = FxHashMap::<_, Siblings>::default();
     for pattern in patterns.iter().collect::<BTreeSet<_>>() {

@@ -3,9 +3,9 @@
 mod parse;
 mod pattern;
 
-pub use parse::Equations;
 use parse::Term;
-pub use pattern::{source_of, text_pattern};
+pub use parse::{Equations, after_sign, terms};
+pub use pattern::{path_hint, source_of, text_pattern};
 use regex::bytes::Regex;
 
 use super::{Analysis, Item};

@@ -1,6 +1,6 @@
 //! Reads the filter box.
 
-use super::pattern::{compile, text_pattern};
+use super::pattern::{compile, path_hint, text_pattern};
 use super::{Field, Test};
 use crate::kinds::Kind;
 use crate::model::pattern::{groups, pattern};
@@ -42,27 +42,39 @@ pub(super) struct Parsed {
 }
 
 pub(super) fn parse(text: &str, equations: Equations) -> Parsed {
-    // Quoted text or a regular expression, with its sign and field; a selector with sets; or any other word.
-    let term = pattern!(
-        r#"-?(?:[a-z]+:)?(?:"[^"]*"?|/(?:[^/\\]|\\.)+/(?:\s|$))"#,
-        r"|(?:\S+ +(?:in|notin) *\([^)]*\)?,?)+\S*",
-        r"|\S+"
-    );
+    let (written, surplus_hint) = terms(text);
     let mut parsed = Parsed::default();
-    let mut written = term.find_iter(text).map(|term| term.as_str().trim());
-    for term in written.by_ref().take(MOST_TERMS) {
+    for term in written {
         parsed.add(term, equations);
     }
-    if written.next().is_some() {
-        parsed.hint = format!("Only the first {MOST_TERMS} terms apply. Put a longer text in quotes.");
+    if !surplus_hint.is_empty() {
+        parsed.hint = surplus_hint;
     }
     parsed
 }
 
+/// The terms as they are written, and a hint where there are too many.
+pub fn terms(text: &str) -> (Vec<&str>, String) {
+    // Quoted text or a regular expression, with its sign and field; a selector with sets; or any other word.
+    let term = pattern!(
+        r#"-?(?:[a-z]+:)?(?:"[^"]*(?:"\S*)?|/(?:[^/\\]|\\.)+/(?:\s|$))"#,
+        r"|(?:\S+ +(?:in|notin) *\([^)]*\)?,?)+\S*",
+        r"|\S+"
+    );
+    let mut written = term.find_iter(text).map(|term| term.as_str().trim());
+    let terms = written.by_ref().take(MOST_TERMS).collect();
+    let hint = written.next().map(|_| format!("Only the first {MOST_TERMS} terms apply. Put a longer text in quotes."));
+    (terms, hint.unwrap_or_default())
+}
+
+/// A term without its minus, where it has one. A lone dash, or a flag such as `--port`, is text.
+pub fn after_sign(written: &str) -> Option<&str> {
+    written.strip_prefix('-').filter(|rest| !rest.is_empty() && !rest.starts_with('-'))
+}
+
 impl Parsed {
     fn add(&mut self, written: &str, equations: Equations) {
-        // A lone dash, or a flag such as `--port`, is text.
-        let after_sign = written.strip_prefix('-').filter(|rest| !rest.is_empty() && !rest.starts_with('-'));
+        let after_sign = after_sign(written);
         let term = after_sign.unwrap_or(written);
         let [prefix, value] = groups(pattern!(r"^(?:([a-z]+):)?(.*)$"), term).unwrap_or(["", term]);
         let test = match FIELDS.iter().find(|(name, _)| *name == prefix) {
@@ -71,6 +83,9 @@ impl Parsed {
             None => {
                 if let Some(meant) = field_like(prefix) {
                     self.hint = format!("`{prefix}:` is searched as text. Did you mean `{meant}:`?");
+                }
+                if let Some(hint) = path_hint(term) {
+                    self.hint = hint;
                 }
                 free_test(term, equations)
             }
@@ -102,6 +117,10 @@ fn field_test(field: Field, value: &str) -> Result<Test, String> {
 }
 
 fn free_test(term: &str, equations: Equations) -> Result<Test, String> {
+    // Quotes inside a term, as in `"code":500`, are a part of the text.
+    if term.starts_with('"') && term.trim_matches('"').contains('"') {
+        return text_pattern(term).map(Test::Text);
+    }
     if term.starts_with('"') {
         return compile(&literal(term)?).map(Test::Text);
     }

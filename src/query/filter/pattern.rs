@@ -27,6 +27,14 @@ pub fn text_pattern(text: &str) -> Result<Regex, String> {
     }
 }
 
+/// Says so where what reads like a path is taken for a regular expression.
+pub fn path_hint(text: &str) -> Option<String> {
+    let source = text.strip_prefix('/')?.strip_suffix('/').filter(|source| !source.is_empty())?;
+    let is_like_path = source.chars().all(|letter| letter.is_alphanumeric() || "/-_".contains(letter));
+    is_like_path
+        .then(|| format!("`{text}` is a regular expression, and finds `{source}`. `\"{text}\"` finds the slashes too."))
+}
+
 /// A pattern's source without the flag that [`text_pattern`] adds. For a plain word, that is the word.
 pub fn source_of(pattern: &Regex) -> &str {
     pattern.as_str().trim_start_matches(ASCII_ONLY)

@@ -11,6 +11,7 @@ use crate::link::{Event, Object};
 use crate::model::time::{SECOND, Time};
 use crate::model::words;
 use crate::query::{Analysis, Item};
+use crate::screens::logs::journal;
 
 const MOST_FINDINGS: usize = 20;
 const MOST_STARTUPS: usize = 20;
@@ -46,6 +47,7 @@ pub fn detail(analysis: &Analysis, object: &Object) -> Detail {
         startup,
         revisions,
         logs: object.logs.iter().map(|id| analysis.log_place(*id)).collect(),
+        journal: journal::filter(dump, object),
         moments: latest_events.iter().filter_map(|event| moment(analysis, event)).collect(),
         origins: origins(analysis, object),
         has_yaml: !object.is_inferred(),

@@ -1,6 +1,7 @@
 //! A stretch of text of any size, shown a screenful at a time. Only the position of every so many lines is kept in memory.
 
 pub mod colours;
+mod message;
 mod rows;
 
 use std::io;
@@ -10,10 +11,10 @@ use colours::Content;
 use regex::bytes::Regex;
 use rows::{Position, Row, Stretch};
 
-use crate::api::view::{Level, SeekTarget, Text, TextQuery, TextRow};
-use crate::logs;
+use crate::api::view::{SeekTarget, Text, TextQuery, TextRow, Tone};
+use crate::logs::{self, colour};
 use crate::model::time::{SECOND, Time};
-use crate::query::filter::text_pattern;
+use crate::query::filter::{path_hint, text_pattern};
 use crate::source::bytes::Slice;
 
 const ROWS_BETWEEN_CHECKPOINTS: usize = 64;
@@ -23,8 +24,22 @@ pub struct OpenText {
     stretch: Stretch,
     holds_secrets: bool,
     pattern: Option<Regex>,
+    /// The pattern, or else the words by which the place was found.
+    marked: Vec<Regex>,
+    capture: Option<Time>,
     hint: String,
     index: Index,
+}
+
+/// What a text's dump tells about it.
+pub struct Setting {
+    /// The number of the text's first line in its file.
+    pub first_line: u64,
+    /// The ranges of the file that hold values of Secrets.
+    pub hidden: Vec<Range<u64>>,
+    /// The texts that the query's `found_by` seeks.
+    pub found_by: Vec<Regex>,
+    pub capture: Option<Time>,
 }
 
 /// What one pass over the text learns.
@@ -41,21 +56,28 @@ fn unreadable(error: &io::Error) -> String {
     format!("The file could not be read again: {error}")
 }
 
+/// Quotes are text here, except around what would otherwise be a regular expression.
+fn sought(typed: &str) -> Result<Regex, String> {
+    match typed.strip_prefix("\"/").and_then(|rest| rest.strip_suffix("/\"")) {
+        Some(between) => text_pattern(&format!("//{}//", regex::escape(between))),
+        None => text_pattern(typed),
+    }
+}
+
 impl OpenText {
-    /// `bytes` is the query's stretch, whose first line has the number `first_line` in its file. `hidden` are the
-    /// ranges of the file that hold values of Secrets.
-    pub fn new(query: TextQuery, bytes: Slice, first_line: u64, hidden: Vec<Range<u64>>) -> Self {
+    /// `bytes` is the query's stretch.
+    pub fn new(query: TextQuery, bytes: Slice, setting: Setting) -> Self {
+        let Setting { first_line, hidden, found_by, capture } = setting;
         let holds_secrets = !hidden.is_empty();
         let blanked = if query.reveal { Vec::new() } else { hidden };
         let stretch = Stretch { bytes, start: query.place.text.start, blanked };
-        let mut open =
-            Self { query, stretch, holds_secrets, pattern: None, hint: String::new(), index: Index::default() };
-        if !open.query.pattern.is_empty() {
-            match text_pattern(&open.query.pattern) {
-                Ok(pattern) => open.pattern = Some(pattern),
-                Err(hint) => open.hint = hint,
-            }
-        }
+        let (pattern, hint) = match Some(&query.pattern).filter(|typed| !typed.is_empty()).map(|typed| sought(typed)) {
+            Some(Ok(pattern)) => (Some(pattern), path_hint(&query.pattern).unwrap_or_default()),
+            Some(Err(hint)) => (None, hint),
+            None => (None, String::new()),
+        };
+        let marked = pattern.clone().map_or(found_by, |pattern| vec![pattern]);
+        let mut open = Self { query, stretch, holds_secrets, pattern, marked, capture, hint, index: Index::default() };
         open.build_index(Position { line: first_line, ..Position::default() });
         open
     }
@@ -83,8 +105,13 @@ impl OpenText {
 
     /// Whether a match starts in the row. It may run on into the next row of its line.
     fn has_match(&self, row: &Row) -> bool {
-        let found = self.pattern.as_ref().and_then(|pattern| pattern.find_at(row.line, row.part.start));
-        found.is_some_and(|found| found.start() < row.part.end || row.part.is_empty())
+        let Some(pattern) = &self.pattern else { return false };
+        if colour::has_sequences(&row.line[row.part.clone()]) {
+            return pattern.is_match(colour::strip(&row.line[row.part.clone()], &mut Vec::new()));
+        }
+        pattern
+            .find_at(row.line, row.part.start)
+            .is_some_and(|found| found.start() < row.part.end || row.part.is_empty())
     }
 
     fn is_in_focus(&self, row: &Row) -> bool {
@@ -125,6 +152,7 @@ impl OpenText {
             matches: matching_rows.len(),
             hint: outcome.map_or_else(|error| unreadable(&error), |()| self.hint.clone()),
             hides: self.holds_secrets,
+            capture: self.capture.unwrap_or_default(),
         }
     }
 
@@ -137,11 +165,20 @@ impl OpenText {
 
     fn shown(&self, row: &Row) -> TextRow {
         let text = row.text();
-        let content = if self.query.place.is_log { Content::Log } else { Content::File };
+        let starts_logged_line = self.query.place.is_log && row.starts_line();
+        let time =
+            (starts_logged_line && !self.query.whole_lines).then(|| logs::line::time(&text, self.capture)).flatten();
+        let content = match time {
+            Some(_) => Content::Message,
+            None if starts_logged_line => Content::Log,
+            None => Content::File,
+        };
         TextRow {
             number: if row.starts_line() { row.at.line } else { 0 },
-            spans: colours::spans(&text, self.pattern.as_ref(), content),
-            level: if content == Content::Log && row.starts_line() { logs::line::level(&text) } else { Level::Plain },
+            spans: colours::spans(&text, &self.marked, content),
+            tone: if starts_logged_line { logs::line::tone(&text) } else { Tone::Plain },
+            row: row.at.row,
+            time,
             focused: self.is_in_focus(row),
         }
     }
@@ -156,7 +193,8 @@ impl OpenText {
                 return self.shown_match(before.checked_sub(1).or(matches.checked_sub(1))?);
             }
             SeekTarget::Focus => self.index.first_focused_row?,
-            SeekTarget::FirstError => self.first_line_where(|line| logs::line::level(line) == Level::Error)?,
+            SeekTarget::Row(row) => row,
+            SeekTarget::FirstError => self.first_line_where(|line| logs::line::tone(line) == Tone::Error)?,
             SeekTarget::Time(time) => self.first_line_where(|line| is_as_late_as(line, time))?,
         };
         Some(if self.shows_only_matches() { self.matches_before(row) } else { row })
@@ -191,5 +229,5 @@ impl OpenText {
 
 /// To the second, since many logs tell no more.
 fn is_as_late_as(line: &str, time: Time) -> bool {
-    logs::line::time(line, time).is_some_and(|at| at >= time - time.rem_euclid(SECOND))
+    logs::line::time(line, Some(time)).is_some_and(|at| at >= time - time.rem_euclid(SECOND))
 }

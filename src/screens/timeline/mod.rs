@@ -3,6 +3,7 @@
 
 mod axis;
 mod bars;
+mod errors;
 mod lanes;
 mod marks;
 mod rollouts;
@@ -13,6 +14,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use bars::Period;
+use errors::Errors;
 use lanes::{Arrangement, Branch, Subject, Visible};
 use rustc_hash::FxHashMap;
 use series::{Series, Slice};
@@ -108,6 +110,7 @@ struct LaneContent {
     series: Series,
     periods: Vec<Period>,
     rollouts: Vec<rollouts::Rollout>,
+    errors: Errors,
 }
 
 impl Selection {
@@ -155,7 +158,8 @@ impl Selection {
             _ => Vec::new(),
         };
         let rollouts = subject.object().map(|id| rollouts::of(analysis, &dump[id])).unwrap_or_default();
-        LaneContent { series: Series::new(analysis, events), periods, rollouts }
+        let errors = Errors::of(dump, &lane.members(), container);
+        LaneContent { series: Series::new(analysis, events), periods, rollouts, errors }
     }
 }
 
@@ -178,6 +182,7 @@ fn draw(analysis: &Analysis, lane: &Visible, content: &LaneContent, viewport: &V
         former: object.is_some_and(|object| object.former),
         finding: finding.map(|finding| format!("{}: {}", finding.label(), finding.name())).unwrap_or_default(),
         bars: bars::in_view(&content.periods, viewport),
+        errors: content.errors.in_view(viewport),
         marks: marks::of(analysis, &content.series, viewport),
         rollouts: rollouts::in_view(analysis, &content.rollouts, viewport),
     }

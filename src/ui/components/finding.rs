@@ -6,7 +6,7 @@ use super::cells::{cell, health_class, link};
 use super::controls::{button, command};
 use super::fields::changed_fields;
 use super::times::time_in_sentence;
-use crate::api::route::ScreenName;
+use crate::api::route::{ScreenName, ScreenView};
 use crate::api::view::{FindingView, Place, When};
 use crate::model::health::Health;
 use crate::model::sentence::Sentence;
@@ -89,16 +89,32 @@ fn header(finding: &FindingView, look: Look) -> AnyView {
 
 fn actions(finding: &FindingView) -> AnyView {
     let document = Document::Finding(finding.index);
+    let has_logs = app().connection.summary.read_untracked().logs > 0;
     view! {
         {finding.broke.map(|when| button("Minute before", move || show_minute_before(when)))}
+        {finding.broke.filter(|when| when.at > 0 && has_logs).map(|when| button("Logs", move || show_logs_before(when)))}
         {button("Copy…", move || open_dialog(Dialog::HandOver(document)))}
     }
     .into_any()
 }
 
+fn minute_before(when: When) -> (Time, Time) {
+    (when.at - when.slack - MINUTE, when.at + AFTERMATH)
+}
+
+fn show_logs_before(when: When) {
+    app().router.show(ScreenName::LOGS, |route| {
+        route.range = Some(minute_before(when));
+        route.with_events = true;
+        route.selection.clear();
+    });
+}
+
 fn show_minute_before(when: When) {
     app().router.show(ScreenName::TIMELINE, |route| {
-        route.range = Some((when.at - when.slack - MINUTE, when.at + AFTERMATH));
+        route.range = Some(minute_before(when));
+        // A time that is only an age has no place among the lines of logs.
+        route.view = if when.at > 0 { ScreenView::Logs } else { ScreenView::Usual };
         route.selection.clear();
     });
 }

@@ -1,4 +1,4 @@
-//! Events over time, as bars: all of them, the warnings in front of those, and the active warnings foremost.
+//! Counts over time, as bars. Of events: all of them, the warnings in front of those, and the active warnings foremost.
 
 use leptos::prelude::*;
 
@@ -18,35 +18,40 @@ fn warnings_in(bin: &Bin) -> u32 {
 }
 
 pub fn histogram(bins: &[Bin]) -> AnyView {
-    let events: u32 = bins.iter().map(events_in).sum();
-    let warnings: u32 = bins.iter().map(warnings_in).sum();
+    let counts = |count_in: fn(&Bin) -> u32| Vec::from_iter(bins.iter().map(count_in));
+    let (events, warnings) = (counts(events_in), counts(warnings_in));
+    let (all, grave) = (events.iter().sum::<u32>(), warnings.iter().sum::<u32>());
+    let label = format!("{all} events over time, of which {grave} are warnings");
+    bars(&[("normal", &events), ("over", &warnings), ("active", &counts(|bin| bin.active))], label)
+}
+
+/// Each layer has a class, and stands in front of the one before. Without a label, it is only an ornament.
+pub fn bars(layers: &[(&'static str, &[u32])], label: String) -> AnyView {
+    let hindmost = layers.first().map_or(&[][..], |(_, counts)| counts);
+    let fullest = hindmost.iter().copied().fold(1, u32::max);
+    let paths = layers.iter().map(|(class, counts)| view! { <path class=*class d=outline(counts, fullest) /> });
     view! {
         <svg
             class="histogram"
-            viewBox=format!("0 0 {} {HEIGHT}", bins.len().max(1))
+            viewBox=format!("0 0 {} {HEIGHT}", hindmost.len().max(1))
             preserveAspectRatio="none"
             role="img"
-            aria-label=format!("{events} events over time, of which {warnings} are warnings")
+            aria-hidden=label.is_empty().then_some("true")
+            aria-label=label.clone()
         >
-            <path class="normal" d=outline(bins, events_in) />
-            <path class="over" d=outline(bins, warnings_in) />
-            <path class="active" d=outline(bins, |bin| bin.active) />
+            {paths.collect_view()}
         </svg>
     }
     .into_any()
 }
 
-fn outline(bins: &[Bin], count_in: fn(&Bin) -> u32) -> String {
-    let fullest = bins.iter().map(events_in).fold(1, u32::max);
+fn outline(counts: &[u32], fullest: u32) -> String {
     let mut outline = String::new();
-    for (index, bin) in bins.iter().enumerate() {
-        let count = count_in(bin);
-        if count > 0 {
-            // A square root keeps a lone warning visible beside a thousand events.
-            let share = (f64::from(count) / f64::from(fullest)).sqrt();
-            let height = (share * HEIGHT).max(LEAST_BAR_HEIGHT).floor();
-            outline += &format!("M{index} {HEIGHT}v-{height}h{BAR_WIDTH}V{HEIGHT}z");
-        }
+    for (index, count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
+        // A square root keeps a lone warning visible beside a thousand events.
+        let share = (f64::from(*count) / f64::from(fullest)).sqrt();
+        let height = (share * HEIGHT).max(LEAST_BAR_HEIGHT).floor();
+        outline += &format!("M{index} {HEIGHT}v-{height}h{BAR_WIDTH}V{HEIGHT}z");
     }
     outline
 }

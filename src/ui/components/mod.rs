@@ -8,5 +8,6 @@ pub mod histogram;
 pub mod list;
 pub mod messages;
 pub mod scroller;
+pub mod stream;
 pub mod text;
 pub mod times;

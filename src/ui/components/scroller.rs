@@ -13,6 +13,8 @@ const BLOCK: usize = 8;
 const SPARE_BLOCKS: usize = 3;
 /// A row that is this close to the top counts as at the top, since scroll positions are rounded.
 const ROW_TOLERANCE: f64 = 0.01;
+/// How many lines' worth of the rows before it show above the first uneven row.
+const LINES_OF_CONTEXT: usize = 4;
 /// Until the element has been measured.
 const FIRST_SIZE: Size = Size { width: 800.0, height: 600.0 };
 
@@ -39,7 +41,7 @@ struct Travel {
 #[derive(Clone, Copy)]
 pub struct Scroller {
     pub node: NodeRef<Div>,
-    /// Whether rows may be taller than `row_height`. The first row in view then always starts at the top.
+    /// Whether rows may be taller than `row_height`. They must then be [`Self::arranged`].
     pub is_uneven: RwSignal<bool>,
     pub size: RwSignal<Size>,
     length: RwSignal<usize>,
@@ -120,12 +122,32 @@ impl Scroller {
         if travel.pixels > 0.0 { (self.scroll_top.get() / travel.pixels * travel.rows).min(travel.rows) } else { 0.0 }
     }
 
+    pub fn first_in_view(self) -> usize {
+        (self.top_row() + ROW_TOLERANCE) as usize
+    }
+
     pub fn window(self) -> RowWindow {
-        let top_row = (self.top_row() + ROW_TOLERANCE) as usize;
-        RowWindow {
-            offset: if self.is_uneven.get() { top_row } else { (top_row / BLOCK).saturating_sub(1) * BLOCK },
-            limit: self.rows_in_view() as usize + SPARE_BLOCKS * BLOCK,
+        let (top_row, in_view) = (self.first_in_view(), self.rows_in_view() as usize);
+        if self.is_uneven.get() {
+            return RowWindow { offset: top_row.saturating_sub(in_view), limit: 2 * in_view + 1 };
         }
+        RowWindow { offset: (top_row / BLOCK).saturating_sub(1) * BLOCK, limit: in_view + SPARE_BLOCKS * BLOCK }
+    }
+
+    /// Uneven rows before the first in view fill whatever room the others leave, so that the end has no blank below it.
+    pub fn arranged(self, offset: usize, mut rows: Vec<AnyView>) -> AnyView {
+        if !self.is_uneven.get() {
+            return rows.into_any();
+        }
+        let later = rows.split_off(self.first_in_view().saturating_sub(offset).min(rows.len()));
+        let context = rows.len().min(LINES_OF_CONTEXT) as f64 * self.row_height;
+        view! {
+            <div class="uneven" style=format!("height: {}px; --context: {context}px", self.size.get().height)>
+                <div>{rows}</div>
+                <div>{later}</div>
+            </div>
+        }
+        .into_any()
     }
 
     /// The transform that puts rows from `offset` on where they belong.
@@ -157,7 +179,7 @@ impl Scroller {
         let row = row as f64;
         let top_row = untrack(|| self.top_row());
         let rows_in_view = untrack(|| self.rows_in_view());
-        if row < top_row {
+        if row < top_row || self.is_uneven.get_untracked() {
             self.scroll_to(row);
         } else if row + 1.0 > top_row + rows_in_view {
             self.scroll_to(row + 1.0 - rows_in_view);

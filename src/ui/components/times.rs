@@ -1,5 +1,7 @@
 //! Times as text, in the zone that the user has chosen.
 
+use leptos::prelude::*;
+
 use crate::api::route::Zone;
 use crate::api::view::When;
 use crate::model::time::{self, DAY, MINUTE, SECOND, Time};
@@ -46,6 +48,47 @@ pub fn time_text(when: When) -> String {
 /// For a time that is known exactly.
 pub fn exact_time_text(at: Time, capture: Time) -> String {
     time_text(When { at, slack: 0, ago: (capture - at).max(0) })
+}
+
+/// The day and the time of day, to the second.
+fn day_and_clock(at: Time) -> (String, String) {
+    let text = date_text(at);
+    let (day, clock) = text.split_once(' ').unwrap_or_default();
+    (day.into(), clock.into())
+}
+
+pub fn day_text(at: Time) -> String {
+    day_and_clock(at).0
+}
+
+/// A time among others that lie within `span` of it.
+pub fn short_time_text(at: Time, span: Time, capture: Time) -> String {
+    match day_and_clock(at) {
+        _ if is_relative(at) => before_capture(at, capture),
+        (_, clock) if span < DAY => clock,
+        _ => date_text(at),
+    }
+}
+
+/// Logs may go on after the time that a collector noted.
+fn before_capture(at: Time, capture: Time) -> String {
+    format!("{}{}", if at > capture { '+' } else { '-' }, time::age((capture - at).abs()))
+}
+
+pub fn span_text((first, last): (Time, Time), capture: Time) -> String {
+    let is_on_capture_day = day_text(first) == day_text(capture) && day_text(last) == day_text(capture);
+    let start = short_time_text(first, if is_on_capture_day { 0 } else { DAY }, capture);
+    let end = short_time_text(last, if day_text(first) == day_text(last) { 0 } else { DAY }, capture);
+    if last - first < SECOND { start } else { format!("{start}–{end}") }
+}
+
+/// The time of a log's line, to the millisecond. Its day shows on pointing at it.
+pub fn clock(at: Option<Time>, capture: Time) -> AnyView {
+    let text = at.map(|at| {
+        let fraction = if is_relative(at) { String::new() } else { format!(".{:03}", at.rem_euclid(SECOND)) };
+        short_time_text(at, 0, capture) + &fraction
+    });
+    view! { <span class="stamp clock" title=at.map(date_text)>{text}</span> }.into_any()
 }
 
 /// A time amid words, where no heading says how it is meant. A span before capture needs the time of capture.

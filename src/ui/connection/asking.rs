@@ -10,9 +10,11 @@ use web_sys::Blob;
 use super::client::{Letter, read_answer};
 use super::{Client, Connection, Unanswered, Work, client, held};
 use crate::api::protocol::{FileRequest, Notice, Packed, Question};
-use crate::api::questions::{AttachText, Unpack};
+use crate::api::questions::{AttachText, HoldText, Unpack};
 use crate::ui::app::toast;
 use crate::ui::browser;
+
+const DECLINED: &str = "Unpacking was cancelled. Open the text again to go on.";
 
 impl Connection {
     pub async fn ask<Q: Question>(self, question: &Q) -> Result<Q::Answer, Unanswered> {
@@ -45,8 +47,18 @@ impl Connection {
             Err(Unanswered::Packed(packed)) => packed,
             reply => return reply,
         };
-        let text = self.unpack(packed.member).await?;
-        client.ask(&AttachText { file: packed.file }, &[text], Rc::new(drop)).await?;
+        if held().is_unpacking_declined.get() {
+            return Err(Unanswered::Failed(DECLINED.into()));
+        }
+        match self.unpack(packed.member).await {
+            Ok(text) => client.ask(&AttachText { file: packed.file }, &[text], Rc::new(drop)).await?,
+            // The storage that was too full to keep the text most likely still is.
+            Err(Unanswered::Failed(_)) => client.ask(&HoldText { file: packed.file }, &[], Rc::new(drop)).await?,
+            Err(Unanswered::Stopped) if held().is_unpacking_declined.get() => {
+                return Err(Unanswered::Failed(DECLINED.into()));
+            }
+            Err(other) => return Err(other),
+        }
         client.send(letter, &[], Rc::new(drop)).await
     }
 
@@ -70,6 +82,16 @@ impl Connection {
         };
         self.cancel_unpacking();
         text
+    }
+
+    /// A text that is being shown asks again whenever its pane changes, and must not start the unpacking anew.
+    pub fn decline_unpacking(self) {
+        held().is_unpacking_declined.set(true);
+        self.cancel_unpacking();
+    }
+
+    pub fn allow_unpacking(self) {
+        held().is_unpacking_declined.set(false);
     }
 
     pub fn cancel_unpacking(self) {

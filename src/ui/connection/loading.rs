@@ -92,7 +92,6 @@ impl Connection {
                 held().path_being_read.take();
                 self.loading.update(|work| work.analysing = true);
             }
-            Notice::Hits(_) => {}
         })
     }
 

@@ -68,6 +68,7 @@ pub struct Batch {
 struct Held {
     client: RefCell<Option<Rc<Client>>>,
     unpacker: RefCell<Option<Rc<Client>>>,
+    is_unpacking_declined: Cell<bool>,
     /// The handles to the files, kept so that they can be read again in a new worker.
     batches: RefCell<Vec<(Side, Batch)>>,
     /// How many of the batches the present worker has read.

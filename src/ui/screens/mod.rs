@@ -2,6 +2,7 @@
 
 mod compare;
 mod lists;
+mod logs;
 mod map;
 mod overview;
 mod search;
@@ -14,7 +15,7 @@ use crate::api::view::List;
 
 /// In the order of the navigation, which leaves a gap between groups.
 pub static GROUPS: [&[&Screen]; 3] = [
-    &[&overview::SCREEN, &timeline::SCREEN, &map::SCREEN],
+    &[&overview::SCREEN, &timeline::SCREEN, &logs::SCREEN, &map::SCREEN],
     &[&lists::PODS, &lists::SERVICES, &lists::WORKLOADS, &lists::NODES, &lists::EVENTS, &lists::RESOURCES],
     &[&search::SCREEN, &compare::SCREEN, &lists::SOURCES],
 ];

@@ -6,13 +6,14 @@ use std::rc::Rc;
 use dumpscope::logs::digest::{self, Digest, Digester};
 use dumpscope::logs::level::Level;
 use dumpscope::logs::record::Spot;
-use dumpscope::logs::store;
+use dumpscope::logs::store::Keeper;
 use dumpscope::model::time::{self, MINUTE};
 use dumpscope::source::bytes::{Bytes, Memory, Slice, Store};
 use proptest::prelude::*;
 
 use super::{at, records, records_from};
 use crate::harness::fixture;
+use crate::sources::failures::FullStore;
 
 const JOURNAL: &str = "\
 Mar 04 05:06:07 kiln-1 kubelet[8]: I0304 05:06:07.000000 8 a.go:1] \"Started\" pod=\"kiln/oven-0\"
@@ -97,8 +98,6 @@ fn reading_from_any_stretch_gives_the_records_of_the_whole() {
         records_from(stretch.start, &log.as_bytes()[stretch.start.spot.offset as usize..stretch.end as usize])
     });
     assert!(stretches.len() > 4 && again.eq(records(&log)));
-    assert_eq!(digest.index.at_line(stretches[3].start.spot.line - 1), Some(&stretches[2]));
-    assert_eq!(digest.index.at_offset(stretches[3].start.spot.offset), Some(&stretches[3]));
 }
 
 #[test]
@@ -106,38 +105,22 @@ fn a_stored_log_is_smaller_and_reads_at_any_offset() {
     let log: String = (0..20_000).map(|number| format!("INFO pot {number} is fired\n")).collect();
     let memory = Rc::new(Memory::default());
     memory.append(b"someone else's bytes").unwrap();
-    let text = Slice::whole(Rc::new(store::keep(&mut log.as_bytes(), memory.clone()).text.unwrap()));
+    let mut keeper = Keeper::new(memory.clone());
+    keeper.feed(log.as_bytes());
+    let text = Slice::whole(Rc::new(keeper.finish().unwrap()));
     assert!(memory.length() * 3 < text.length());
     for range in [0..log.len(), 65_530..65_540, log.len() - 1..log.len()] {
         assert_eq!(text.part(range.start as u64..range.end as u64).to_vec().unwrap(), log[range].as_bytes());
     }
 }
 
-struct FullStore;
-
-impl Bytes for FullStore {
-    fn length(&self) -> u64 {
-        0
-    }
-
-    fn read_at(&self, _: u64, _: &mut [u8]) -> io::Result<usize> {
-        Ok(0)
-    }
-}
-
-impl Store for FullStore {
-    fn append(&self, _: &[u8]) -> io::Result<()> {
-        Err(io::Error::other("no quota"))
-    }
-}
-
 #[test]
-fn a_full_store_says_so_and_the_digest_is_whole() {
-    let log = "INFO fired\n".repeat(20_000);
-    let kept = store::keep(&mut log.as_bytes(), Rc::new(FullStore));
-    let error = kept.text.err().unwrap();
-    assert_eq!(error.to_string(), "the temporary storage for logs is full or cannot be written (no quota)");
-    assert_eq!((error.kind(), kept.digest.lines), (io::ErrorKind::StorageFull, 20_000));
+fn a_full_store_says_so() {
+    let mut keeper = Keeper::new(Rc::new(FullStore));
+    keeper.feed("INFO fired\n".repeat(20_000).as_bytes());
+    let error = keeper.finish().err().unwrap();
+    assert!(error.to_string().starts_with("the temporary storage for logs is full or cannot be written"));
+    assert_eq!(error.kind(), io::ErrorKind::StorageFull);
 }
 
 proptest! {

@@ -5,7 +5,9 @@ mod digests;
 mod lines;
 mod patterns;
 mod records;
+mod screen;
 mod stream;
+mod viewer;
 
 use dumpscope::logs::line::Line;
 use dumpscope::logs::record::Record;

@@ -70,3 +70,16 @@ fn indented_text_of_another_program_or_a_later_time_stands_alone() {
     let later = "2025-03-04T05:06:07.000000000Z ERROR cold\n2025-03-04T05:09:07.000000000Z   speed: 3\n";
     assert_eq!(line_counts(later), [1, 1]);
 }
+
+#[test]
+fn an_error_is_found_wherever_its_logger_puts_it() {
+    for log in [
+        r#"{"level":50,"err":{"type":"Error","message":"no clay"},"msg":"failed"}"#,
+        r#"{"level":50,"err":{"statusCode":403,"body":{"kind":"Status","message":"no clay"}},"msg":"failed"}"#,
+        r#"{"level":"error","reason":"no clay","msg":"failed"}"#,
+        r#"{"level":"error","reason":"Forbidden","msg":"failed","error":"no clay"}"#,
+        "E0304 05:06:08.000000 8 a.go:2] \"failed\" err=<\n\tno clay\n\tat all\n >\n",
+    ] {
+        assert_eq!(records(log)[0].innermost(), "no clay", "{log}");
+    }
+}

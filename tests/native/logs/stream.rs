@@ -1,14 +1,11 @@
 //! All logs as one stream, page by page.
 
-use std::rc::Rc;
-
-use dumpscope::engine::Engine;
-use dumpscope::engine::log_stream::{self, Direction, Filter, PageSize, PatternChoice, Position, Stream, StreamLine};
 use dumpscope::model::time::{self, SECOND};
-use dumpscope::source::bytes::{Input, Memory};
+use dumpscope::query::log_stream::{Filter, PageSize, PatternChoice, Position, Stream, StreamLine};
+use rustc_hash::FxHashSet;
 
 use super::at;
-use crate::harness::{gzip, tar};
+use crate::harness::{gzip, open, tar};
 
 const START: &str = "2025-03-04T05:00:00Z";
 const LINES_A_LOG: i64 = 1200;
@@ -24,44 +21,32 @@ fn stream() -> Stream {
     };
     let files = [("a", log(1)), ("b", log(7)), ("c", "no time\nat all\n".into())]
         .map(|(pod, text)| (format!("namespaces/kiln/pods/{pod}/oven/oven/logs/current.log"), text));
-    let input = Input::from_memory("dump.tar.gz", gzip(&tar(&files)));
-    let mut engine = Engine::new(Rc::new(Memory::default()));
-    engine.add(&input, &[], &|_| ());
-    engine.analyse();
-    log_stream::gather(&engine, &[input], &Filter::default(), &|_| false).stream
+    open(&[("dump.tar.gz", gzip(&tar(&files)))]).log_stream(&|_| false)
 }
 
-fn all_pages(stream: &Stream, filter: &Filter, direction: Direction, size: PageSize) -> Vec<StreamLine> {
-    let (mut pages, mut from) = (Vec::new(), None);
-    loop {
-        let page = stream.page(filter, from, direction, size).unwrap();
+fn all_pages(stream: &Stream, filter: &Filter, size: PageSize) -> Vec<StreamLine> {
+    let (mut lines, mut from) = (Vec::new(), Some(Position::START));
+    while let Some(start) = from {
+        let page = stream.page(filter, start, size).unwrap();
         assert!(page.lines.len() <= size.lines);
         assert!(page.lines.iter().map(|line| line.text.len()).sum::<usize>() <= size.bytes);
         from = page.next;
-        pages.push(page.lines);
-        if from.is_none() {
-            break;
-        }
+        lines.extend(page.lines);
     }
-    if direction == Direction::Earlier {
-        pages.reverse();
-    }
-    pages.concat()
+    lines
 }
 
 const EVERYTHING: PageSize = PageSize { lines: usize::MAX, bytes: usize::MAX };
 
 #[test]
-fn pages_of_any_size_in_either_direction_give_each_line_once_and_in_order() {
+fn pages_of_any_size_give_each_line_once_and_in_order() {
     let (stream, filter) = (stream(), Filter::default());
-    let whole = all_pages(&stream, &filter, Direction::Later, EVERYTHING);
+    let whole = all_pages(&stream, &filter, EVERYTHING);
     let (timed, untimed) = whole.split_at(2 * LINES_A_LOG as usize);
     assert!(timed.iter().map(|line| line.time.unwrap()).is_sorted());
     assert_eq!(untimed.iter().map(|line| &line.text).collect::<Vec<_>>(), ["no time", "at all"]);
     for size in [PageSize { lines: 171, ..EVERYTHING }, PageSize { bytes: 9000, ..EVERYTHING }] {
-        for direction in [Direction::Later, Direction::Earlier] {
-            assert!(all_pages(&stream, &filter, direction, size) == whole, "{size:?} {direction:?}");
-        }
+        assert!(all_pages(&stream, &filter, size) == whole, "{size:?}");
     }
 }
 
@@ -69,7 +54,7 @@ fn pages_of_any_size_in_either_direction_give_each_line_once_and_in_order() {
 fn a_page_starts_at_any_time() {
     let time = at(START) + 600 * SECOND;
     let size = PageSize { lines: 2, ..EVERYTHING };
-    let page = stream().page(&Filter::default(), Some(Position::before(time)), Direction::Later, size).unwrap();
+    let page = stream().page(&Filter::default(), Position::after(time - 1, 0), size).unwrap();
     let found: Vec<_> = page.lines.iter().map(|line| (&*line.pod, line.line, line.time)).collect();
     assert_eq!(found, [("a", 601, Some(time)), ("b", 601, Some(time))]);
 }
@@ -79,10 +64,10 @@ fn a_pattern_is_shown_alone_or_hidden_by_its_members() {
     let stream = stream();
     let patterns = stream.patterns(&Filter::default()).unwrap().listed;
     assert_eq!((&*patterns[0].pattern, patterns[0].count), ("fired pot <*>", 2376));
-    let members: Vec<_> = patterns[0].detail.members.iter().map(|member| member.to_string()).collect();
+    let members: FxHashSet<_> = patterns[0].detail.members.iter().cloned().collect();
     let count = |choice| {
         let filter = Filter { patterns: Some(choice), ..Filter::default() };
-        all_pages(&stream, &filter, Direction::Later, EVERYTHING).len()
+        all_pages(&stream, &filter, EVERYTHING).len()
     };
     assert_eq!((count(PatternChoice::Only(members.clone())), count(PatternChoice::Except(members))), (2376, 26));
 }

@@ -1,15 +1,10 @@
 //! A link opens the same thing however the dump was packed, or else nothing.
 
-use std::ops::ControlFlow;
-use std::rc::Rc;
-
 use dumpscope::api::view::{List, NotInDump, Place, Scope, TextQuery};
-use dumpscope::engine::{Engine, scan};
+use dumpscope::engine::Engine;
 use dumpscope::model::origin::Origin;
 use dumpscope::model::path::FieldPath;
-use dumpscope::query::filter::text_pattern;
 use dumpscope::screens::{detail, map};
-use dumpscope::source::bytes::{Input, Memory, Store};
 
 use super::cluster::*;
 use crate::harness::*;
@@ -84,7 +79,8 @@ fn a_link_of_the_first_release_is_held_to_its_title() {
     let (title, text) = shown(&folder(), &record);
     assert_eq!(title, "Downloads/gather/b/pods.json");
     assert!(text.contains("Pod-lathe"), "{text}");
-    let hit = Place { file: String::new(), ..archive.log_targets("").remove(0).place };
+    let log = archive.resolve(&panel(&archive, "Pod/mill/saw").logs[0]).unwrap();
+    let hit = Place { file: String::new(), ..log };
     assert_eq!(shown(&folder(), &hit).1, "blade is dull");
     assert_eq!(archive.resolve(&Place { title: "other.tar/nodes.json".into(), ..record }), Err(NotInDump));
 }
@@ -124,22 +120,4 @@ fn neither_a_needle_nor_a_field_lands_in_managed_fields() {
         assert_eq!(shown(&engine, &Place { needle: "odeName".into(), ..record.clone() }).1.trim(), line);
         assert_eq!(shown(&engine, &Place { field: FieldPath::parse("spec.nodeName"), ..record }).1.trim(), line);
     }
-}
-
-#[test]
-fn a_search_tells_of_the_logs_that_it_could_not_read_again() {
-    let targets = archive().log_targets("");
-    let store: Rc<dyn Store> = Rc::new(Memory::default());
-    let search = |bytes: &[u8]| {
-        let mut hits = 0;
-        let input = Input::from_memory("", bytes);
-        let unread = scan::search(&input, &targets, &text_pattern("dull").unwrap(), &store, &|_| (), &mut |_| {
-            hits += 1;
-            ControlFlow::Continue(())
-        });
-        (hits, unread.len())
-    };
-    let whole = tar(&files());
-    let inside_the_log = memchr::memmem::find(&whole, b"is dull").unwrap();
-    assert_eq!([&whole[..], &whole[..inside_the_log], &[]].map(search), [(1, 0), (0, 1), (0, 1)]);
 }

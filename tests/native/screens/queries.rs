@@ -1,7 +1,7 @@
 //! Lists, filters, the timeline, the map and the text viewer, on the demo.
 
 use dumpscope::api::axis::Axis;
-use dumpscope::api::view::{ChartQuery, Level, List, ListQuery, Place, Scope, SeekTarget, Table, TextQuery};
+use dumpscope::api::view::{ChartQuery, List, ListQuery, Place, Scope, SeekTarget, Table, TextQuery, Tone};
 use dumpscope::engine::Engine;
 use dumpscope::kinds;
 use dumpscope::model::health::Health;
@@ -188,12 +188,18 @@ fn a_log_can_be_paged_filtered_and_sought() {
     let place = Place { text: Origin { file: 0, start: 0, end: u64::MAX }, is_log: true, ..Place::default() };
     let view = |pattern: &str, only_matches| {
         engine
-            .open_text(&TextQuery { place: place.clone(), pattern: pattern.into(), only_matches, reveal: false })
+            .open_text(&TextQuery {
+                place: place.clone(),
+                pattern: pattern.into(),
+                only_matches,
+                whole_lines: true,
+                ..TextQuery::default()
+            })
             .ok()
             .unwrap()
     };
     let row = &view("", false).page(700, 1).rows[0];
-    assert_eq!((row.number, row.level), (701, Level::Error));
+    assert_eq!((row.number, row.tone), (701, Tone::Error));
     let spans: Vec<_> = row.spans.iter().map(|span| (span.class.as_str(), span.text.as_str())).collect();
     assert_eq!(spans, [("stamp", "2026-01-01T10:11:40Z"), ("", " ERROR "), ("green", "step"), ("", " 700\u{fffd}")]);
     let at = dumpscope::model::time::parse("2026-01-01T10:05:00Z").unwrap();

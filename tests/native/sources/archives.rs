@@ -1,10 +1,9 @@
 //! Containers: every one gives the same dump, and a damaged one what it can.
 
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use dumpscope::engine::scan;
-use dumpscope::query::filter::text_pattern;
+use dumpscope::engine::unpack;
+use dumpscope::screens::detail;
 use dumpscope::source::bytes::{Input, Memory, Store};
 
 use super::failures::{FullStore, load};
@@ -75,19 +74,13 @@ fn damage_that_only_the_checksum_shows_is_reported() {
 }
 
 #[test]
-fn a_long_log_that_was_not_kept_can_be_unpacked_and_searched() {
+fn a_long_log_that_was_not_kept_can_be_unpacked() {
     let log: String = (1..=20_000).map(|number| format!("line {number}\n")).collect();
     let archive = gzip(&tar(&[("pods/a_b_1/c/0.log", log.as_str()), ("pods/a_d_1/c/0.log", "line 19999 again\n")]));
     let (input, store) = (Input::from_memory("x", archive), Rc::new(Memory::default()) as Rc<dyn Store>);
     let mut engine = load(&input, Rc::new(FullStore));
-    let targets = engine.log_targets("");
-    let packed = engine.bytes(targets[0].place.text).err().flatten().expect("the log is still packed");
-    engine.attach(0, scan::unpack(&input, packed.ordinal, &store, &|_| ()).unwrap());
-    assert_eq!(engine.bytes(targets[0].place.text).ok().unwrap().to_vec().unwrap(), log.as_bytes());
-    let mut hits = Vec::new();
-    scan::search(&input, &targets, &text_pattern("/LINE 1999[9]/").unwrap(), &store, &|_| (), &mut |hit| {
-        hits.push((hit.place.title, hit.line));
-        ControlFlow::Continue(())
-    });
-    assert_eq!(hits, [("a/b c (current)".to_owned(), 19_999), ("a/d c (current)".to_owned(), 1)]);
+    let origin = detail::detail(&engine.analysis, "Pod/a/b").unwrap().logs[0].text;
+    let packed = engine.bytes(origin).err().flatten().expect("the log is still packed");
+    engine.attach(0, unpack::to_store(&input, packed.ordinal, &store, &|_| ()).unwrap());
+    assert_eq!(engine.bytes(origin).ok().unwrap().to_vec().unwrap(), log.as_bytes());
 }

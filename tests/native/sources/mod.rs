@@ -3,7 +3,7 @@
 mod archives;
 mod bundles;
 mod damage;
-mod failures;
+pub mod failures;
 mod limits;
 mod logs;
 mod names;

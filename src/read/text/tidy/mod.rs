@@ -10,7 +10,8 @@ use std::borrow::Cow;
 pub use wrapped::join_wrapped;
 
 use super::line::{FENCE, Line};
-use crate::model::pattern::{pattern, terminal_codes};
+use crate::logs::colour;
+use crate::model::pattern::pattern;
 use crate::read::{Reading, holds};
 
 const TAB_WIDTH: usize = 8;
@@ -72,7 +73,7 @@ fn clean(line: &mut Line) {
     }
     let mut text = String::with_capacity(line.text.len());
     let mut column = 0;
-    for character in terminal_codes().replace_all(&line.text, "").chars() {
+    for character in colour::plain(&line.text).chars() {
         let (replacement, count) = match character {
             '\t' => (' ', TAB_WIDTH - column % TAB_WIDTH),
             '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\r' => (' ', 1),

@@ -9,9 +9,13 @@ use super::cells::spans;
 use super::controls::button;
 use super::messages::{failure, hint, nothing, progress};
 use super::scroller::{RowWindow, Scroller};
+use super::times::clock;
 use crate::api::questions::{GetText, SeekRow};
-use crate::api::view::{Level, Place, SeekTarget, Text, TextQuery, TextRow, When};
+use crate::api::route::ScreenName;
+use crate::api::view::{Place, SeekTarget, Text, TextQuery, TextRow, When};
+use crate::model::time::Time;
 use crate::ui::app::{app, toast};
+use crate::ui::browser;
 use crate::ui::connection::{Following, Unanswered};
 
 const ROW_HEIGHT: f64 = 18.0;
@@ -29,9 +33,14 @@ pub struct TextViewer {
     scroller: Scroller,
     pattern: RwSignal<String>,
     only_matches: RwSignal<bool>,
+    whole_lines: RwSignal<bool>,
     reveal: RwSignal<bool>,
     /// The row that was last sought.
     current: RwSignal<Option<usize>>,
+    /// Whether that row is still to be brought into view.
+    is_on_the_way: RwSignal<bool>,
+    /// The same for the match in it, which may lie far to the right.
+    is_match_wanted: StoredValue<bool>,
     /// Counts the seeks, so that only the latest moves the text.
     seeks: StoredValue<u32>,
 }
@@ -40,11 +49,18 @@ impl TextViewer {
     pub fn new(place: Place) -> Self {
         let pattern = RwSignal::<String>::default();
         let only_matches = RwSignal::default();
-        let reveal = RwSignal::default();
+        let (whole_lines, reveal) = (RwSignal::default(), RwSignal::default());
+        let found_by = app().router.memo(|route| {
+            let finds_lines = [ScreenName::LOGS, ScreenName::SEARCH].contains(&route.screen);
+            if finds_lines { route.scope.filter.clone() } else { String::new() }
+        });
+        app().connection.allow_unpacking();
         let query = Memo::new(move |_| TextQuery {
             place: place.clone(),
             pattern: pattern.get(),
             only_matches: only_matches.get(),
+            found_by: found_by.get(),
+            whole_lines: whole_lines.get(),
             reveal: reveal.get(),
         });
         let scroller = Scroller::new(ROW_HEIGHT);
@@ -61,11 +77,15 @@ impl TextViewer {
             scroller,
             pattern,
             only_matches,
+            whole_lines,
             reveal,
             current: RwSignal::default(),
+            is_on_the_way: RwSignal::default(),
+            is_match_wanted: StoredValue::default(),
             seeks: StoredValue::default(),
         };
         viewer.settle_on_first_answer();
+        viewer.follow_current_row();
         viewer
     }
 
@@ -83,7 +103,13 @@ impl TextViewer {
             let is_answered = self.length.get().is_some();
             if is_answered && was_answered != Some(true) {
                 let place = self.place();
-                self.scroller.is_uneven.set(!place.is_log && self.text.with_untracked(has_long_row) == Some(true));
+                // Whoever opens one line of a log wants to read all of it.
+                let wraps = if place.is_log {
+                    place.focus.is_some()
+                } else {
+                    self.text.with_untracked(has_long_row) == Some(true)
+                };
+                self.scroller.is_uneven.set(wraps);
                 if place.focus.is_some() || place.field.is_some() {
                     self.seek(SeekTarget::Focus, None);
                 }
@@ -94,9 +120,33 @@ impl TextViewer {
 
     fn go_to(self, row: usize) {
         self.current.set(Some(row));
-        // Wrapped rows can be tall enough to push the row itself out of view.
-        let context = if self.scroller.is_uneven.get_untracked() { 0.0 } else { ROWS_OF_CONTEXT };
-        self.scroller.scroll_to(row as f64 - context);
+        self.is_on_the_way.set(true);
+    }
+
+    /// A row can be scrolled to once the page has the text's present length, and its match once the row is drawn.
+    fn follow_current_row(self) {
+        Effect::new(move || {
+            let is_measured = self.text.exchange().is_some_and(|(asked, _)| asked.query == *self.query.read());
+            if !is_measured {
+                return;
+            }
+            let row = self.is_on_the_way.get().then(|| self.current.get_untracked()).flatten();
+            request_animation_frame(move || self.bring_into_view(row));
+        });
+    }
+
+    fn bring_into_view(self, row: Option<usize>) {
+        let Some(Some(lines)) = self.scroller.node.try_get_untracked() else { return };
+        if let Some(row) = row {
+            // Wrapped rows bring their own context.
+            let context = if self.scroller.is_uneven.get_untracked() { 0.0 } else { ROWS_OF_CONTEXT };
+            self.scroller.scroll_to(row as f64 - context);
+            self.is_on_the_way.set(false);
+            self.is_match_wanted.set_value(true);
+        }
+        if self.is_match_wanted.get_value() && browser::scroll_sideways(&lines, ".current .match") {
+            self.is_match_wanted.set_value(false);
+        }
     }
 
     fn seek(self, target: SeekTarget, if_missing: Option<&'static str>) {
@@ -131,7 +181,10 @@ pub fn TextView(viewer: TextViewer, #[prop(optional)] moments: Vec<(String, When
     let why_empty = move || if only_matches.get() { "No line matches." } else { "It is empty." };
     let rows = move || {
         let text = text.get()?;
-        Some((text.offset..).zip(text.rows).map(|(index, own)| row(viewer, index, own)).collect_view())
+        // The column is there for all the rows in view or for none, so that their text lines up.
+        let capture = text.rows.iter().any(|row| row.time.is_some()).then_some(text.capture);
+        let rows = (text.offset..).zip(text.rows).map(|(index, own)| row(viewer, index, own, capture));
+        Some(scroller.arranged(text.offset, rows.collect()))
     };
     view! {
         <div class="text-view">
@@ -163,21 +216,19 @@ fn Unpacking() -> impl IntoView {
             <p class="working">
                 "Unpacking"
                 {move || connection.unpacking.read().as_ref().map(progress)}
-                {button("Cancel", move || connection.cancel_unpacking())}
+                {button("Cancel", move || connection.decline_unpacking())}
             </p>
         </Show>
     }
 }
 
-fn row(viewer: TextViewer, index: usize, row: TextRow) -> AnyView {
-    let class = match row.level {
-        Level::Plain => "line",
-        Level::Warning => "line warning",
-        Level::Error => "line error",
-    };
+/// With `capture`, it has a column for its time.
+fn row(viewer: TextViewer, index: usize, row: TextRow, capture: Option<Time>) -> AnyView {
+    let class = format!("line {}", row.tone.name());
     view! {
-        <div class=class class:focused=row.focused class:current=move || viewer.current.get() == Some(index)>
+        <div class=class class:focused=row.focused class:current=move || viewer.current.get() == Some(index) on:click=move |_| viewer.current.set(Some(index))>
             <span class="number">{(row.number > 0).then_some(row.number)}</span>
+            {capture.map(|capture| clock(row.time, capture))}
             <span class="content">{spans(row.spans)}</span>
         </div>
     }

@@ -8,7 +8,7 @@ use crate::api::questions::WriteLog;
 use crate::api::view::{SeekTarget, When};
 use crate::model::words;
 use crate::ui::app::app;
-use crate::ui::components::controls::{SelectOption, button, flag, select};
+use crate::ui::components::controls::{SelectOption, button, flag, select, switch};
 use crate::ui::components::times::time_text;
 
 const NO_MATCH: Option<&str> = Some("Nothing matches.");
@@ -26,6 +26,15 @@ impl TextViewer {
 
     fn previous_match(self) {
         self.seek(SeekTarget::PreviousMatch(self.current.get_untracked().unwrap_or(0)), NO_MATCH);
+    }
+
+    /// Stays at the row that was last sought if that is in view, and else at the first that is.
+    fn toggle_only_matches(self) {
+        let own_row =
+            |index: usize| self.text.with(|text| Some(text.rows.get(index.checked_sub(text.offset)?)?.row))?;
+        let row = untrack(|| self.current.get().and_then(own_row).or_else(|| own_row(self.scroller.first_in_view())));
+        self.only_matches.update(|only| *only = !*only);
+        self.seek(SeekTarget::Row(row.unwrap_or(0)), None);
     }
 
     fn first_error(self) {
@@ -52,6 +61,7 @@ pub fn toolbar(viewer: TextViewer, moments: &[(String, When)]) -> AnyView {
         <div class="toolbar">
             {finder(viewer)}
             {flag("Wrap", viewer.scroller.is_uneven)}
+            {is_log.then(|| flag("Whole lines", viewer.whole_lines))}
             {is_log.then(|| button("First error", move || viewer.first_error()))}
             {button("End", move || viewer.go_to_end())}
             {(!moments.is_empty()).then(|| moment_picker(viewer, moments))}
@@ -84,7 +94,7 @@ fn finder(viewer: TextViewer) -> AnyView {
             </span>
             {button("Previous", move || viewer.previous_match())}
             {button("Next", move || viewer.next_match())}
-            {flag("Only matches", viewer.only_matches)}
+            {switch("Only matches", move || viewer.only_matches.get(), move || viewer.toggle_only_matches())}
         </Show>
     }
     .into_any()

@@ -1,5 +1,6 @@
 //! The timeline: a histogram to brush, lanes to zoom and pan, and the events of the range in view.
 
+mod below;
 mod brush;
 mod gestures;
 mod lane;
@@ -18,7 +19,7 @@ use crate::api::questions::GetChart;
 use crate::api::route::{LanesBy, ScreenName, ScreenView};
 use crate::api::view::{ChartQuery, List};
 use crate::ui::app::app;
-use crate::ui::components::list::{ListView, Period};
+use crate::ui::components::list::ListView;
 use crate::ui::components::messages::{failure, hint};
 use crate::ui::components::scroller::{RowWindow, Scroller};
 use crate::ui::connection::Following;
@@ -75,9 +76,7 @@ fn ChartView() -> impl IntoView {
             {move || drawn_range.get().map(|range| ruler::ruler(&axis.read(), range, track_width.get()))}
             <lanes::Lanes chart viewport />
         </div>
-        <div class="in-range">
-            <ListView list=List::Events period=Period::InRange />
-        </div>
+        {below::in_range()}
     }
 }
 

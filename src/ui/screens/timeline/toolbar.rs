@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::below;
 use super::viewport::{fit_all, fit_selection};
 use crate::api::route::{LanesBy, Route, ScreenView};
 use crate::ui::app::app;
@@ -13,16 +14,22 @@ const EVERY_LANE: &str = "*";
 const VIEWS: [(ScreenView, &str); 2] = [(ScreenView::Usual, "Lanes"), (ScreenView::Pulls, "Image pulls")];
 const NESTINGS: [(LanesBy, &str); 2] = [(LanesBy::Workload, "By workload"), (LanesBy::Node, "By node")];
 /// The classes of a bar, and their meaning.
-const LEGEND: [(&str, &str); 5] = [
+const LEGEND: [(&str, &str); 6] = [
     ("bar unknown", "starting"),
     ("bar healthy", "running"),
     ("bar broken", "failing"),
     ("bar recovered", "failed, then recovered"),
     ("bar unknown uncertain", "uncertain time"),
+    ("bar error-rate", "errors in logs"),
 ];
 
 pub fn view_choice() -> AnyView {
-    choice(VIEWS, |route| &route.view, |route, view| route.view = view)
+    // Logs stand below the lanes, and not in their place.
+    choice(
+        VIEWS,
+        |route| if route.view == ScreenView::Logs { &ScreenView::Usual } else { &route.view },
+        |route, view| route.view = view,
+    )
 }
 
 #[component]
@@ -34,6 +41,7 @@ pub fn Toolbar() -> impl IntoView {
             {view_choice()}
             {choice(NESTINGS, |route| &route.lanes_by, |route, lanes_by| route.lanes_by = lanes_by)}
             {switch("Collapse all", move || router.with(is_collapsed), move || router.adjust(toggle_collapsed))}
+            {below::has_logs().then(below::logs_switch)}
             {button("Fit all", fit_all)}
             <Show when=move || router.with(|route| !route.selection.is_empty())>
                 {button("Fit selection", fit_selection)}

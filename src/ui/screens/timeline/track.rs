@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::percent;
 use super::tip::Tip;
-use crate::api::view::{Bar, Lane, Mark, RolloutMark};
+use crate::api::view::{Bar, ErrorRate, Lane, Mark, RolloutMark};
 use crate::model::health::Health;
 
 // Shares of the track's width.
@@ -16,6 +16,7 @@ pub fn track(lane: &Lane, tip: Tip) -> AnyView {
         <span class="track" aria-hidden="true">
             {lane.bars.iter().map(|own| bar(own, tip)).collect_view()}
             {lane.rollouts.iter().map(|own| rollout(own, tip)).collect_view()}
+            {lane.errors.iter().map(|own| error_rate(own, tip)).collect_view()}
             {lane.marks.iter().map(|own| mark(own, &lane.marks, tip)).collect_view()}
         </span>
     }
@@ -41,6 +42,19 @@ fn bar(bar: &Bar, tip: Tip) -> AnyView {
         >
             {label}
         </span>
+    }
+    .into_any()
+}
+
+fn error_rate(rate: &ErrorRate, tip: Tip) -> AnyView {
+    let ErrorRate { from, to, height, text, start } = rate.clone();
+    view! {
+        <span
+            class="error-rate"
+            style=format!("{}; --rate: {height}", extent(from, to))
+            on:pointerenter=move |event| tip.show(&event, start, &text)
+            on:pointerleave=move |_| tip.hide()
+        ></span>
     }
     .into_any()
 }

@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 use super::tabs::{TabLabel, Tabs};
 use super::texts::Texts;
 use super::yaml::YamlView;
-use super::{heading, revisions, startup};
+use super::{heading, journal, revisions, startup};
 use crate::api::route::{ScreenName, Tab};
 use crate::api::view::Detail;
 use crate::model::time::Time;
@@ -68,6 +68,7 @@ fn has_tab(detail: &Detail, tab: Tab) -> bool {
         Tab::Revisions => !detail.revisions.is_empty(),
         Tab::Startup => !detail.startup.is_empty(),
         Tab::Logs => !detail.logs.is_empty(),
+        Tab::Journal => !detail.journal.is_empty(),
         Tab::Yaml => detail.has_yaml,
         Tab::Original => !detail.origins.is_empty(),
     }
@@ -81,6 +82,7 @@ fn label(detail: &Detail, tab: Tab) -> TabLabel {
         Tab::Revisions => "Revisions",
         Tab::Startup => "Start-up",
         Tab::Logs => "Logs",
+        Tab::Journal => "Journal",
         Tab::Yaml => "YAML",
         Tab::Original if detail.kind == FILE => "Text",
         Tab::Original => "Original",
@@ -98,6 +100,7 @@ fn tab_body(key: &str, detail: &Detail, tab: Tab) -> AnyView {
         Tab::Logs => {
             view! { <Texts label="Log" places=detail.logs.clone() moments=detail.moments.clone() /> }.into_any()
         }
+        Tab::Journal => untrack(|| journal::journal(detail.journal.clone())),
         Tab::Original => view! { <Texts label="Text" places=detail.origins.clone() moments=Vec::new() /> }.into_any(),
         Tab::Yaml => {
             view! { <YamlView key=key.to_owned() name=detail.name.clone() has_secret=detail.has_secret /> }.into_any()

@@ -2,6 +2,7 @@
 
 mod detail;
 mod grip;
+mod journal;
 mod revisions;
 mod startup;
 mod tabs;

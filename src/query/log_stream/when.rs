@@ -1,4 +1,4 @@
-//! The values of `--since` and `--until`.
+//! The ends of a range, as they are typed.
 
 use crate::logs::date::Date;
 use crate::model::time::{self, Age, Time};
