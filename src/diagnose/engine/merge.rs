@@ -55,6 +55,7 @@ fn join(kept: &mut Composed, mut other: Composed) {
     kept.affected.append(&mut other.affected);
     kept.consequences.append(&mut other.consequences);
     if kept.evidence.len() < MOST_EVIDENCE {
-        kept.evidence.extend(other.evidence.into_iter().next());
+        let new = other.evidence.into_iter().find(|evidence| !kept.evidence.contains(evidence));
+        kept.evidence.extend(new);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnose::rules::prelude::*;
@@ -144,8 +145,9 @@ impl Ruling<'_> {
 
 pub struct Bindings<'a> {
     dump: &'a Dump,
-    /// By the name of a user or a group.
-    by_subject: FxHashMap<String, Vec<&'a Object>>,
+    /// By the name of a user or a group, and by the namespace of a group's binding. A user's are all kept together,
+    /// since one in the wrong namespace is worth naming.
+    by_subject: FxHashMap<(String, String), Vec<&'a Object>>,
 }
 
 impl<'a> Bindings<'a> {
@@ -158,7 +160,8 @@ impl<'a> Bindings<'a> {
                     let namespace = subject.get("namespace").non_empty().unwrap_or(&binding.namespace).into();
                     name = Account { namespace, name }.user();
                 }
-                by_subject.entry(name).or_default().push(binding);
+                let scope = if subject.text_at("kind") == "Group" { &binding.namespace } else { "" };
+                by_subject.entry((name, scope.to_owned())).or_default().push(binding);
             }
         }
         Self { dump, by_subject }
@@ -174,7 +177,8 @@ impl<'a> Bindings<'a> {
             "system:serviceaccounts".into(),
             "system:authenticated".into(),
         ];
-        let bindings = subjects.iter().filter_map(|subject| self.by_subject.get(subject)).flatten();
+        let keys = subjects.into_iter().cartesian_product([String::new(), request.namespace.clone()]);
+        let bindings = keys.filter_map(|key| self.by_subject.get(&key)).flatten();
         let rulings = bindings.map(|binding| self.ruling_of(binding, request));
         rulings.max_by_key(|ruling| ruling.weight()).unwrap_or(Ruling::NotGranted)
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::traffic::{self, End};
+use super::connection::{self, End};
 use crate::diagnose::addresses::{DNS_PORT, hosts};
 use crate::diagnose::rules::prelude::*;
 use crate::link::ObjectId;
@@ -32,11 +32,11 @@ pub struct Destinations<'a> {
 impl<'a> Destinations<'a> {
     pub fn new(dump: &'a Dump) -> Self {
         let running =
-            dump.stated(kinds::POD).filter(|pod| pod.health == Health::Healthy && !traffic::is_on_host_network(pod));
+            dump.stated(kinds::POD).filter(|pod| pod.health == Health::Healthy && !connection::is_on_host_network(pod));
         Self {
             dump,
             pods_by_address: running
-                .flat_map(|pod| traffic::addresses(pod).map(move |address| (address, pod)))
+                .flat_map(|pod| connection::addresses(pod).map(move |address| (address, pod)))
                 .collect(),
             of_services: FxHashMap::default(),
         }
@@ -74,7 +74,7 @@ impl<'a> Destinations<'a> {
 
     /// What a line names that is no service of the dump.
     pub fn address(&self, client: &Object, line: &str) -> Option<Destination<'a>> {
-        let own: Vec<IpAddr> = traffic::addresses(client).collect();
+        let own: Vec<IpAddr> = connection::addresses(client).collect();
         let is_remote =
             |address: &IpAddr| !address.is_loopback() && !address.is_unspecified() && !own.contains(address);
         let numeric = hosts(line).find_map(|host| Some((host.name.parse().ok().filter(is_remote)?, host)));
@@ -126,7 +126,7 @@ fn behind<'a>(dump: &'a Dump, service: &'a Object, port: Option<i64>) -> Option<
     let target = entry.get("targetPort").or(entry.get("port"));
     let port_on = |pod: &Object| match address {
         None if port.is_some() => port,
-        _ => target.integer().or_else(|| traffic::named_port(pod, target.non_empty()?)),
+        _ => target.integer().or_else(|| connection::named_port(pod, target.non_empty()?)),
     };
     let servers: Vec<_> = if service.at("spec.selector").is_empty() {
         listed_addresses(dump, service)

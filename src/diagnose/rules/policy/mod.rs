@@ -1,6 +1,7 @@
 //! What the API server refuses, and what policies forbid.
 
 mod access;
+mod connection;
 mod destinations;
 mod traffic;
 mod webhooks;

@@ -1,7 +1,8 @@
-use itertools::Itertools;
+use std::rc::Rc;
 
+use super::connection::{Connection, End};
 use super::destinations::{Destination, Destinations};
-use super::traffic::{Block, Connection, Direction, End, Policies};
+use super::traffic::{Direction, Isolation, Policies};
 use crate::diagnose::complaints::{Complaint, Failure};
 use crate::diagnose::rules::prelude::*;
 
@@ -22,7 +23,7 @@ const DNS: Cause = Cause::new("dns", "the client cannot reach the cluster's DNS"
 
 /// A connection that policies do not let through.
 struct Blocked<'a> {
-    block: Block<'a>,
+    block: Rc<Isolation<'a>>,
     cause: Cause,
     destination: Destination<'a>,
 }
@@ -92,10 +93,10 @@ impl<'a> Network<'a> {
         })
     }
 
-    fn blocked(&self, client: &'a Object, destination: Destination<'a>) -> Option<Blocked<'a>> {
-        let block_of =
+    fn blocked(&mut self, client: &'a Object, destination: Destination<'a>) -> Option<Blocked<'a>> {
+        let mut block_of =
             |(server, port)| self.policies.block(Connection { client, server, port, protocol: destination.protocol });
-        let mut blocks = destination.servers.iter().copied().map(block_of);
+        let mut blocks = destination.servers.iter().copied().map(&mut block_of);
         let block = blocks.next().flatten().filter(|_| blocks.all(|block| block.is_some()))?;
         let cause = if block.direction == Direction::Ingress { INGRESS } else { EGRESS };
         let is_let_out_by_address = cause == EGRESS
@@ -118,12 +119,8 @@ fn witnessed<'a>(case: &Case<'a>, client: &'a Object, blocked: &Blocked<'a>, com
 }
 
 fn draft<'a>(dump: &'a Dump, client: &'a Object, blocked: &Blocked<'a>) -> Draft<'a> {
-    let Block { direction, isolated, policies } = &blocked.block;
-    // A policy that was written for these pods is the one to extend. Else it is the one that only isolates them.
-    let is_general = |policy: &Object| policy.at("spec.podSelector").children().all(Value::is_empty);
-    let rank =
-        |policy: &&Object| (is_general(policy), is_general(policy) != direction.rules(policy).is_empty(), policy.id);
-    let policy = policies.iter().copied().min_by_key(rank).unwrap_or(isolated);
+    let Isolation { direction, pod: isolated, policies, .. } = &*blocked.block;
+    let policy = policies.first().copied().unwrap_or(isolated);
     let destination = &blocked.destination;
     let port = destination
         .servers
@@ -132,12 +129,15 @@ fn draft<'a>(dump: &'a Dump, client: &'a Object, blocked: &Blocked<'a>) -> Draft
         .map(|port| format!(" on port {port}/{}", destination.protocol));
     let headline =
         format!("{} keeps {} from reaching {}", policy.title(), dump.workload(client).mention(), destination.name);
-    let others = words::list(policies.iter().filter(|other| other.id != policy.id).map(|other| &other.name).sorted());
+    let lack = match policies[..] {
+        [] | [_] => "has no rule".into(),
+        [_, other] => format!("neither it nor {} has a rule", other.name),
+        _ => format!("none of the {} policies on those pods has a rule", policies.len()),
+    };
     let (side, rule) = match direction {
         Direction::Ingress => ("ingress", "from that client"),
         Direction::Egress => ("egress", "to that server"),
     };
-    let lack = if others.is_empty() { "has no rule".into() } else { format!("neither it nor {others} has a rule") };
     let detail = format!(
         "It isolates {} for {side}, and {lack} that allows traffic {rule}{}",
         dump.workload(isolated).mention(),

@@ -1,18 +1,20 @@
 //! Whether the NetworkPolicies of a dump let a connection through. What the dump cannot tell blocks nothing.
 
-use std::net::IpAddr;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+use super::connection::{Connection, End, addresses, is_in_block, is_on_host_network, may_be_port};
 use crate::diagnose::rules::prelude::*;
+use crate::link::ObjectId;
 use crate::model::selector::Selector;
 use crate::model::tree::Tree;
 
 /// The API server gives it to every namespace.
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Direction {
     Ingress,
     Egress,
@@ -37,36 +39,61 @@ impl Direction {
     }
 }
 
-/// One end of a connection.
-#[derive(Clone, Copy)]
-pub enum End<'a> {
-    Pod(&'a Object),
-    /// An address that is no pod's.
-    Host(IpAddr),
-    /// Something that the dump does not hold, and that is no pod of the client's namespace.
-    Elsewhere(Option<IpAddr>),
-}
-
-#[derive(Clone, Copy)]
-pub struct Connection<'a> {
-    pub client: &'a Object,
-    pub server: End<'a>,
-    /// On the server, and so a service's target port. `None` where it is unknown.
-    pub port: Option<i64>,
-    pub protocol: &'a str,
-}
-
-/// The policies that isolate one end of a connection, none of which allows it.
-pub struct Block<'a> {
+/// The policies that isolate one pod in one direction, and what they allow.
+pub struct Isolation<'a> {
     pub direction: Direction,
-    pub isolated: &'a Object,
+    pub pod: &'a Object,
+    /// The one to edit comes first.
     pub policies: Vec<&'a Object>,
+    /// By the key and value of one label that the other pod must have. Those are empty where none is.
+    allowances: FxHashMap<[&'a str; 2], Vec<Allowance<'a>>>,
+}
+
+/// One peer of one rule. It is missing where the rule takes any.
+struct Allowance<'a> {
+    ports: Value<'a>,
+    peer: Value<'a>,
+}
+
+impl<'a> Isolation<'a> {
+    fn new(pod: &'a Object, direction: Direction, mut policies: Vec<&'a Object>) -> Self {
+        // A policy that was written for these pods is the one to extend. Else it is the one that only isolates them.
+        policies.sort_by_cached_key(|policy| {
+            let is_general = policy.at("spec.podSelector").children().all(Value::is_empty);
+            (is_general, is_general != direction.rules(policy).is_empty(), &policy.name)
+        });
+        let mut allowances = FxHashMap::<_, Vec<_>>::default();
+        for rule in policies.iter().flat_map(|policy| direction.rules(policy).children()) {
+            let peers = direction.peers(rule);
+            for peer in peers.children().chain(peers.is_empty().then(Value::default)) {
+                let label = peer.at("podSelector.matchLabels").first();
+                allowances
+                    .entry([label.key(), label.text()])
+                    .or_default()
+                    .push(Allowance { ports: rule.get("ports"), peer });
+            }
+        }
+        Self { direction, pod, policies, allowances }
+    }
+
+    /// The allowances that the other end's labels do not rule out.
+    fn candidates(&self, other: End<'a>) -> Vec<&[Allowance<'a>]> {
+        let labels = match other {
+            End::Pod(pod) if !is_on_host_network(pod) => pod.labels(),
+            End::Host(_) => Some(Value::default()),
+            End::Pod(_) | End::Elsewhere(_) => None,
+        };
+        let Some(labels) = labels else { return self.allowances.values().map(Vec::as_slice).collect() };
+        let keys = labels.children().map(|label| [label.key(), label.text()]).chain([["", ""]]);
+        keys.filter_map(|key| self.allowances.get(&key)).map(Vec::as_slice).collect()
+    }
 }
 
 pub struct Policies<'a> {
     dump: &'a Dump,
     /// By namespace, and by the key and value of one label that their pods must have. Those are empty where none is.
     by_label: FxHashMap<[&'a str; 3], Vec<&'a Object>>,
+    isolations: FxHashMap<(ObjectId, Direction), Option<Rc<Isolation<'a>>>>,
 }
 
 impl<'a> Policies<'a> {
@@ -76,42 +103,51 @@ impl<'a> Policies<'a> {
             let label = policy.at("spec.podSelector.matchLabels").first();
             by_label.entry([&*policy.namespace, label.key(), label.text()]).or_default().push(policy);
         }
-        Self { dump, by_label }
+        Self { dump, by_label, isolations: FxHashMap::default() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.by_label.is_empty()
     }
 
-    pub fn block(&self, connection: Connection<'a>) -> Option<Block<'a>> {
+    /// The isolation of the end at which the connection stops.
+    pub fn block(&mut self, connection: Connection<'a>) -> Option<Rc<Isolation<'a>>> {
         let client = connection.client;
-        let leaving = || self.block_at(client, Direction::Egress, connection.server, connection);
-        match connection.server {
-            End::Pod(server) if server.id == client.id => None,
-            End::Pod(server) => {
-                leaving().or_else(|| self.block_at(server, Direction::Ingress, End::Pod(client), connection))
-            }
-            End::Host(_) | End::Elsewhere(_) => leaving(),
+        if matches!(connection.server, End::Pod(server) if server.id == client.id) {
+            return None;
+        }
+        match (self.block_at(client, Direction::Egress, connection.server, connection), connection.server) {
+            (None, End::Pod(server)) => self.block_at(server, Direction::Ingress, End::Pod(client), connection),
+            (leaving, _) => leaving,
         }
     }
 
-    fn block_at(&self, pod: &'a Object, direction: Direction, other: End, connection: Connection) -> Option<Block<'a>> {
-        let mut policies = self.selecting(pod)?;
-        if policies.iter().any(|policy| !has_rules_stated(policy)) {
-            return None;
+    fn block_at(
+        &mut self,
+        pod: &'a Object,
+        direction: Direction,
+        other: End<'a>,
+        connection: Connection,
+    ) -> Option<Rc<Isolation<'a>>> {
+        let isolation = self.isolation(pod, direction)?;
+        let allows = |Allowance { ports, peer }: &Allowance| {
+            (ports.is_empty() || ports.children().any(|port| may_be_port(port, connection)))
+                && (!peer.exists() || self.may_be_peer(*peer, &pod.namespace, other))
+        };
+        let is_open = isolation.candidates(other).into_iter().flatten().any(allows);
+        (!is_open).then_some(isolation)
+    }
+
+    fn isolation(&mut self, pod: &'a Object, direction: Direction) -> Option<Rc<Isolation<'a>>> {
+        if let Some(known) = self.isolations.get(&(pod.id, direction)) {
+            return known.clone();
         }
+        let mut policies =
+            self.selecting(pod).filter(|all| all.iter().all(|policy| has_rules_stated(policy))).unwrap_or_default();
         policies.retain(|policy| direction.is_governed_by(policy));
-        for policy in &policies {
-            for rule in direction.rules(policy).children() {
-                let (ports, peers) = (rule.get("ports"), direction.peers(rule));
-                let fits_port = ports.is_empty() || ports.children().any(|port| may_be_port(port, connection));
-                if fits_port && (peers.is_empty() || peers.children().any(|peer| self.may_be_peer(peer, policy, other)))
-                {
-                    return None;
-                }
-            }
-        }
-        (!policies.is_empty()).then_some(Block { direction, isolated: pod, policies })
+        let isolation = (!policies.is_empty()).then(|| Rc::new(Isolation::new(pod, direction, policies)));
+        self.isolations.insert((pod.id, direction), isolation.clone());
+        isolation
     }
 
     /// `None` where the dump cannot tell, or policies do not apply.
@@ -123,7 +159,7 @@ impl<'a> Policies<'a> {
         Some(candidates.copied().filter(selects).collect())
     }
 
-    fn may_be_peer(&self, peer: Value, policy: &Object, other: End) -> bool {
+    fn may_be_peer(&self, peer: Value, own_namespace: &str, other: End) -> bool {
         let (block, namespaces) = (peer.get("ipBlock"), peer.get("namespaceSelector"));
         let pod = match other {
             End::Host(address) => return is_in_block(address, block),
@@ -142,7 +178,7 @@ impl<'a> Policies<'a> {
         let fits_namespace = if namespaces.exists() {
             self.may_select_namespace(namespaces, &pod.namespace)
         } else {
-            pod.namespace == policy.namespace
+            *pod.namespace == *own_namespace
         };
         fits_namespace
             && pod.labels().is_none_or(|labels| Selector::from_fields(peer.get("podSelector")).matches(labels))
@@ -162,57 +198,4 @@ impl<'a> Policies<'a> {
 /// A row tells which pods a policy selects, and no more.
 fn has_rules_stated(policy: &Object) -> bool {
     policy.form.is_complete() || (policy.form == Form::Described && policy.at("spec.policyTypes").exists())
-}
-
-/// `describe` does not print `hostNetwork`, but such a pod has its node's address.
-pub fn is_on_host_network(pod: &Object) -> bool {
-    let address = pod.at("status.podIP").non_empty();
-    pod.at("spec.hostNetwork").is_true() || (address.is_some() && address == pod.at("status.hostIP").non_empty())
-}
-
-pub fn addresses(pod: &Object) -> impl Iterator<Item = IpAddr> {
-    let listed = pod.root().each("status.podIPs").map(|entry| entry.get("ip"));
-    listed.chain([pod.at("status.podIP")]).filter_map(|address| address.text().parse().ok())
-}
-
-fn may_be_port(allowed: Value, connection: Connection) -> bool {
-    if pod::protocol(allowed) != connection.protocol {
-        return false;
-    }
-    let (Some(name), Some(number)) = (allowed.get("port").non_empty(), connection.port) else { return true };
-    if let Some(first) = allowed.get("port").integer() {
-        return (first..=allowed.get("endPort").integer().unwrap_or(first)).contains(&number);
-    }
-    match connection.server {
-        End::Pod(server) => named_port(server, name).map_or(!are_port_names_known(server), |named| named == number),
-        End::Host(_) => false,
-        End::Elsewhere(_) => true,
-    }
-}
-
-fn declared_ports(pod: &Object) -> impl Iterator<Item = Value<'_>> {
-    Container::all(pod.root()).flat_map(|container| container.spec.each("ports"))
-}
-
-pub fn named_port(pod: &Object, name: &str) -> Option<i64> {
-    declared_ports(pod).find(|port| port.text_at("name") == name)?.get("containerPort").integer()
-}
-
-/// kubectl before 1.34 described ports without their names.
-fn are_port_names_known(pod: &Object) -> bool {
-    pod.form.is_complete() || declared_ports(pod).any(|port| port.get("name").exists())
-}
-
-fn is_in_block(address: IpAddr, block: Value) -> bool {
-    is_in_range(address, block.text_at("cidr")) && !block.each("except").any(|range| is_in_range(address, range.text()))
-}
-
-fn is_in_range(address: IpAddr, range: &str) -> bool {
-    let Some((network, length)) = range.split_once('/') else { return false };
-    let common_bits = match (address, network.parse()) {
-        (IpAddr::V4(address), Ok(IpAddr::V4(network))) => (address.to_bits() ^ network.to_bits()).leading_zeros(),
-        (IpAddr::V6(address), Ok(IpAddr::V6(network))) => (address.to_bits() ^ network.to_bits()).leading_zeros(),
-        _ => return false,
-    };
-    length.parse().is_ok_and(|length: u32| common_bits >= length)
 }

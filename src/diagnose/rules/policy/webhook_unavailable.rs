@@ -1,5 +1,5 @@
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::webhooks::{self, Webhook};
 use crate::diagnose::labels::Templates;
@@ -36,11 +36,14 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     webhooks.sort_by_key(|webhook| webhook.refused.is_empty());
     let templates = Templates::new(dump);
     let with_all_services = namespaces_with_all_services(dump);
+    let mut obstacles = FxHashMap::default();
     let mut drafts = Vec::new();
     for webhook in webhooks {
         let service = webhook.address.find_service(dump);
         let obstacle = match service {
-            Some(service) => obstacle_in(dump, service, webhook.address.port),
+            Some(service) => {
+                *obstacles.entry(webhook.address).or_insert_with(|| obstacle_in(dump, service, webhook.address.port))
+            }
             None => obstacle_without_service(dump, &webhook, &with_all_services),
         };
         let server = service.and_then(|service| templates.behind(service));

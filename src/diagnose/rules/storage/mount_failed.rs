@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use crate::diagnose::rules::prelude::*;
@@ -25,17 +27,20 @@ fn claims(sign: &Sign) -> Option<Fit> {
 
 struct Storage<'a> {
     dump: &'a Dump,
-    /// By the name of their PersistentVolume.
-    attachments: FxHashMap<&'a str, Vec<&'a Object>>,
+    /// By the name of their PersistentVolume, and of their node.
+    attachments: FxHashMap<&'a str, BTreeMap<&'a str, &'a Object>>,
     /// For each claim, a pod that has it mounted.
     users: FxHashMap<ObjectId, Option<&'a Object>>,
 }
 
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
-    let mut attachments = FxHashMap::<_, Vec<_>>::default();
+    let mut attachments = FxHashMap::<_, BTreeMap<_, _>>::default();
     for attachment in dump.stated(kinds::VOLUME_ATTACHMENT) {
-        attachments.entry(attachment.at("spec.source.persistentVolumeName").text()).or_default().push(attachment);
+        attachments
+            .entry(attachment.at("spec.source.persistentVolumeName").text())
+            .or_default()
+            .insert(attachment.at("spec.nodeName").text(), attachment);
     }
     let mut storage = Storage { dump, attachments, users: FxHashMap::default() };
     case.troubles().map(|trouble| storage.draft(case, trouble)).collect()
@@ -109,14 +114,10 @@ impl<'a> Storage<'a> {
             .caused_by(pod::is_deleted(user.root()).then_some(user))
     }
 
-    fn attachments(&self, volume: &str) -> impl Iterator<Item = &'a Object> {
-        self.attachments.get(volume).into_iter().flatten().copied()
-    }
-
     fn with_old_attachment(&self, draft: Draft<'a>, pod: &Object, volume: &str) -> Draft<'a> {
         let dump = self.dump;
-        let is_elsewhere = |attachment: &&Object| attachment.at("spec.nodeName").text() != dump.node_name(pod);
-        let Some(attachment) = self.attachments(volume).find(is_elsewhere) else { return draft };
+        let mut all = self.attachments.get(volume).into_iter().flatten();
+        let Some((_, attachment)) = all.find(|(node, _)| **node != dump.node_name(pod)) else { return draft };
         let node = attachment.at("spec.nodeName");
         let failure = attachment.at("status.detachError.message").non_empty();
         draft
@@ -132,8 +133,7 @@ impl<'a> Storage<'a> {
     }
 
     fn attach_error(&self, pod: &Object, volume: &str) -> Option<Evidence> {
-        let is_own = |attachment: &&Object| attachment.at("spec.nodeName").text() == self.dump.node_name(pod);
-        let attachment = self.attachments(volume).find(is_own)?;
+        let attachment = self.attachments.get(volume)?.get(self.dump.node_name(pod))?;
         let message = attachment.at("status.attachError.message");
         Some(Evidence::field(attachment, message, words::shorten(message.non_empty()?, wording::QUOTE_CHARACTERS)))
     }
