@@ -22,6 +22,7 @@ pub struct Anchor {
 pub fn find(linker: &Linker, events: &EventRecords) -> Vec<Anchor> {
     let mut anchors = by_creation(linker);
     anchors.extend(by_status(linker, &events.rows));
+    anchors.extend(by_created_pod(linker, &events.rows));
     anchors.extend(by_dated_event(linker, &events.rows));
     anchors
 }
@@ -73,6 +74,28 @@ fn date_in_status(object: &Object, row: Value) -> Option<Time> {
         }
         _ => None,
     }
+}
+
+/// The ages of a controller's events, where another file gives the same age for the scheduling of one of its pods.
+/// Descriptions of workloads date nothing by themselves.
+fn by_created_pod(linker: &Linker, rows: &[Sighting]) -> Vec<Anchor> {
+    let with_reason = |reasons: &'static [&str]| {
+        rows.iter().filter_map(move |row| {
+            let record = row.record.of(linker.files);
+            let age = reasons.contains(&record.root().text_at("reason")).then(|| printed_age(record, "age"))??;
+            Some((&linker[row.about], record.origin.file, age))
+        })
+    };
+    let mut starts = FxHashMap::default();
+    for (pod, file, age) in with_reason(&["Scheduled"]) {
+        starts
+            .extend(pod.at("status.startTime").time().map(|date| ((linker.workload(pod).id, age.least), (file, date))));
+    }
+    let anchor = |(controller, file, age): (&Object, usize, Age)| {
+        let (file_of_pod, date) = *starts.get(&(linker.workload(controller).id, age.least))?;
+        (file_of_pod != file).then_some(Anchor { file, date, age })
+    };
+    with_reason(&["SuccessfulCreate", "ScalingReplicaSet"]).filter_map(anchor).collect()
 }
 
 /// The ages of rows that can only be one dated event.

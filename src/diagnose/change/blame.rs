@@ -62,7 +62,7 @@ impl<'a> Blame<'a> {
         let Some(suspects) = suspects.filter(|_| finding.is_fault() && workload.kind.is_workload()) else { return };
         let Some(rollout) = self.rollout(workload) else { return };
         let is_of_new_revision = troubled.id == workload.id || rollout.members.contains(&troubled.id);
-        if !is_of_new_revision || !(rollout.old_still_works || rollout.never_worked(workload, finding)) {
+        if !is_of_new_revision || !(rollout.old_still_works || rollout.never_worked(self.dump, workload, finding)) {
             return;
         }
         let Some(field) = self.likeliest(&rollout.changes, suspects, finding, own) else {
@@ -171,12 +171,14 @@ fn is_mentioned(change: &FieldChange, messages: &[&str]) -> bool {
 
 impl Rollout<'_> {
     /// Whether the rollout is still under way, or the fault began right after it.
-    fn never_worked(&self, workload: &Object, finding: &Finding) -> bool {
+    fn never_worked(&self, dump: &Dump, workload: &Object, finding: &Finding) -> bool {
         let progress = workload.root().condition("Progressing").text_at("reason");
         let is_unfinished = matches!(progress, "ProgressDeadlineExceeded" | "ReplicaSetUpdated")
             || workload.at("status.currentRevision").text() != workload.at("status.updateRevision").text();
+        // One may be a date and the other a printed age, so both are counted from the capture.
         let follows_closely = self.new.began.zip(finding.since).is_some_and(|(began, since)| {
-            since.at >= began.earliest() - MINUTE && since.earliest() <= began.at + RECENT
+            let delay = dump.ago(began, workload.file) - dump.ago(since, workload.file);
+            (-MINUTE - began.slack..=RECENT + since.slack).contains(&delay)
         });
         is_unfinished || follows_closely
     }

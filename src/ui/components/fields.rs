@@ -12,7 +12,7 @@ pub fn changed_fields(fields: &[(String, String, String)]) -> Option<AnyView> {
     let row = |(path, before, after): &(String, String, String)| {
         view! {
             <tr>
-                <th scope="row">{path.clone()}</th>
+                <th scope="row">{breakable(path)}</th>
                 <td class="before">{words::shorten(before, LONGEST_VALUE)}</td>
                 <td class="after">{words::shorten(after, LONGEST_VALUE)}</td>
             </tr>
@@ -27,4 +27,10 @@ pub fn changed_fields(fields: &[(String, String, String)]) -> Option<AnyView> {
         }
     };
     (!fields.is_empty()).then(|| table().into_any())
+}
+
+/// A path wraps after a dot, and not inside a name.
+fn breakable(path: &str) -> AnyView {
+    let step = |step: &str| view! { {step.to_owned()} <wbr /> };
+    path.split_inclusive('.').map(step).collect_view().into_any()
 }

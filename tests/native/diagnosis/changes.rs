@@ -247,3 +247,25 @@ fn the_panel_shows_revisions_as_diffs_and_the_timeline_marks_them() {
     assert_eq!(marks("10:00:00"), ["Rollout of revision 2\nenv[MODE].value: fast → quick"]);
     assert_eq!(marks("07:00:00").len(), 2);
 }
+
+#[test]
+fn a_described_rollout_is_dated_by_its_pods_only_where_their_ages_agree() {
+    let events = |row: &str| {
+        format!(
+            "Events:\n  Type    Reason  Age   From  Message\n  ----    ------  ----  ----  -------\n  Normal  {row}\n"
+        )
+    };
+    let pod = "Name:  web-2-x\nNamespace:  a\nStart Time:  Sun, 01 Mar 2026 10:30:00 +0000\nLabels:  pod-template-hash=2\n\
+        Status:  Running\nControlled By:  ReplicaSet/web-2\nContainers:\n  app:\n    Image:  web:1\nTolerations:  <none>\n"
+        .to_owned()
+        + &events("Scheduled  30m  default-scheduler  Successfully assigned a/web-2-x to n1");
+    let scaled = |age: &str| {
+        let row = format!("ScalingReplicaSet  {age}  deployment-controller  Scaled up replica set web-2 from 0 to 1");
+        let deployment = "Name:  web\nNamespace:  a\nStrategyType:  Recreate\n".to_owned() + &events(&row);
+        let report = report(&open(&[("pods.txt", &pod), ("deployments.txt", &deployment)]));
+        let event = items(&report["events"]).iter().find(|event| event["reason"] == "ScalingReplicaSet").unwrap();
+        time::parse(text(&event["last"]))
+            .map(|last| (last - time::parse(&at("10:30:00")).unwrap()).abs() <= time::MINUTE)
+    };
+    assert_eq!([scaled("30m"), scaled("50m")], [Some(true), None]);
+}
