@@ -8,6 +8,7 @@ pub mod api;
 pub mod bundle;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod cli;
+pub mod cluster;
 pub mod diagnose;
 pub mod engine;
 pub mod kinds;

@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 
 use super::capture::Stamp;
 use crate::read::EmptyValues;
-use crate::read::file::Collected;
+use crate::read::file::{Collected, Topic};
 
 pub struct Collector {
     pub name: &'static str,
@@ -31,6 +31,8 @@ pub struct Collector {
     pub host_logs: &'static [&'static str],
     /// Objects or tables that may not state their `{kind}` or `{ns}`.
     pub kinds: &'static [&'static str],
+    /// Where it saves what etcd or the monitoring stack answered. An empty answer cannot tell that by itself.
+    pub answers: &'static [(&'static str, Topic)],
     /// Text that holds no objects and need not be searched for any.
     pub texts: &'static [&'static str],
     /// Files whose latest date is the capture time.
@@ -54,6 +56,7 @@ impl Collector {
             complaints: &[],
             host_logs: &[],
             kinds: &[],
+            answers: &[],
             texts: &[],
             clocks: &[],
             stamp_in_name: |_| None,

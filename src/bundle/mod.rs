@@ -75,7 +75,9 @@ fn role_of_other(path: &str, empty_values: EmptyValues) -> Role {
     if find(path, |collector| collector.texts).is_some() {
         return Role::Text;
     }
-    let mut hint = Hint { empty_values, ..Hint::default() };
+    let mut answers = COLLECTORS.iter().flat_map(|collector| collector.answers);
+    let topic = answers.find(|(template, _)| matches(template, path).is_some()).map(|(_, topic)| *topic);
+    let mut hint = Hint { empty_values, topic, ..Hint::default() };
     if let Some((_, found)) = find(path, |collector| collector.kinds) {
         hint.kind = Kind::from_word(found.part("kind"));
         hint.namespace = Some(found.part("ns")).filter(|namespace| !namespace.is_empty()).map(Into::into);

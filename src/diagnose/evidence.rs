@@ -16,6 +16,11 @@ pub enum Evidence {
         remark: String,
     },
     Event(EventId),
+    /// An entry of what etcd or the monitoring stack answered.
+    Entry {
+        origin: Origin,
+        text: String,
+    },
     /// `number` counts from 1 in the log.
     LogLine {
         log: LogId,
@@ -50,7 +55,7 @@ impl Evidence {
         match self {
             Self::Field { object, .. } => dump.origin(&dump[*object]),
             Self::Event(event) => Some(dump.record(dump[*event].record).origin),
-            Self::LogLine { origin, .. } => Some(*origin),
+            Self::Entry { origin, .. } | Self::LogLine { origin, .. } => Some(*origin),
         }
     }
 
@@ -62,7 +67,7 @@ impl Evidence {
                 let root = dump[*event].root();
                 FieldPath::of(root, root.get("message").or(root.get("note")).or(root.get("reason")))
             }
-            Self::LogLine { .. } => None,
+            Self::Entry { .. } | Self::LogLine { .. } => None,
         }
     }
 
@@ -77,6 +82,7 @@ impl Evidence {
                 let repeats = event.repeats(" (", ")");
                 format!("{}{repeats} on {}: {message}", event.reason(), dump[event.about].display_name())
             }
+            Self::Entry { text, .. } => text.clone(),
             Self::LogLine { text, .. } => format!("Log: {text}"),
         }
     }

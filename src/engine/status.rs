@@ -29,6 +29,8 @@ pub enum Passed {
     /// YAML or JSON of something else.
     Foreign,
     KubectlAnswer,
+    /// Something else in place of etcd's answer or a list of alerts. The reader's note says what.
+    NoAnswer,
     Unknown,
 }
 
@@ -43,7 +45,7 @@ impl Passed {
             Self::Empty => Some("empty"),
             Self::Binary { .. } => Some("binary"),
             Self::Foreign => None,
-            Self::Complaint(_) | Self::Facts | Self::KubectlAnswer | Self::Unknown => Some("text"),
+            Self::Complaint(_) | Self::Facts | Self::KubectlAnswer | Self::NoAnswer | Self::Unknown => Some("text"),
         }
     }
 
@@ -60,6 +62,7 @@ impl Passed {
             Self::Facts => "It tells the capture time or the cluster's version, and holds no objects.".into(),
             Self::Foreign => "It is YAML or JSON, but holds no Kubernetes objects.".into(),
             Self::KubectlAnswer => "It holds only a message from kubectl.".into(),
+            Self::NoAnswer => "It was left out.".into(),
             Self::Unknown => {
                 "Its format is unknown: no Kubernetes YAML, JSON, `describe` text or table was recognised.".into()
             }

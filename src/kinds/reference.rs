@@ -18,6 +18,8 @@ pub enum Relation {
     Scales,
     HeldBy,
     Installs,
+    /// An operator says that this node is why it fails.
+    Blames,
 }
 
 impl Relation {
@@ -35,6 +37,7 @@ impl Relation {
             Self::Scales => ("Scales", "Scaled by"),
             Self::HeldBy => ("Held by", "Holds"),
             Self::Installs => ("Installs", "Installed by"),
+            Self::Blames => ("Blames", "Blamed by"),
         }
     }
 }

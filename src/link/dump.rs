@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::Coverage;
 use super::names::Names;
-use super::{AttachedLog, Clock, Event, EventId, Object, ObjectId, RecordId};
+use super::{Alert, AttachedLog, Clock, Event, EventId, Object, ObjectId, RecordId};
 use crate::kinds;
 use crate::kinds::{KindId, pod};
 use crate::model::origin::Origin;
@@ -27,6 +27,8 @@ pub struct Dump {
     pub chronology: Vec<EventId>,
     pub phrase_count: usize,
     pub logs: Vec<AttachedLog>,
+    /// Most pressing first.
+    pub alerts: Vec<Alert>,
     /// One for each file.
     pub clocks: Vec<Clock>,
     pub(super) names: Names,

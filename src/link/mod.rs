@@ -2,6 +2,7 @@
 //!
 //! Files are visited in an order that their names and dates decide, so the result does not depend on how they came.
 
+mod alert;
 mod anchors;
 mod blame;
 mod clock;
@@ -24,6 +25,7 @@ mod object;
 mod owners;
 mod pairing;
 mod phrase;
+mod platform;
 mod ports;
 mod readiness;
 mod references;
@@ -33,6 +35,7 @@ mod sources;
 mod startup;
 mod subjectless;
 
+pub use alert::{Alert, AlertState};
 pub use blame::{Blamed, blamed};
 pub use clock::{Basis, Clock};
 pub use dump::Dump;
@@ -41,6 +44,7 @@ use linker::Linker;
 pub use logs::{AttachedLog, LogId};
 pub use object::{Link, Object, ObjectId, RecordId};
 pub use phrase::{Phrase, Wording};
+pub use platform::{LostNode, lost_nodes};
 pub use ports::{PortFit, port_fit};
 pub use services::Backends;
 pub use startup::{StartupSpan, StartupStep};
@@ -92,5 +96,7 @@ fn link_records(files: &[File]) -> Dump {
     former::mark(&mut linker, &clusters);
     services::connect_present(&mut linker, service_links);
     logs::attach(&mut linker, files);
+    platform::link(&mut linker);
+    alert::link(&mut linker);
     linker.finish()
 }

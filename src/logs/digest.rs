@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 
 use super::ansible::{self, FailedTask};
+use super::election::{self, Election};
 use super::histogram::Histogram;
 use super::index::Index;
 use super::level::{self, Level, LevelCounts};
@@ -74,6 +75,8 @@ pub struct Digest {
     pub last_errors: Vec<Record>,
     /// Where it is the output of an Ansible run that failed.
     pub failed_task: Option<FailedTask>,
+    /// The last that an etcd member tells of, oldest first.
+    pub elections: VecDeque<Election>,
     pub pods: Names,
     pub hosts: Names,
     pub index: Index,
@@ -94,6 +97,7 @@ impl Default for Digest {
             last_records: Vec::new(),
             last_errors: Vec::new(),
             failed_task: None,
+            elections: VecDeque::new(),
             pods: Names::default(),
             hosts: Names::default(),
             index: Index::default(),
@@ -244,6 +248,7 @@ impl Sink for Summary {
         if let Some(stamp) = record.stamp {
             self.count_time(stamp, record.level);
         }
+        election::note(record, &mut self.digest.elections);
         if level::reaches(record.level, Level::Warning) {
             self.count_pattern(record);
         }

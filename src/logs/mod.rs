@@ -9,6 +9,7 @@ pub mod ansible;
 pub mod colour;
 pub mod date;
 pub mod digest;
+pub mod election;
 pub mod histogram;
 pub mod index;
 pub mod level;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub use super::answer::{Answer, Entry, Topic};
 use super::record::Record;
 use crate::logs::digest::Digest;
 use crate::model::origin::Origin;
@@ -137,6 +138,8 @@ pub struct File {
     pub notes: Vec<Note>,
     pub records: Vec<Record>,
     pub logs: Vec<Log>,
+    /// What it says, where it is etcd's answer or a list of alerts.
+    pub answer: Option<Answer>,
     /// Lines that were not understood.
     pub unread: Vec<Range<u64>>,
     /// Text that could not be read and may hold Secret values.

@@ -2,6 +2,7 @@
 //!
 //! YAML and JSON are streamed. Everything else, and whatever follows them in a file, is read whole by [`text`].
 
+mod answer;
 mod causes;
 mod collapsed;
 mod describe;
@@ -16,6 +17,7 @@ pub mod record;
 mod scan;
 mod sensitive;
 mod shape;
+mod signing_request;
 mod table;
 mod text;
 mod yaml;
@@ -48,7 +50,12 @@ pub fn read(window: &mut Window, reading: &mut Reading) -> Nature {
     if is_binary(head) {
         return Nature::Binary;
     }
-    if !text::needs_tidying(head) {
+    let needs_tidying = text::needs_tidying(head);
+    let start = String::from_utf8_lossy(&head[..head.len().min(json::FIRST_KEYS_BYTES)]).into_owned();
+    if answer::read(window, &start, reading) || signing_request::read(window, &start, reading) {
+        return Nature::Text;
+    }
+    if !needs_tidying {
         while read_structured(window, reading) {}
     }
     if window.fill(1).is_empty() {

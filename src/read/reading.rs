@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::file::{File, Log, LogName, Note};
+use super::file::{File, Log, LogName, Note, Topic};
 use super::items::ManagedFieldsUse;
 use super::record::Record;
 use super::{EmptyValues, sensitive};
@@ -21,6 +21,8 @@ pub struct Hint {
     /// Whether the output holds every object of its kind, where that is known.
     pub complete: Option<bool>,
     pub empty_values: EmptyValues,
+    /// The answer that a collector saves at this path.
+    pub topic: Option<Topic>,
 }
 
 #[derive(Default)]

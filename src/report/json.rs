@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::cluster::Cluster;
 use super::finding::Finding;
 use super::{facts, verdict};
 use crate::kinds;
@@ -23,6 +24,7 @@ pub struct Report {
     pub facts: BTreeMap<String, String>,
     /// The newest source's capture time.
     pub captured: Option<String>,
+    pub cluster: Cluster,
     pub files: Vec<File>,
     pub counts: BTreeMap<String, usize>,
     pub pods: Vec<Pod>,
@@ -97,6 +99,7 @@ impl Report {
             verdict: verdict::verdict(analysis).0,
             facts: facts::facts(dump).into_iter().map(|(name, value)| (name.to_lowercase(), value)).collect(),
             captured: dump.captured().map(time::format),
+            cluster: Cluster::new(dump),
             files: dump.files.iter().map(File::new).collect(),
             counts: counts(dump),
             pods: Vec::new(),

@@ -1,5 +1,6 @@
 //! The few words that say how the cluster is.
 
+use crate::cluster::Cluster;
 use crate::diagnose::{Finding, RECENT, State};
 use crate::link::Dump;
 use crate::model::health::Health;
@@ -27,7 +28,11 @@ pub fn verdict(analysis: &Analysis) -> (String, Health) {
         ([], Some(gaps)) => {
             return (format!("{gaps}, so a fault may be hidden. What was read shows none."), Health::Unknown);
         }
-        ([], None) => (all_clear(dump, findings), if tells_health(dump) { Health::Healthy } else { Health::Unknown }),
+        ([], None) => {
+            let health = if tells_health(dump) { Health::Healthy } else { Health::Unknown };
+            let unchecked = Cluster::main(dump).not_collected_note().map(|note| format!(" {note}"));
+            (all_clear(dump, findings) + &unchecked.unwrap_or_default(), health)
+        }
     };
     (gaps.map_or(text.clone(), |gaps| format!("{text} {gaps}.")), health)
 }

@@ -3,6 +3,7 @@
 use crate::api::view::{Cell, FindingView, Place};
 use crate::diagnose::change::FieldChange;
 use crate::diagnose::{Answer, Consequence, Evidence, State};
+use crate::model::origin::Origin;
 use crate::model::words;
 use crate::query::Analysis;
 
@@ -52,6 +53,9 @@ impl Analysis {
         let focus = Some((origin.start, origin.end));
         Some(match evidence {
             Evidence::LogLine { log, .. } => Place { focus, is_log: true, ..self.place(self.dump.log(*log).1.origin) },
+            Evidence::Entry { .. } => {
+                Place { focus, ..self.place(Origin { start: 0, end: self.dump.files[origin.file].length?, ..origin }) }
+            }
             _ => Place { focus, field: Some(evidence.path(&self.dump).unwrap_or_default()), ..self.place(origin) },
         })
     }

@@ -7,9 +7,9 @@ use regex::Regex;
 use crate::harness::{root, sources};
 
 /// The core, which runs anywhere, and then its hosts.
-const LAYERS: [&str; 17] = [
-    "model", "kinds", "source", "logs", "read", "bundle", "link", "privacy", "diagnose", "api", "query", "report",
-    "screens", "engine", "worker", "cli", "ui",
+const LAYERS: [&str; 18] = [
+    "model", "kinds", "source", "logs", "read", "bundle", "link", "cluster", "privacy", "diagnose", "api", "query",
+    "report", "screens", "engine", "worker", "cli", "ui",
 ];
 const HOSTS: usize = 3;
 
@@ -47,7 +47,7 @@ fn layers_do_not_know_what_they_must_not() {
     assert_eq!(imports("ui"), ["api", "model", "ui"].map(String::from).into());
     // Once a file has been read, only its records matter, and not its syntax.
     let reader = Regex::new(r"\bread::(\w+|\{)").unwrap();
-    for layer in ["link", "privacy", "diagnose", "api", "query", "report", "screens"] {
+    for layer in ["link", "cluster", "privacy", "diagnose", "api", "query", "report", "screens"] {
         for (path, text) in sources(&root().join("src").join(layer)) {
             for import in reader.captures_iter(&text) {
                 assert!(["file", "record"].contains(&&import[1]), "{path} uses {}", &import[0]);

@@ -3,6 +3,7 @@
 use crate::bundle::capture::{Stamp, Zone};
 use crate::bundle::collector::{Collector, LogPath};
 use crate::model::pattern::pattern;
+use crate::read::file::Topic;
 
 pub const COLLECTOR: Collector = Collector {
     marks: &["config/pod/*/*.json", "config/clusteroperator/*.json", "insights-operator/gathers.json"],
@@ -19,6 +20,7 @@ pub const COLLECTOR: Collector = Collector {
     ],
     host_logs: &["config/node/logs/{node}.log"],
     kinds: &["config/{kind}/*/*.json", "config/{kind}/*.json"],
+    answers: &[("config/alerts.json", Topic::Alerts), ("config/silenced_alerts.json", Topic::Alerts)],
     stamp_in_name,
     ..Collector::named("OpenShift Insights")
 };

@@ -1,6 +1,7 @@
 //! `oc adm must-gather` and `oc adm inspect`.
 
 use crate::bundle::collector::{Collector, LogPath};
+use crate::read::file::Topic;
 
 pub const COLLECTOR: Collector = Collector {
     marks: &["namespaces/*/core/*.yaml", "cluster-scoped-resources/*/*/*.yaml"],
@@ -15,6 +16,14 @@ pub const COLLECTOR: Collector = Collector {
         "nodes/{node}/*_logs_*",
         "nodes/{node}/dmesg",
         "static-pods/*/{node}-termination.log",
+    ],
+    answers: &[
+        ("etcd_info/member_list.json", Topic::EtcdMembers),
+        ("etcd_info/endpoint_status.json", Topic::EtcdStatus),
+        ("etcd_info/endpoint_health.json", Topic::EtcdHealth),
+        ("etcd_info/alarm_list.json", Topic::EtcdAlarms),
+        ("monitoring/alerts.json", Topic::Alerts),
+        ("monitoring/prometheus/rules.json", Topic::Alerts),
     ],
     // In `nodes/debug` the gather prints its own pod, which is no part of what it gathered.
     texts: &["api_priority_and_fairness/*", "event-filter.html", "nodes/debug"],

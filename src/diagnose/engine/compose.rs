@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::draft::{Draft, Edge, Standing};
+use super::draft::{Draft, Echo, Edge, Standing};
 use super::ending::ending;
 use super::harm::{Harm, Spread};
 use super::steps;
@@ -42,6 +42,8 @@ pub struct Composed {
     pub effects: Vec<Held>,
     pub caused_by: Vec<Edge>,
     pub as_effect: Option<Sentence>,
+    pub remark: Option<Sentence>,
+    pub(super) echo: Option<Echo>,
     /// The `as_effect` of what was folded into it.
     pub effect_sentences: Vec<Sentence>,
     /// Whether something suffers from it at capture.
@@ -103,6 +105,8 @@ impl Composed {
             effects: signs().filter(|sign| !is_own(sign)).map(held).collect(),
             caused_by: draft.caused_by,
             as_effect: draft.as_effect,
+            remark: draft.remark,
+            echo: draft.echo,
             effect_sentences: Vec::new(),
             is_harmful: outcome.is_active(),
             standing: draft.standing.max(standing(rule.role, draft.cause, signs().next().is_some())),

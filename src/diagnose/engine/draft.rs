@@ -28,6 +28,13 @@ pub(super) enum Standing {
     Vague,
 }
 
+/// What a draft may merely repeat.
+pub(super) struct Echo {
+    /// Who says it again: `the alert KubeJobFailed`.
+    pub witness: String,
+    pub objects: Vec<ObjectId>,
+}
+
 pub struct Draft<'a> {
     /// What the headline is about.
     pub(super) trouble: Trouble<'a>,
@@ -44,6 +51,8 @@ pub struct Draft<'a> {
     pub(super) next: Vec<Command>,
     pub(super) caused_by: Vec<Edge>,
     pub(super) as_effect: Option<Sentence>,
+    pub(super) remark: Option<Sentence>,
+    pub(super) echo: Option<Echo>,
     pub(super) standing: Standing,
     pub(super) period: Option<RangeInclusive<Time>>,
     pub(super) is_incident: bool,
@@ -65,6 +74,8 @@ impl<'a> Draft<'a> {
             next: Vec::new(),
             caused_by: Vec::new(),
             as_effect: None,
+            remark: None,
+            echo: None,
             standing: Standing::Cause,
             period: None,
             is_incident: false,
@@ -132,6 +143,17 @@ impl<'a> Draft<'a> {
     /// What a finding on the same subject says of the draft, once that is folded into it.
     pub fn told_as_effect(self, sentence: Option<String>) -> Self {
         Self { as_effect: sentence.map(Into::into), ..self }
+    }
+
+    /// What a finding on any subject says of the draft, once that is folded into it.
+    pub fn remark(self, sentence: String) -> Self {
+        Self { remark: Some(sentence.into()), ..self }
+    }
+
+    /// Makes the draft mere evidence for the first active finding about one of these objects. Where there is none, it
+    /// is a finding only if it is a fault.
+    pub fn repeats(self, witness: String, objects: Vec<&'a Object>) -> Self {
+        Self { echo: Some(Echo { witness, objects: objects.iter().map(|object| object.id).collect() }), ..self }
     }
 
     /// Ranks it with the symptoms, though its rule finds roots.

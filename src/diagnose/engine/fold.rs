@@ -156,13 +156,17 @@ fn absorb(root: &mut Composed, effect: Composed, has_spread: bool) {
         return;
     }
     root.finding.affected.append(&mut folded.affected);
+    root.effect_sentences.extend(effect.remark.filter(|remark| !root.effect_sentences.contains(remark)));
     if folded.subject == root.finding.subject {
         root.effect_sentences.extend(effect.as_effect);
     } else if effect.is_harmful {
         // The line in which a client complains is what joins the two.
-        root.finding
-            .evidence
-            .extend(folded.evidence.into_iter().find(|evidence| matches!(evidence, Evidence::LogLine { .. })));
+        root.finding.evidence.extend(
+            folded
+                .evidence
+                .into_iter()
+                .find(|evidence| matches!(evidence, Evidence::LogLine { .. } | Evidence::Entry { .. })),
+        );
     }
     if effect.is_harmful {
         root.finding.severity = root.finding.severity.min(folded.severity);

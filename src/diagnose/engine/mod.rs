@@ -3,6 +3,7 @@
 
 mod case;
 mod compose;
+mod corroborate;
 mod draft;
 mod ending;
 mod facts;
@@ -49,7 +50,7 @@ pub fn diagnose_with(dump: &Dump, rules: &[&'static Rule]) -> Vec<Finding> {
             composed.push(Composed::new(rule, draft, &is_own, &mut harm));
         }
     }
-    let roots = gather::by_period(dump, fold::fold(composed));
+    let roots = gather::by_period(dump, corroborate::corroborate(fold::fold(composed)));
     let mut findings = gather::by_cause(dump, merge::merge(roots));
     reach::describe(dump, &mut findings);
     let mut blame = Blame::new(dump, signs);

@@ -177,7 +177,8 @@ fn as_log(path: &str, role: &Role, nature: &Nature, seen: &Seen, reading: &Readi
         Role::Content(_, likely_log) => likely_log,
         _ => return None,
     };
-    if status::has_content(&reading.file) || reading.understood || matches!(nature, Nature::Binary) {
+    let is_accounted_for = reading.understood || reading.file.answer.is_some();
+    if status::has_content(&reading.file) || is_accounted_for || matches!(nature, Nature::Binary) {
         return None;
     }
     if likely_log.is_some() {
@@ -214,6 +215,7 @@ fn passed_over(path: &str, role: &Role, nature: &Nature, seen: &Seen, reading: &
         (_, Role::Log(_) | Role::Content(_, Some(_))) if is_refusal() => complaint(),
         (_, Role::Clock | Role::Version) => Passed::Facts,
         _ if seen.length == 0 => Passed::Empty,
+        _ if reading.file.answer.is_some() => Passed::NoAnswer,
         _ if reading.foreign > 0 => Passed::Foreign,
         _ if is_kubectl_answer(seen, reading) => Passed::KubectlAnswer,
         _ => Passed::Unknown,

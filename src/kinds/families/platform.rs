@@ -7,6 +7,14 @@ pub(super) const FAMILY: &[Description] = &[
     CLUSTER_VERSION,
     MACHINE_CONFIG_POOL,
     SERVICE_VERSION,
+    Description {
+        telltale_fields: &[&["status.infrastructureName"]],
+        ..Description::cluster_wide(CONFIGURATION, "Infrastructure")
+    },
+    Description {
+        telltale_fields: &[&["spec.networkType", "spec.clusterNetwork"]],
+        ..Description::cluster_wide(CONFIGURATION, "Network")
+    },
     Description { short_names: &["mc"], ..Description::cluster_wide(MACHINE_CONFIGURATION, "MachineConfig") },
     Description { short_names: &["is"], ..Description::namespaced("image.openshift.io/v1", "ImageStream") },
     Description { short_names: &["bc"], ..Description::namespaced("build.openshift.io/v1", "BuildConfig") },
@@ -15,6 +23,7 @@ pub(super) const FAMILY: &[Description] = &[
     Description { references: installed_version, ..Description::namespaced(OPERATORS, "Subscription") },
 ];
 
+const CONFIGURATION: &str = "config.openshift.io/v1";
 const MACHINE_CONFIGURATION: &str = "machineconfiguration.openshift.io/v1";
 const OPERATORS: &str = "operators.coreos.com/v1alpha1";
 
@@ -31,7 +40,7 @@ const CLUSTER_OPERATOR: Description = Description {
         ],
         ..TableForm::PLAIN
     },
-    ..Description::cluster_wide("config.openshift.io/v1", "ClusterOperator")
+    ..Description::cluster_wide(CONFIGURATION, "ClusterOperator")
 };
 
 const CLUSTER_VERSION: Description = Description {
@@ -41,7 +50,7 @@ const CLUSTER_VERSION: Description = Description {
         columns: &[column("STATUS", Content::Message)],
         ..TableForm::PLAIN
     },
-    ..Description::cluster_wide("config.openshift.io/v1", "ClusterVersion")
+    ..Description::cluster_wide(CONFIGURATION, "ClusterVersion")
 };
 
 const MACHINE_CONFIG_POOL: Description = Description {

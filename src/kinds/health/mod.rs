@@ -4,6 +4,7 @@ pub(super) mod conditions;
 mod intent;
 
 pub use conditions::is_failing;
+pub use intent::is_intended;
 
 use super::pod::PodSummary;
 use super::{Kind, KindId, catalog};

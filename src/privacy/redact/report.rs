@@ -10,9 +10,21 @@ use crate::model::pattern::pattern;
 use crate::privacy::secrets;
 
 /// Fields that hold our own words or times, on which scripts depend.
-const FIXED: [&str; 13] = [
-    "rule", "cause", "severity", "state", "format", "ready", "first", "last", "since", "age", "what", "captured",
+const FIXED: [&str; 14] = [
+    "rule",
+    "cause",
+    "severity",
+    "state",
+    "format",
+    "ready",
+    "first",
+    "last",
+    "since",
+    "age",
+    "what",
+    "captured",
     "holds",
+    "not_after",
 ];
 /// Fields that mostly hold one word of Kubernetes' own, such as `CrashLoopBackOff`.
 const TERMS: [&str; 3] = ["status", "type", "reason"];

@@ -48,6 +48,20 @@ pub fn parse_whole(bytes: &[u8]) -> Option<Tree> {
     Some(builder.finish())
 }
 
+pub enum Unparsed {
+    Cut,
+    Invalid,
+}
+
+/// The value at the start of a text, and its length.
+pub fn parse_start(bytes: &[u8]) -> Result<(Tree, usize), Unparsed> {
+    let mut builder = Builder::default();
+    let mut parser = JsonParser::new(bytes, &mut builder, ManagedFieldsUse::PassOver);
+    parser.value().map_err(|stop| if matches!(stop, Stop::Ended) { Unparsed::Cut } else { Unparsed::Invalid })?;
+    let length = parser.at;
+    Ok((builder.finish(), length))
+}
+
 /// Reads until the text ends or stops being JSON.
 pub fn read(window: &mut Window, reading: &mut Reading) {
     let first_key_start =

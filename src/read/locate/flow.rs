@@ -34,7 +34,7 @@ pub fn after_key(text: &[u8], at: usize, key: &str) -> Option<usize> {
 }
 
 /// Passes white space and comments.
-fn skip_blanks(text: &[u8], mut at: usize) -> usize {
+pub fn skip_blanks(text: &[u8], mut at: usize) -> usize {
     while let Some(byte) = text.get(at) {
         match byte {
             b'#' => at += memchr::memchr(b'\n', &text[at..]).unwrap_or(text.len() - at),

@@ -5,7 +5,7 @@
 
 mod block;
 mod collapsed;
-mod flow;
+pub(super) mod flow;
 mod labels;
 
 use crate::model::form::Form;

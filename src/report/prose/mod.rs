@@ -1,5 +1,6 @@
 //! Reports and comparisons as text for a terminal, or as Markdown for a ticket. A dump's words stay words in both.
 
+mod cluster;
 mod diff;
 mod finding;
 mod report;

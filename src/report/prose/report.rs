@@ -46,6 +46,7 @@ pub fn write(report: &Report, out: &mut Writer) {
         out.item(&format!("{}: {}", words::capitalize(name), out.words(value)));
     }
     write_findings(&report.findings, out);
+    super::cluster::write(&report.cluster, out);
     write_files(&report.files, out);
 }
 

@@ -98,7 +98,7 @@ fn every_one_of_many_reasons_keeps_its_warning() {
 #[test]
 fn a_dump_with_a_failed_file_gets_no_all_clear() {
     let healthy = list([running_pod("web", "web")]);
-    assert_eq!(read(&healthy)["verdict"], "Nothing in this dump shows a fault.");
+    assert!(text(&read(&healthy)["verdict"]).starts_with("Nothing in this dump shows a fault."));
     let report = report(&open(&[("pods.json", healthy.as_bytes()), ("more.json", &healthy.as_bytes()[..60])]));
     assert!(text(&report["verdict"]).starts_with("1 file could not be read whole, so a fault may be hidden"));
 }

@@ -1,9 +1,10 @@
 use crate::diagnose::rules::prelude::*;
+use crate::link::{LostNode, lost_nodes};
 use crate::model::sentence::Sentence;
 
 pub const RULE: Rule = Rule {
     name: "node-not-ready",
-    explanation: "A node's Ready condition is not true, or events say so. Its pods may still print Running, because \
+    explanation: "A node's Ready condition is not true, or events or cluster operators say so. Its pods may still print Running, because \
         nothing updates them. They, their workloads and the services left empty are all part of this one finding.",
     causes: &[KUBELET, RUNTIME, NETWORK],
     role: Role::Root,
@@ -43,7 +44,8 @@ fn of_node<'a>(case: &Case<'a>, node: &'a Object) -> Option<Draft<'a>> {
     let pods: Vec<&Object> = node.linked_from(Relation::RunsOn).map(|id| &dump[id]).collect();
     let own = case.trouble(node);
     let mut lost: Vec<Trouble> = pods.iter().filter_map(|pod| case.trouble(pod)).collect();
-    let outcome = outcome(node, &pods, own.as_ref().or(lost.first()))?;
+    let blame = blame(dump, node);
+    let outcome = if blame.is_some() { Outcome::Active } else { outcome(node, &pods, own.as_ref().or(lost.first()))? };
     if !outcome.is_active() {
         lost.retain(Trouble::has_events);
         if lost.is_empty() && own.is_none() {
@@ -66,7 +68,42 @@ fn of_node<'a>(case: &Case<'a>, node: &'a Object) -> Option<Draft<'a>> {
         command::kubectl("", "get pods -A -o wide --field-selector spec.nodeName={}", &[&node.name]),
     ];
     let victims = lost.into_iter().map(|pod| pod.with_outcome(outcome));
-    Some(draft(trouble).victims(victims).severity(Severity::Critical).caused_by(plugins).next(next))
+    let draft = match blame {
+        Some((operator, lost)) => draft_by_operator(trouble, operator, &lost),
+        None => draft(trouble),
+    };
+    Some(draft.victims(victims).severity(Severity::Critical).caused_by(plugins).next(next))
+}
+
+/// What an operator says of a node whose own status the dump lacks.
+fn blame<'a>(dump: &'a Dump, node: &Object) -> Option<(&'a Object, LostNode<'a>)> {
+    let mut operators = node.linked_from(Relation::Blames).map(|id| &dump[id]).filter(|_| node.is_inferred());
+    operators
+        .find_map(|operator| Some((operator, lost_nodes(operator).into_iter().find(|lost| *lost.name == *node.name)?)))
+}
+
+fn draft_by_operator<'a>(trouble: Trouble<'a>, operator: &Object, lost: &LostNode) -> Draft<'a> {
+    let mut headline = Sentence::from(format!("{} is not ready", trouble.object.title()));
+    if let Some(since) = lost.since {
+        headline = headline.text(" since ").time(since);
+    }
+    let message = lost.message.to_ascii_lowercase();
+    let known = KUBELET_WORDS.iter().find(|(phrases, ..)| contains_any(&message, phrases));
+    let silence = (lost.reason == "NodeStatusUnknown").then_some((KUBELET, "its kubelet stopped posting its status"));
+    let known = silence.or(known.map(|(_, cause, why)| (*cause, *why)));
+    if let Some((_, why)) = known {
+        headline = headline.text(format!(": {why}"));
+    }
+    Draft::new(trouble, headline)
+        .details([format!("{} says so, and the dump has no record of the node", operator.title())])
+        .details(quoted(lost.message).filter(|_| silence.is_none()))
+        .cause(known.map(|(cause, _)| cause))
+        .since(lost.since.map(Moment::exact))
+        .evidence([Evidence::field(
+            operator,
+            lost.condition.get("message"),
+            format!("node {} is not ready", lost.name),
+        )])
 }
 
 /// `None` where nothing says that the node was ever lost.

@@ -1,13 +1,23 @@
-//! Operators, custom kinds, and whatever no other family explains.
+//! Operators, updates, etcd, alerts, certificates, custom kinds, and whatever no other family explains.
 
 family! {
     "Platform":
     operator_degraded,
+    update_stalled,
+    etcd_unhealthy,
+    alert_firing,
+    csr_pending,
+    certificate_expired,
+    certificate_expiring,
     api_service_unavailable,
     condition_failing,
     update_churn,
     warning_events,
 }
+
+mod operator_causes;
+mod parts;
+mod validity;
 
 use crate::kinds::{self, KindId};
 
