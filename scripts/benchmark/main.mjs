@@ -10,6 +10,7 @@ import { writeArchive } from "./archive.mjs";
 import { writeCluster } from "./cluster.mjs";
 import { logs } from "./logs.mjs";
 import { baseline, interact, load, scroll, step } from "./measure.mjs";
+import { writePlatformPair } from "./platform.mjs";
 
 const SIZES = {
   tiny: { nodes: 1, pods: 2, events: 20 },
@@ -112,6 +113,14 @@ async function mustGather() {
   console.log(`  ${ratio(time, quantile(baselines))} gzip -dc (${ms(quantile(baselines))})`);
 }
 
+async function platform() {
+  const archive = join(process.env.DUMPSCOPE_CORPUS ?? "", "public/must-gather-aws/must-gather-aws.tar.gz");
+  const [whole, bare] = writePlatformPair(archive, folder);
+  const without = await open("Must-gather without etcd's answers, alerts and certificates", bare);
+  const { time } = await open("Must-gather with them", whole);
+  console.log(`  ${ratio(time, without.time)} the time`);
+}
+
 /** @param {number} logs @param {number} lines */
 async function lastLog(logs, lines) {
   const unpacked = writeArchive(input, logs, lines);
@@ -163,6 +172,7 @@ try {
       ["must-gather-aws", "must-gather-gcp"].map(archive),
     );
   }
+  if (wanted("platform") && process.env.DUMPSCOPE_CORPUS) await platform();
   if (wanted("archives")) {
     await lastLog(1, 1_000_000);
     await lastLog(290, 100_000);

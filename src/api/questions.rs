@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::choices::{ManagedFields, Noise, Redaction, Secrets};
 use super::protocol::{FileRequest, Question, Request, Side};
 use super::view::{
-    Chart, ChartQuery, Comparison, Detail, Format, ListQuery, LogQuery, LogRows, LogSurvey, Map, Overview, Place,
-    Scope, SeekTarget, Suggestion, Summary, Table, Text, TextQuery, Yaml,
+    Chart, ChartQuery, ClusterPage, Comparison, Detail, Format, ListQuery, LogQuery, LogRows, LogSurvey, Map, Overview,
+    Place, Scope, SeekTarget, Suggestion, Summary, Table, Text, TextQuery, Yaml,
 };
 
 macro_rules! request {
@@ -51,6 +51,7 @@ questions! {
     GetOverview { scope: Scope, limit: usize } -> Overview;
     GetTable { query: ListQuery, offset: usize, limit: usize } -> Table;
     GetChart { query: ChartQuery, offset: usize, limit: usize } -> Chart;
+    GetCluster { toggled: Vec<String> } -> ClusterPage;
     GetMap { scope: Scope, centre: String } -> Map;
     GetComparison { noise: Noise, earlier: Side } -> Comparison;
     GetSuggestions { text: String } -> Vec<Suggestion>;

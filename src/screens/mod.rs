@@ -1,5 +1,6 @@
 //! The data of each screen: no more than it shows.
 
+pub mod cluster;
 pub mod compare;
 pub mod detail;
 pub mod finding;

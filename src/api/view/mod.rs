@@ -8,6 +8,7 @@ macro_rules! plain_data {
 }
 
 mod cell;
+mod cluster;
 mod compare;
 mod detail;
 mod finding;
@@ -22,6 +23,7 @@ mod text;
 mod timeline;
 
 pub use cell::*;
+pub use cluster::*;
 pub use compare::*;
 pub use detail::*;
 pub use finding::*;

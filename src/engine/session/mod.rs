@@ -15,7 +15,7 @@ use crate::api::questions::*;
 use crate::api::view::{Comparison, Format, ListQuery, LogQuery, NotInDump, Place, TextQuery, Yaml};
 use crate::model::origin::Origin;
 use crate::screens::text::OpenText;
-use crate::screens::{compare, detail, jump, logs, map, overview};
+use crate::screens::{cluster, compare, detail, jump, logs, map, overview};
 use crate::source::bytes::{Slice, Store};
 
 const NOT_IN_DUMP: &str = "This dump does not hold the text that the link names. It may be a link to another dump.";
@@ -44,6 +44,7 @@ impl Session {
         on.answer(|GetOverview { scope, limit }| overview::overview(analysis, &engine.timeline, &scope, limit));
         on.answer(|GetTable { query, offset, limit }| engine.lists.table(analysis, &query, offset, limit));
         on.answer(|GetChart { query, offset, limit }| engine.timeline.chart(analysis, &query, offset, limit));
+        on.answer(|GetCluster { toggled }| cluster::page(analysis, &toggled));
         on.answer(|GetMap { scope, centre }| map::map(analysis, &scope, &centre));
         on.answer(|GetComparison { noise, earlier }| self.comparison(noise, earlier));
         on.answer(|GetSuggestions { text }| jump::suggestions(analysis, &text));

@@ -37,7 +37,7 @@ impl Spans {
     }
 }
 
-/// Each cluster spans its events, or without any the starts of its pods, up to its capture.
+/// Each cluster spans its events, or without any the starts of its pods or the last changes of its operators, up to its capture.
 pub fn of(dump: &Dump) -> Axis {
     let mut spans = Spans::default();
     for event in &dump.events {
@@ -62,6 +62,15 @@ pub fn of(dump: &Dump) -> Axis {
             [true, false].into_iter().any(|is_dated| earliest_starts.contains_key(&Scale { cluster, is_dated }));
         if !has_events && let Some(created) = dump.created(pod) {
             spans.include(dump, created, pod.file);
+        }
+    }
+    if spans.0.is_empty() {
+        for operator in dump.stated(kinds::CLUSTER_OPERATOR) {
+            let changes =
+                operator.root().each("status.conditions").filter_map(|own| own.get("lastTransitionTime").time());
+            if let Some(latest) = changes.max() {
+                spans.include(dump, Moment::exact(latest), operator.file);
+            }
         }
     }
     Axis::new(spans.0.into_values().collect())

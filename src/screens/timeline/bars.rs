@@ -3,6 +3,8 @@
 use super::states::{self, Change, State};
 use super::{Viewport, is_rough};
 use crate::api::view::{Bar, When};
+use crate::cluster::Cluster;
+use crate::cluster::history::{self, History};
 use crate::kinds::pod::Container;
 use crate::link::Object;
 use crate::model::health::Health;
@@ -18,7 +20,7 @@ const LONGEST_SILENT_BACK_OFF: Time = 10 * MINUTE;
 
 /// A bar in time, before it is fitted to the view.
 pub struct Period {
-    state: State,
+    state: &'static str,
     start: When,
     from: Time,
     to: Time,
@@ -61,7 +63,7 @@ pub fn periods(analysis: &Analysis, object: &Object, container: Option<&str>) ->
             _ => Health::Unknown,
         };
         periods.push(Period {
-            state: change.state,
+            state: change.state.name(),
             start: analysis.when(change.at, object.file),
             from: change.at.middle(),
             to,
@@ -70,6 +72,15 @@ pub fn periods(analysis: &Analysis, object: &Object, container: Option<&str>) ->
         });
     }
     periods
+}
+
+pub fn of_operator(analysis: &Analysis, operator: &Object, history: &History) -> Vec<Period> {
+    let capture = Cluster::main(&analysis.dump).now(operator.file).unwrap_or(0);
+    let period = |history::Period { state, from, to, health }| {
+        let start = analysis.when(Moment::exact(from), operator.file);
+        Period { state: state.name(), start, from, to, health, uncertain: false }
+    };
+    history::periods(history, capture).into_iter().map(period).collect()
 }
 
 fn end_of(analysis: &Analysis, object: &Object, change: &Change, next: Option<&Change>) -> End {
@@ -122,7 +133,7 @@ pub fn in_view(periods: &[Period], viewport: &Viewport) -> Vec<Bar> {
         bars.push(Bar {
             from: from.max(0.0),
             to: to.min(1.0),
-            state: period.state.name().into(),
+            state: period.state.into(),
             health: period.health,
             uncertain: period.uncertain,
             start: period.start,

@@ -13,6 +13,8 @@ use crate::query::{Analysis, Item};
 
 /// Among the toggled ids, this one makes every lane start closed.
 const CLOSE_ALL: &str = "*";
+/// No namespace can have this name.
+const OPERATORS: &str = "Cluster operators";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Arrangement {
@@ -186,7 +188,11 @@ impl<'a> TreeBuilder<'a> {
 
     fn add_by_namespace(&mut self, object: &'a Object) {
         let analysis = self.analysis;
-        let position = self.group_position(&object.namespace, || Branch::group("Namespace", &object.namespace));
+        let position = if object.is(kinds::CLUSTER_OPERATOR) {
+            self.group_position(OPERATORS, || Branch::group("Group", OPERATORS))
+        } else {
+            self.group_position(&object.namespace, || Branch::group("Namespace", &object.namespace))
+        };
         let lanes = &mut self.groups[position].children;
         let workload = analysis.dump.workload(object);
         let head = if workload.is(kinds::POD) || workload.namespace != object.namespace { object } else { workload };
@@ -215,7 +221,9 @@ pub fn tree(analysis: &Analysis, filter: &Filter, matching_events: &[bool], arra
         workload_positions: FxHashMap::default(),
     };
     for object in &analysis.dump.objects {
-        let has_bars = object.is(kinds::POD) || (object.is(kinds::NODE) && object.health == Health::Broken);
+        let has_bars = object.is(kinds::POD)
+            || object.is(kinds::CLUSTER_OPERATOR)
+            || (object.is(kinds::NODE) && object.health == Health::Broken);
         let is_shown = (has_bars && !object.is_inferred() && filter.matches(analysis, object))
             || object.events.iter().any(|id| matching_events[id.0 as usize]);
         match arrangement {

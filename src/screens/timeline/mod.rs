@@ -21,6 +21,7 @@ use series::{Series, Slice};
 
 use crate::api::axis::Axis;
 use crate::api::view::{Bin, Chart, ChartQuery, Lane, Scope};
+use crate::cluster::history::{self, Histories};
 use crate::kinds;
 use crate::link::Event;
 use crate::model::time::{Moment, SECOND, Time};
@@ -95,6 +96,7 @@ struct Selection {
     series: Series,
     by_namespace: OnceCell<Vec<Branch>>,
     by_node: OnceCell<Vec<Branch>>,
+    histories: OnceCell<Histories>,
     contents: RefCell<FxHashMap<LaneState, Rc<LaneContent>>>,
 }
 
@@ -126,6 +128,7 @@ impl Selection {
             matching_events,
             by_namespace: OnceCell::new(),
             by_node: OnceCell::new(),
+            histories: OnceCell::new(),
             contents: RefCell::default(),
         }
     }
@@ -154,6 +157,10 @@ impl Selection {
         let periods = match subject.object().map(|id| &dump[id]) {
             Some(object) if object.is(kinds::POD) || object.is(kinds::NODE) => {
                 bars::periods(analysis, object, container)
+            }
+            Some(object) if object.is(kinds::CLUSTER_OPERATOR) => {
+                let history = self.histories.get_or_init(|| history::histories(dump)).get(&object.id);
+                history.map(|history| bars::of_operator(analysis, object, history)).unwrap_or_default()
             }
             _ => Vec::new(),
         };

@@ -1,5 +1,6 @@
 //! The screens. Each has a folder, which describes it in a [`Screen`], and a line in [`GROUPS`].
 
+mod cluster;
 mod compare;
 mod lists;
 mod logs;
@@ -15,7 +16,7 @@ use crate::api::view::List;
 
 /// In the order of the navigation, which leaves a gap between groups.
 pub static GROUPS: [&[&Screen]; 3] = [
-    &[&overview::SCREEN, &timeline::SCREEN, &logs::SCREEN, &map::SCREEN],
+    &[&overview::SCREEN, &cluster::SCREEN, &timeline::SCREEN, &logs::SCREEN, &map::SCREEN],
     &[&lists::PODS, &lists::SERVICES, &lists::WORKLOADS, &lists::NODES, &lists::EVENTS, &lists::RESOURCES],
     &[&search::SCREEN, &compare::SCREEN, &lists::SOURCES],
 ];
