@@ -88,7 +88,10 @@ impl<'a> Cluster<'a> {
     /// Whether the dump has the values of any ConfigMap or Secret.
     pub fn may_hold_certificates(&self) -> bool {
         let mut holders = [kinds::CONFIG_MAP, kinds::SECRET].into_iter().flat_map(|kind| self.dump.stated(kind));
-        holders.any(|holder| holder.form > Form::Row && self.has_file(holder.file))
+        // `describe` prints a ConfigMap's values, but not a Secret's.
+        let has_values =
+            |holder: &Object| holder.form > if holder.is(kinds::SECRET) { Form::Described } else { Form::Row };
+        holders.any(|holder| has_values(holder) && self.has_file(holder.file))
     }
 
     pub fn certificates(&self) -> Certificates<'a> {

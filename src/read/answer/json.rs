@@ -82,7 +82,8 @@ impl<'t> Part<'t> {
 
     fn entries(&self, expected: Option<Topic>) -> Option<(Topic, Vec<Entry>)> {
         let root = self.tree.root();
-        if root.at("data.groups").tag() == Tag::List {
+        let groups = root.at("data.groups");
+        if groups.tag() == Tag::List && groups.children().all(|group| group.get("rules").exists()) {
             return Some((Topic::Alerts, self.alerts_of_rules()?));
         }
         for (path, field, topic) in LISTS {

@@ -5,7 +5,7 @@ mod metrics;
 
 use std::ops::Range;
 
-use super::{Reading, causes};
+use super::{Reading, causes, sensitive};
 use crate::model::tree::Tree;
 use crate::model::{limits, words};
 use crate::source::window::Window;
@@ -66,7 +66,11 @@ pub fn read(window: &mut Window, head: &str, reading: &mut Reading) -> bool {
     let (topic, entries) = match (outcome, expected) {
         (Ok((topic, entries)), _) => (topic, Some(entries)),
         (Err(flaw), Some(topic)) => {
-            flaw.note(topic, head, reading);
+            let is_sensitive = sensitive::in_text(text);
+            if is_sensitive {
+                reading.hide(0..u64::MAX);
+            }
+            flaw.note(topic, if is_sensitive { "…" } else { head }, reading);
             (topic, None)
         }
         (Err(_), None) => return false,
@@ -75,7 +79,6 @@ pub fn read(window: &mut Window, head: &str, reading: &mut Reading) -> bool {
         reading.understood = true;
         reading.format(topic.format());
     }
-    reading.guard(0..length as u64, text);
     reading.file.answer = Some(Answer { topic, entries });
     window.advance(length);
     true

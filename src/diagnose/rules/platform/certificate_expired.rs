@@ -74,7 +74,7 @@ impl<'a> Refusals<'a> {
         let names_it = |text: &str| addresses.iter().any(|address| text.contains(address));
         let (mut troubles, mut evidence) = (Vec::new(), Vec::new());
         for pod in &self.pods {
-            let mounts_it = term.pods.iter().any(|user| user.id == pod.id);
+            let mounts_it = pod.linked(Relation::Uses).any(|used| used == term.holder.id);
             let mut complaints = case.complaints(pod).iter().filter(|own| contains_any(&own.text, &EXPIRY_ERRORS));
             let complaint = complaints.find(|own| {
                 mounts_it
