@@ -5,6 +5,7 @@ TRUNK_VERSION=0.21.14
 BINARYEN_VERSION=121
 CONDA_RUST_VERSION=1.96.0
 NODE_VERSION=22
+KUBECTL_VERSION=1.34.3
 WASM_TARGET=wasm32-unknown-unknown
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -116,6 +117,24 @@ need_build_tools() {
   need_trunk
   need_wasm_opt
   need_wasm_bindgen
+}
+
+# The tests compare what kubectl prints, so they take this version whichever the machine has.
+need_kubectl() {
+  from_conda kubectl-$KUBECTL_VERSION-conda kubernetes-client=$KUBECTL_VERSION && return
+  local folder=$CACHE/kubectl-$KUBECTL_VERSION/bin url
+  if [ ! -x "$folder/kubectl" ]; then
+    say "Fetching kubectl $KUBECTL_VERSION"
+    url=https://dl.k8s.io/release/v$KUBECTL_VERSION/bin/$(uname -s | tr '[:upper:]' '[:lower:]')
+    url=$url/$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')/kubectl
+    mkdir -p "$folder"
+    curl -fsSL -o "$folder/fetched" "$url" &&
+      echo "$(curl -fsSL "$url.sha256")  $folder/fetched" | shasum -a 256 --check --status ||
+      give_up "kubectl $KUBECTL_VERSION" "curl -fLo $folder/kubectl $url && chmod +x $folder/kubectl"
+    chmod +x "$folder/fetched"
+    mv "$folder/fetched" "$folder/kubectl"
+  fi
+  PATH=$folder:$PATH
 }
 
 find_browser() {

@@ -6,6 +6,7 @@ mod format;
 mod input;
 mod logs;
 mod report;
+mod serve;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -29,14 +30,29 @@ enum Command {
     Diff(diff::Arguments),
     /// Print all logs and journals merged by time, or their patterns
     Logs(logs::Arguments),
+    /// Let kubectl, k9s and other clients of the Kubernetes API read the dump
+    Serve(serve::Arguments),
 }
 
 /// How a command ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Exit {
-    Success = 0,
-    Failure = 1,
-    NothingRead = 2,
+    Success,
+    Failure,
+    NothingRead,
+    /// As the command that `serve` ran did.
+    Passed(u8),
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(match exit {
+            Exit::Success => 0,
+            Exit::Failure => 1,
+            Exit::NothingRead => 2,
+            Exit::Passed(status) => status,
+        })
+    }
 }
 
 fn complain(text: &str) {
@@ -55,6 +71,7 @@ fn run(command: Command, out: &mut dyn Write) -> io::Result<Exit> {
         Command::Export(arguments) => export::run(arguments, out)?,
         Command::Diff(arguments) => diff::run(arguments, out)?,
         Command::Logs(arguments) => logs::run(&arguments, out)?,
+        Command::Serve(arguments) => serve::run(&arguments, out),
     };
     match out.flush() {
         Err(error) if !is_reader_gone(&error) => Err(error),
@@ -71,5 +88,5 @@ pub fn main() -> ExitCode {
             Exit::Failure
         }
     };
-    ExitCode::from(exit as u8)
+    exit.into()
 }

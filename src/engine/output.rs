@@ -54,7 +54,8 @@ impl Engine {
         prose::diff(&redacted(diff, redaction, &[&self.analysis.dump, &after.analysis.dump])?, format)
     }
 
-    fn reread(&self, record: &Record) -> Option<Tree> {
+    /// The whole item of a trimmed record, from its origin.
+    pub fn reread(&self, record: &Record) -> Option<Tree> {
         let whole = read::reread(&self.bytes(record.origin).ok()?.to_vec().ok()?)?;
         // The origin may be a wrapper around the record, such as a watch event.
         (whole.root().text_at("metadata.name") == record.root().text_at("metadata.name")).then_some(whole)

@@ -9,6 +9,17 @@ use super::description::{ANY_KIND, Description};
 use super::families::FAMILIES;
 use crate::model::schema;
 
+/// Of the built-in kinds that no family describes, those that are in no namespace.
+const CLUSTER_WIDE: [&str; 7] = [
+    "DeviceClass",
+    "FlowSchema",
+    "IPAddress",
+    "PriorityLevelConfiguration",
+    "ResourceSlice",
+    "ServiceCIDR",
+    "VolumeAttributesClass",
+];
+
 #[derive(Default)]
 struct Catalog {
     by_id: FxHashMap<KindId, Description>,
@@ -35,16 +46,29 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     }
     // Of a built-in kind that no family describes, we still know the name and the fields.
     for (api_version, name) in schema::kinds() {
-        catalog.add(Description::namespaced(api_version, name));
+        let describe = if CLUSTER_WIDE.contains(&name) { Description::cluster_wide } else { Description::namespaced };
+        catalog.add(describe(api_version, name));
     }
     catalog
 });
 
+const IRREGULAR_PLURALS: [(&str, &str); 4] = [
+    ("endpoints", "endpoints"),
+    ("securitycontextconstraints", "securitycontextconstraints"),
+    ("podmetrics", "pods"),
+    ("nodemetrics", "nodes"),
+];
+
+/// In lower case.
 pub fn plural(name: &str) -> String {
+    let name = name.to_ascii_lowercase();
+    if let Some((_, plural)) = IRREGULAR_PLURALS.iter().find(|(singular, _)| *singular == name) {
+        return (*plural).into();
+    }
     match name.strip_suffix('y') {
-        Some(stem) => format!("{stem}ies"),
-        None if name.ends_with('s') => format!("{name}es"),
-        None => format!("{name}s"),
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if ["s", "x", "ch", "sh"].iter().any(|ending| name.ends_with(ending)) => format!("{name}es"),
+        _ => format!("{name}s"),
     }
 }
 

@@ -105,6 +105,15 @@ impl Kind {
         self.id
     }
 
+    /// Its resource's name by the rules of English, which a CRD need not follow.
+    pub fn plural(&self) -> String {
+        catalog::plural(&self.name)
+    }
+
+    pub fn short_names(&self) -> &'static [&'static str] {
+        self.description().short_names
+    }
+
     /// A Knative `Service` is no [`super::SERVICE`].
     pub fn is(&self, id: KindId) -> bool {
         self.id == id

@@ -1,6 +1,7 @@
 //! What we know of a kind, in one place. Any other kind has an id too, and is judged by what all kinds share.
 
 mod catalog;
+pub mod columns;
 mod description;
 mod families;
 pub mod health;

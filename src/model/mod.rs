@@ -4,6 +4,7 @@ pub mod difference;
 pub mod field;
 pub mod form;
 pub mod health;
+pub mod json_path;
 pub mod limits;
 pub mod origin;
 pub mod path;

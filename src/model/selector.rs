@@ -41,7 +41,7 @@ impl Requirement {
 
     /// The requirement at the start of the text, and what follows its comma.
     fn parse(text: &str) -> Option<(Self, &str)> {
-        let syntax = pattern!(r"^(!?)([\w./-]+)(?:(==?|!=)([\w.-]*)| +(in|notin) *\(([\w., -]*)\))?(?:,|$)(.*)");
+        let syntax = pattern!(r"^(!?)([\w./-]+)(?:(==?|!=|[<>])([\w.-]*)| +(in|notin) *\(([\w., -]*)\))?(?:,|$)(.*)");
         let [negation, key, comparison, value, set_operator, members, rest] = groups(syntax, text)?;
         let members = || members.split(',').map(|member| member.trim().to_owned()).collect();
         let operator = match (negation, comparison, set_operator) {
@@ -49,6 +49,8 @@ impl Requirement {
             ("!", ..) => return None,
             (_, "", "") => Operator::Exists,
             (_, "!=", _) => Operator::NotIn(vec![value.into()]),
+            (_, ">", _) => Operator::GreaterThan(value.parse().ok()?),
+            (_, "<", _) => Operator::LessThan(value.parse().ok()?),
             (_, _, "in") => Operator::In(members()),
             (_, _, "notin") => Operator::NotIn(members()),
             _ => Operator::In(vec![value.into()]),

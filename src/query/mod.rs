@@ -4,6 +4,7 @@ mod analysis;
 mod cells;
 pub mod filter;
 mod keys;
+mod kubectl;
 pub mod list;
 pub mod log_stream;
 mod places;

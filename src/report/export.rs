@@ -101,7 +101,7 @@ fn mapping_at<'a>(parent: &'a mut Map<String, Json>, key: &str) -> Option<&'a mu
     parent.entry(key).or_insert(json!({})).as_object_mut()
 }
 
-fn caveat(form: Form) -> Option<&'static str> {
+pub fn caveat(form: Form) -> Option<&'static str> {
     match form {
         Form::Rebuilt => Some("Rebuilt from text that had lost its line breaks."),
         Form::Described => Some("Rebuilt from `describe` text, which does not carry every field."),

@@ -10,4 +10,4 @@ pub mod json;
 pub mod prose;
 pub mod sources;
 pub mod verdict;
-mod yaml;
+pub mod yaml;
