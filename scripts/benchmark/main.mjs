@@ -177,6 +177,7 @@ try {
     await lastLog(1, 1_000_000);
     await lastLog(290, 100_000);
   }
+  if (wanted("serve")) await import("./serve.mjs");
   if (wanted("ceiling")) {
     writeCluster(input, SIZES.ceiling, "yaml");
     await open("Ceiling yaml", input, { runs: 1, use });

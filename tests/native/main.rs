@@ -13,5 +13,6 @@ mod output;
 mod printed;
 mod reading;
 mod screens;
+mod serve;
 mod snapshots;
 mod sources;

@@ -43,12 +43,13 @@ impl Guard {
         }
         let path = request.uri.path().trim_start_matches('/');
         let (first, rest) = path.split_once('/').unwrap_or((path, ""));
-        if self.is_secret(first.as_bytes()) {
-            Ok(rest)
-        } else if request.headers.get(SECRET_HEADER).is_some_and(|value| self.is_secret(value.as_bytes())) {
-            Ok(path)
-        } else {
-            Err(Refusal::unauthorized("use the kubeconfig that `dumpscope serve` wrote"))
+        let user_is_secret = request.headers.get(SECRET_HEADER).map(|value| self.is_secret(value.as_bytes()));
+        match (self.is_secret(first.as_bytes()), user_is_secret) {
+            // Any answer to `auth can-i --as` would be taken for what the cluster's RBAC says.
+            (true, Some(false)) => Err(Refusal::bad_request("dumpscope does not evaluate RBAC, so it takes no --as")),
+            (true, _) => Ok(rest),
+            (false, Some(true)) => Ok(path),
+            (false, _) => Err(Refusal::unauthorized("use the kubeconfig that `dumpscope serve` wrote")),
         }
     }
 

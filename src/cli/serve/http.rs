@@ -46,7 +46,7 @@ async fn converse(stream: TcpStream, guard: Rc<Guard>, api: Rc<Api>) {
         Ok::<_, Infallible>(response(reply))
     });
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIME).max_buf_size(REQUEST_BYTES);
+    builder.timer(TokioTimer::new()).header_read_timeout(REQUEST_TIME).max_header_size(REQUEST_BYTES);
     // A client that leaves, stalls or speaks nonsense ends only its own connection.
     let _ = builder.serve_connection(TokioIo::new(stream), service).await;
 }

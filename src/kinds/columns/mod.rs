@@ -15,6 +15,7 @@ mod workload;
 use std::borrow::Cow;
 
 use self::custom::CustomColumn;
+pub use self::network::external_addresses;
 use self::printer::{AGE, CREATED_AT, NAME, Printer};
 use super::pod::PodSummary;
 use super::{Kind, KindId};
@@ -49,11 +50,13 @@ pub struct Subject<'a> {
     pub ready_pods: Option<i64>,
     /// The capture, where it has a date.
     pub now: Option<Time>,
+    /// The 34 of a server's 1.34, where its own words are wanted in place of the newest.
+    pub minor_version: Option<u32>,
 }
 
 impl<'a> Subject<'a> {
     pub fn bare(root: Value<'a>, form: Form) -> Self {
-        Self { root, form, summary: None, age: None, first_age: None, ready_pods: None, now: None }
+        Self { root, form, summary: None, age: None, first_age: None, ready_pods: None, now: None, minor_version: None }
     }
 
     fn at(&self, path: &str) -> Value<'a> {

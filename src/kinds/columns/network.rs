@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::printer::*;
 use crate::kinds::pod::protocol;
+use crate::kinds::printed::fields::first_word;
 
 const NETWORKING: &str = "networking.k8s.io";
 
@@ -43,9 +44,10 @@ fn balancer_addresses(object: Value<'_>) -> impl Iterator<Item = &str> {
         .dedup()
 }
 
-fn external_addresses<'a>(service: &Subject<'a>) -> Cell<'a> {
+pub fn external_addresses<'a>(service: &Subject<'a>) -> Cell<'a> {
     if let Some(printed) = service.printed("externalIP").non_empty() {
-        return Cell::Text(printed.into());
+        // `describe` adds each address's mode: `203.0.113.30 (VIP)`.
+        return owned(printed.split(", ").map(first_word).join(","));
     }
     let mut stated = service.root.each("spec.externalIPs").map(Value::text);
     match service.at("spec.type").text() {

@@ -12,7 +12,7 @@ pub(super) const FAMILY: Family = &[(kinds::POD, POD), (kinds::NODE, NODE)];
 const POD: &[Printer] = &[
     NAME,
     computed("Ready", |pod| pod.summary.map_or(Cell::Unknown, |summary| owned(summary.ready_text()))),
-    computed("Status", |pod| pod.summary.map_or(Cell::Unknown, |summary| Cell::Text(summary.status.as_str().into()))),
+    computed("Status", status),
     computed("Restarts", restarts),
     AGE,
     text("IP", "status.podIP", NONE).wide(),
@@ -20,6 +20,12 @@ const POD: &[Printer] = &[
     text("Nominated Node", "status.nominatedNodeName", NONE).wide(),
     computed("Readiness Gates", readiness_gates).wide(),
 ];
+
+fn status<'a>(pod: &Subject<'a>) -> Cell<'a> {
+    let Some(summary) = pod.summary else { return Cell::Unknown };
+    let older = summary.status_until_1_34.filter(|_| matches!(pod.minor_version, Some(..=34)));
+    Cell::Text(older.unwrap_or(&summary.status).into())
+}
 
 /// `9 (4m6s ago)`.
 fn restarts<'a>(pod: &Subject<'a>) -> Cell<'a> {

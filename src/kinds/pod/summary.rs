@@ -14,6 +14,8 @@ pub struct PodSummary {
     pub total: u32,
     pub status: String,
     pub restarts: i64,
+    /// Where servers up to 1.34 print another status: they let a completed container hide a failed one.
+    pub status_until_1_34: Option<&'static str>,
 }
 
 impl PodSummary {
@@ -38,6 +40,7 @@ impl PodSummary {
             total: total.parse().ok()?,
             status: printed.get("status").non_empty()?.into(),
             restarts: printed.get("restarts").integer()?,
+            status_until_1_34: None,
         })
     }
 
@@ -48,6 +51,7 @@ impl PodSummary {
             total: (pod.each("spec.containers").count() + inits.sidecars) as u32,
             status: inits.unfinished.clone().unwrap_or_else(|| own_reason(pod).into()),
             restarts: inits.restarts,
+            status_until_1_34: None,
         };
         if inits.unfinished.is_none() || pod.condition("Initialized").get("status").is_true() {
             summary.restarts = inits.sidecar_restarts;
@@ -55,9 +59,9 @@ impl PodSummary {
         }
         if is_deleted(pod) {
             if pod.text_at("status.reason") == "NodeLost" {
-                summary.status = "Unknown".into();
+                summary = Self { status: "Unknown".into(), status_until_1_34: None, ..summary };
             } else if !matches!(pod.text_at("status.phase"), "Succeeded" | "Failed") {
-                summary.status = "Terminating".into();
+                summary = Self { status: "Terminating".into(), status_until_1_34: None, ..summary };
             }
         }
         summary
@@ -93,6 +97,7 @@ impl PodSummary {
             self.status = "Running".into();
         } else if let Some(failure) = first_failure {
             self.status = failure;
+            self.status_until_1_34 = Some(if any_running { "NotReady" } else { "Completed" });
         } else if any_running {
             self.status = "NotReady".into();
         }

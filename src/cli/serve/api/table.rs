@@ -22,8 +22,9 @@ pub fn definitions(columns: &[Column]) -> Json {
 
 pub fn row(api: &Api, columns: &[Column], entry: &Entry) -> Json {
     let bare = Subject::bare(entry.root(), entry.form);
+    let known = entry.item.map_or(bare, |item| api.engine.analysis.kubectl_subject(item));
     let subject =
-        entry.item.map_or(bare, |item| Subject { root: entry.root(), ..api.engine.analysis.kubectl_subject(item) });
+        Subject { root: entry.root(), minor_version: api.version.as_ref().map(|version| version.minor), ..known };
     let cell = |column: &Column| match column.cell(&subject) {
         Cell::Number(number) => Json::from(number),
         other => other.text().into(),
