@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::complain;
+use super::progress::Bar;
 use crate::engine::Engine;
 use crate::link::Dump;
 use crate::model::words;
@@ -26,10 +27,15 @@ pub fn open(paths: &[PathBuf]) -> Engine {
 /// Reads only the files for whose paths `is_wanted` holds.
 pub fn open_quietly(paths: &[PathBuf], is_wanted: &dyn Fn(&str) -> bool) -> Engine {
     let mut engine = Engine::new(disk::store());
-    for found in paths.iter().flat_map(|path| disk::find(path)) {
+    let found: Vec<Found> = paths.iter().flat_map(|path| disk::find(path)).collect();
+    let mut bar = Bar::new(&found);
+    for found in found {
         match found {
-            Found::File(input) if !is_wanted(&input.path) => {}
-            Found::File(input) => engine.add(&input, &[], &|_| ()),
+            Found::File(input) if !is_wanted(&input.path) => bar.pass(input.bytes.length()),
+            Found::File(input) => {
+                engine.add(&input, &[], &|progress| bar.show(progress));
+                bar.pass(input.bytes.length());
+            }
             Found::Link(path) => {
                 let cause = "It is a link or a device, and those are not followed.";
                 engine.add_unread(&path, Status::Skipped, cause.into());
@@ -39,6 +45,7 @@ pub fn open_quietly(paths: &[PathBuf], is_wanted: &dyn Fn(&str) -> bool) -> Engi
             }
         }
     }
+    bar.show_analysis();
     engine.analyse();
     engine
 }

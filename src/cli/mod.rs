@@ -1,17 +1,19 @@
 //! The command line: the page's core, for CI jobs and scripts. Each command has a file.
 
 mod diff;
+mod examples;
 mod export;
 mod format;
 mod input;
 mod logs;
+mod progress;
 mod report;
 mod serve;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::report::prose;
 
@@ -20,18 +22,26 @@ use crate::report::prose;
 /// A PATH is a file, a folder, an archive, or - for standard input. The exit status is 0 where anything was read, and 2
 /// where nothing was.
 #[derive(Parser)]
-#[command(name = "dumpscope", version)]
+#[command(name = "dumpscope", version, after_help = examples::ALL)]
 enum Command {
     /// Say what broke, when and why
+    #[command(after_help = examples::REPORT)]
     Report(report::Arguments),
     /// Print every object that the dump holds, as one `kind: List`
+    #[command(after_help = examples::EXPORT)]
     Export(export::Arguments),
     /// Compare two dumps
+    #[command(after_help = examples::DIFF)]
     Diff(diff::Arguments),
     /// Print all logs and journals merged by time, or their patterns
+    #[command(after_help = examples::LOGS)]
     Logs(logs::Arguments),
     /// Let kubectl, k9s and other clients of the Kubernetes API read the dump
+    #[command(after_help = examples::SERVE)]
     Serve(serve::Arguments),
+    /// Print the script that completes commands and flags in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command ended.
@@ -72,6 +82,13 @@ fn run(command: Command, out: &mut dyn Write) -> io::Result<Exit> {
         Command::Diff(arguments) => diff::run(arguments, out)?,
         Command::Logs(arguments) => logs::run(&arguments, out)?,
         Command::Serve(arguments) => serve::run(&arguments, out),
+        Command::Completions { shell } => {
+            // The generator panics where it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "dumpscope", &mut script);
+            out.write_all(&script)?;
+            Exit::Success
+        }
     };
     match out.flush() {
         Err(error) if !is_reader_gone(&error) => Err(error),

@@ -5,6 +5,8 @@ plain_data! {
     pub enum Format {
         #[default]
         Text,
+        /// For a terminal.
+        ColouredText,
         Markdown,
         Json,
         Yaml,

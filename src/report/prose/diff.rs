@@ -1,5 +1,7 @@
 //! The comparison of two dumps in words.
 
+use anstyle::AnsiColor;
+
 use super::writer::{Heading, Writer};
 use super::{LISTED, finding};
 use crate::api::view::{Change, UNCONFIRMED};
@@ -64,6 +66,8 @@ fn write_change(change: &Change, out: &mut Writer) {
     out.item(&format!("{} {}", words::capitalize(&change.what), out.reference(&change.reference)));
     for (path, before, after) in change.fields.iter().take(LISTED) {
         let [before, after] = [before, after].map(|value| out.code(&words::shorten(value, VALUE_CHARACTERS)));
+        let (before, after) =
+            (out.styled(&before, AnsiColor::Red.on_default()), out.styled(&after, AnsiColor::Green.on_default()));
         out.inner_item(&format!("{}: {before} → {after}", out.code(path)));
     }
     if change.fields.len() > LISTED {

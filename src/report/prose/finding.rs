@@ -1,5 +1,7 @@
 //! One finding in words.
 
+use anstyle::{AnsiColor, Style};
+
 use super::LISTED;
 use super::writer::{Heading, Writer};
 use crate::diagnose::{Severity, State};
@@ -11,11 +13,13 @@ const QUOTED_WHILE_ACTIVE: usize = 4;
 const QUOTED_ONCE_OVER: usize = 2;
 /// The JSON report has a changed value whole.
 const VALUE_LENGTH: usize = 400;
+/// With its label, a headline then fits one line of a wide terminal.
+const HEADLINE_CHARACTERS: usize = 104;
 
 pub fn write_whole(finding: &Finding, out: &mut Writer) {
     let cause = finding.cause.as_ref().map_or(String::new(), |cause| format!(" ({cause})"));
     let subject = out.reference(&finding.subject);
-    out.heading(Heading::Entry, &format!("{}: {}{cause} on {subject}", label(finding), finding.rule));
+    out.heading(Heading::Entry, &format!("{}: {}{cause} on {subject}", label(finding, out), finding.rule));
     out.entry_text(&out.words(&finding.summary));
     if let Some(change) = &finding.change {
         let value = |value: &Option<String>| {
@@ -41,14 +45,24 @@ pub fn write_brief(finding: &Finding, out: &mut Writer) {
     out.item(&format!("{} on {}: {}", finding.rule, out.reference(&finding.subject), out.words(&finding.summary)));
 }
 
-fn label(finding: &Finding) -> &'static str {
-    match (finding.state, finding.severity) {
-        (State::Active, Severity::Critical) => "Critical",
-        (State::Active, Severity::Warning) => "Warning",
-        (State::Active, Severity::Info) => "Info",
-        (State::Recovered, _) => "Recovered",
-        (State::Past, _) => "Past",
-    }
+/// One line for the top of a report. It names the subject where the headline does not.
+pub fn write_headline(finding: &Finding, out: &mut Writer) {
+    let name = finding.subject.rsplit('/').next().unwrap_or("");
+    let subject =
+        if finding.headline.contains(name) { String::new() } else { format!("{}: ", out.reference(&finding.subject)) };
+    let headline = out.words(&words::shorten(&finding.headline, HEADLINE_CHARACTERS));
+    out.item(&format!("{}: {subject}{headline}", label(finding, out)));
+}
+
+fn label(finding: &Finding, out: &Writer) -> String {
+    let (word, style) = match (finding.state, finding.severity) {
+        (State::Active, Severity::Critical) => ("Critical", AnsiColor::Red.on_default().bold()),
+        (State::Active, Severity::Warning) => ("Warning", AnsiColor::Yellow.on_default().bold()),
+        (State::Active, Severity::Info) => ("Info", Style::new().bold()),
+        (State::Recovered, _) => ("Recovered", Style::new().dimmed()),
+        (State::Past, _) => ("Past", Style::new().dimmed()),
+    };
+    out.styled(word, style)
 }
 
 fn listed(names: impl ExactSizeIterator<Item = String>) -> String {

@@ -10,6 +10,9 @@ use crate::read::file::Status;
 use crate::report::finding::Finding;
 use crate::report::json::{File, Report};
 
+/// What is left of a screen of 24 lines below the verdict and the facts.
+const HEADLINES: usize = 10;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
     /// The faults that the verdict counts.
@@ -45,9 +48,33 @@ pub fn write(report: &Report, out: &mut Writer) {
     for (name, value) in &report.facts {
         out.item(&format!("{}: {}", words::capitalize(name), out.words(value)));
     }
+    write_headlines(&report.findings, out);
     write_findings(&report.findings, out);
     super::cluster::write(&report.cluster, out);
     write_files(&report.files, out);
+}
+
+/// With the verdict and the facts, this makes the report's first screen. A single finding needs no list before it.
+fn write_headlines(findings: &[Finding], out: &mut Writer) {
+    if findings.len() < 2 {
+        return;
+    }
+    out.heading(Heading::Section, "At a glance");
+    let in_section = |section| findings.iter().filter(move |finding| Section::of(finding) == section);
+    let mut room = HEADLINES;
+    let mut others = Vec::new();
+    for (section, title) in SECTIONS {
+        let listed = in_section(section).count().min(room);
+        for finding in in_section(section).take(listed) {
+            finding::write_headline(finding, out);
+        }
+        room -= listed;
+        let more = in_section(section).count() - listed;
+        others.extend((more > 0).then(|| format!("{more} under {title}")));
+    }
+    if !others.is_empty() {
+        out.item(&format!("More below: {}.", words::list(others)));
+    }
 }
 
 fn write_findings(findings: &[Finding], out: &mut Writer) {

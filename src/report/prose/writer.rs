@@ -1,5 +1,7 @@
 //! Headings, lists and escaping, as plain text or as Markdown.
 
+use anstyle::Style;
+
 use crate::api::view::Format;
 use crate::report::escape::printable;
 
@@ -37,6 +39,11 @@ impl Writer {
         if self.is_markdown() { escape_markdown(text.trim_start()) } else { text }
     }
 
+    /// The text as it is, except for a terminal.
+    pub fn styled(&self, text: &str, style: Style) -> String {
+        if self.format == Format::ColouredText { format!("{style}{text}{style:#}") } else { text.into() }
+    }
+
     pub fn code(&self, text: &str) -> String {
         let text = printable(text);
         if !self.is_markdown() {
@@ -61,8 +68,10 @@ impl Writer {
             self.line(&format!("{} {title}\n", "#".repeat(level as usize)));
             return;
         }
-        self.line(title);
-        if level != Heading::Entry {
+        if level == Heading::Entry {
+            self.line(title);
+        } else {
+            self.line(&self.styled(title, Style::new().bold()));
             self.line(&"-".repeat(title.chars().count()));
         }
     }

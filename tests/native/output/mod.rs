@@ -6,3 +6,4 @@ mod export;
 mod privacy;
 mod prose;
 mod redaction;
+mod terminal;
