@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::choices::{ManagedFields, Noise, Redaction, Secrets};
 use super::protocol::{FileRequest, Question, Request, Side};
 use super::view::{
-    Chart, ChartQuery, ClusterPage, Comparison, Detail, Format, ListQuery, LogQuery, LogRows, LogSurvey, Map, Overview,
-    Place, Scope, SeekTarget, Suggestion, Summary, Table, Text, TextQuery, Yaml,
+    Chart, ChartQuery, ClusterPage, Comparison, Detail, FieldColumn, Format, ListQuery, LogQuery, LogRows, LogSurvey,
+    Map, Overview, Place, Scope, SeekTarget, Suggestion, Summary, Table, Text, TextQuery, Yaml,
 };
 
 macro_rules! request {
@@ -57,6 +57,10 @@ questions! {
     GetSuggestions { text: String } -> Vec<Suggestion>;
     GetDetail { key: String } -> Option<Detail>;
     GetYaml { key: String, managed_fields: ManagedFields, secrets: Secrets } -> Yaml;
+    /// `line` counts from 0 in [`Yaml::shown`].
+    GetFieldColumn { yaml: GetYaml, line: usize } -> FieldColumn;
+    /// Answered with what is wrong with the JSONPath, or with nothing.
+    CheckPath { path: String } -> String;
     GetText { query: TextQuery, offset: usize, limit: usize } -> Text;
     /// Answered with the row, if there is one.
     SeekRow { query: TextQuery, target: SeekTarget } -> Option<usize>;

@@ -9,8 +9,10 @@ use serde::de::DeserializeOwned;
 
 use super::Engine;
 use crate::api::choices::{ManagedFields, Noise, Redaction, Secrets};
-use crate::api::view::{Format, Yaml};
+use crate::api::questions::GetYaml;
+use crate::api::view::{FieldColumn, Format, Yaml};
 use crate::link::Dump;
+use crate::model::json_path::JsonPath;
 use crate::model::tree::Tree;
 use crate::privacy::redact::Redactor;
 use crate::query::Item;
@@ -76,5 +78,20 @@ impl Engine {
     pub fn yaml(&self, key: &str, managed_fields: ManagedFields, secrets: Secrets) -> Option<Yaml> {
         let options = Options { managed_fields, secrets, reread: &|record| self.reread(record) };
         export::view(&self.analysis, self.analysis.find(key)?, options)
+    }
+
+    /// A column for the field on one line of what [`Self::yaml`] shows. Fails with a sentence for the user.
+    pub fn field_column(&self, shown: &GetYaml, line: usize) -> Result<FieldColumn, &'static str> {
+        let GetYaml { ref key, managed_fields, secrets } = *shown;
+        let options = Options { managed_fields, secrets, reread: &|record| self.reread(record) };
+        let found = self
+            .analysis
+            .find(key)
+            .and_then(|item| Some((item, export::path_at_line(&self.analysis, item, options, line)?)));
+        let (item, path) = found.ok_or("This line shows no field.")?;
+        if JsonPath::parse(&path).is_ok_and(|path| path.find(self.analysis.fields(item)).is_empty()) {
+            return Err("Lists do not hold this field, so its column would be empty.");
+        }
+        Ok(self.lists.field_column(&self.analysis, item, path))
     }
 }

@@ -59,6 +59,11 @@ impl Analysis {
         }
     }
 
+    /// Those of the object, or of the event itself.
+    pub fn fields(&self, item: Item) -> Value<'_> {
+        self.event(item).map_or_else(|| self.object(item).root(), Event::root)
+    }
+
     /// The address, selector and images that an object's row shows, one a line. They lie all over its tree, and a filter
     /// wants them at each key press.
     pub fn shown_fields(&self, object: &Object) -> &str {

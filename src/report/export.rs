@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 
-use super::{escape, yaml};
+use super::{escape, yaml, yaml_path};
 use crate::api::choices::{ManagedFields, Secrets};
 use crate::api::view::{Format, Yaml};
 use crate::model::form::{Form, PRINTED, PRINTED_ANNOTATION};
@@ -208,6 +208,14 @@ pub fn view(analysis: &Analysis, item: Item, options: Options) -> Option<Yaml> {
         to_save: clean,
         has_managed_fields: stated.record.trimmed || stated.record.root().at("metadata.managedFields").exists(),
     })
+}
+
+/// The JSONPath of the field on a line of [`Yaml::shown`], from 0.
+pub fn path_at_line(analysis: &Analysis, item: Item, options: Options, line: usize) -> Option<String> {
+    let stated = Stated::of(analysis, item)?;
+    let mut json = stated.to_json(options);
+    spread_json_annotations(&mut json);
+    yaml_path::at_line(&json, line.checked_sub(stated.comment().lines().count())?)
 }
 
 fn spread_json_annotations(object: &mut Json) {

@@ -11,3 +11,4 @@ pub mod prose;
 pub mod sources;
 pub mod verdict;
 pub mod yaml;
+mod yaml_path;

@@ -60,7 +60,7 @@ fn write_margin(indent: usize, out: &mut String) {
     }
 }
 
-fn has_children(value: &Json) -> bool {
+pub(super) fn has_children(value: &Json) -> bool {
     match value {
         Json::Object(entries) => !entries.is_empty(),
         Json::Array(items) => !items.is_empty(),
@@ -78,7 +78,7 @@ fn write_scalar(value: &Json, indent: usize, out: &mut String) {
 }
 
 /// Whether a text has several lines, and a `|` block would give it back unchanged.
-fn fits_block(text: &str) -> bool {
+pub(super) fn fits_block(text: &str) -> bool {
     text.contains('\n')
         && text.chars().all(|character| character == '\n' || is_printable(character))
         && !text.starts_with([' ', '\n'])

@@ -141,6 +141,7 @@ pub fn table(analysis: &Analysis, query: &ListQuery, extent: Extent) -> Table {
         matching,
         total: files.len(),
         hint,
+        ..Table::default()
     }
 }
 

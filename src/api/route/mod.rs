@@ -22,6 +22,7 @@ mod parameter {
     pub const ZONE: &str = "tz";
     pub const SORT: &str = "sort";
     pub const GROUP: &str = "group";
+    pub const COLUMNS: &str = "cols";
     pub const VIEW: &str = "view";
     pub const TOGGLED: &str = "fold";
     pub const LANES: &str = "by";
@@ -159,6 +160,8 @@ pub struct Route {
     /// A column's title, with `-` before it for descending.
     pub sort: String,
     pub group: String,
+    /// The JSONPaths of the columns that were added to the list.
+    pub columns: Vec<String>,
     pub view: ScreenView,
     /// Folders and lanes that are not as open or closed as they start.
     pub toggled: Vec<String>,
@@ -218,6 +221,22 @@ impl Route {
             self.selection.clear();
             self.tab = None;
             self.pick = None;
+        }
+    }
+
+    pub fn add_column(&mut self, path: String) {
+        if !self.columns.contains(&path) {
+            self.columns.push(path);
+        }
+    }
+
+    pub fn remove_column(&mut self, path: &str) {
+        self.columns.retain(|other| other != path);
+        if self.sort.trim_start_matches('-') == path {
+            self.sort.clear();
+        }
+        if self.group == path {
+            self.group.clear();
         }
     }
 

@@ -35,6 +35,7 @@ impl ParsedLink {
             zone: parameters.parsed(parameter::ZONE).unwrap_or_default(),
             sort: parameters.text(parameter::SORT),
             group: parameters.text(parameter::GROUP),
+            columns: ids(&parameters.text(parameter::COLUMNS)),
             view: parameters.parsed(parameter::VIEW).unwrap_or_default(),
             toggled: ids(&parameters.text(parameter::TOGGLED)),
             lanes_by: parameters.parsed(parameter::LANES).unwrap_or_default(),

@@ -20,6 +20,7 @@ fn every_field_survives_the_fragment_whatever_its_text() {
         zone: Zone::Capture,
         sort: "-Restarts".into(),
         group: "node".into(),
+        columns: vec![".spec.nodeName".into(), AWKWARD.into()],
         view: ScreenView::Pulls,
         toggled: vec!["*".into(), AWKWARD.into()],
         lanes_by: LanesBy::Node,

@@ -20,6 +20,7 @@ impl Route {
         fragment.value(parameter::ZONE, self.zone.into());
         fragment.value(parameter::SORT, &self.sort);
         fragment.value(parameter::GROUP, &self.group);
+        fragment.value(parameter::COLUMNS, &self.columns.join(ID_SEPARATOR));
         fragment.value(parameter::VIEW, self.view.into());
         fragment.value(parameter::TOGGLED, &self.toggled.join(ID_SEPARATOR));
         fragment.value(parameter::LANES, self.lanes_by.into());

@@ -29,6 +29,8 @@ plain_data! {
         pub range: Option<(Time, Time)>,
         /// Folders that are not as open or closed as they start.
         pub toggled: Vec<String>,
+        /// The JSONPaths of the columns that the user added. Each is also its column's title.
+        pub columns: Vec<String>,
     }
 
     /// How the cells of a column are set.
@@ -47,6 +49,8 @@ plain_data! {
         /// In pixels. Where the column grows, this is its least width.
         pub width: u16,
         pub grows: bool,
+        /// Whether it is one of [`ListQuery::columns`].
+        pub is_added: bool,
     }
 
     pub struct Row {
@@ -75,7 +79,20 @@ plain_data! {
         pub matching: usize,
         /// The items that the list has without a query.
         pub total: usize,
-        /// What is wrong with the filter.
+        /// What is wrong with the filter, or with an added column.
         pub hint: String,
+        /// For a list of several kinds, the filter that chooses each, and its label.
+        pub kinds: Vec<(String, String)>,
+        /// The filter of the kind whose columns it has, or empty.
+        pub kind: String,
+    }
+
+    /// A column for one field of an object.
+    pub struct FieldColumn {
+        pub path: String,
+        /// The lists that hold the object, best first.
+        pub lists: Vec<List>,
+        /// What narrows the best of them to the object's kind.
+        pub filter: String,
     }
 }

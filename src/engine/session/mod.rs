@@ -13,6 +13,7 @@ use crate::api::choices::{ManagedFields, Noise, Secrets};
 use crate::api::protocol::{Packed, PackedFile, Side};
 use crate::api::questions::*;
 use crate::api::view::{Comparison, Format, ListQuery, LogQuery, NotInDump, Place, TextQuery, Yaml};
+use crate::model::json_path::JsonPath;
 use crate::model::origin::Origin;
 use crate::screens::text::OpenText;
 use crate::screens::{cluster, compare, detail, jump, logs, map, overview};
@@ -54,6 +55,10 @@ impl Session {
         });
         on.try_answer(|request: GetLogRows| Ok(engine.logs.rows(self.logs(&request.query), &request)?));
         on.try_answer(|request: GetYaml| self.yaml(&request));
+        on.try_answer(|GetFieldColumn { yaml, line }| {
+            engine.field_column(&yaml, line).map_err(|why| Refusal::Failed(why.into()))
+        });
+        on.answer(|CheckPath { path }| JsonPath::parse(&path).err().map(|error| error.to_string()).unwrap_or_default());
         on.try_answer(|GetText { query, offset, limit }| Ok(self.text(&query)?.page(offset, limit)));
         on.try_answer(|SeekRow { query, target }| Ok(self.text(&query)?.seek(target)));
 

@@ -1,5 +1,6 @@
 //! The one filter language of all lists.
 
+mod comparison;
 mod parse;
 mod pattern;
 
@@ -11,8 +12,9 @@ use regex::bytes::Regex;
 use super::{Analysis, Item};
 use crate::api::view::Scope;
 use crate::diagnose::State;
-use crate::kinds;
+use crate::kinds::{self, Kind};
 use crate::link::{Event, Object, Phrase};
+use crate::model::json_path::Condition;
 use crate::model::selector::Selector;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +32,7 @@ enum Test {
     Text(Regex),
     Field(Field, Regex),
     Labels(Selector),
+    Path(Condition),
 }
 
 pub struct Filter {
@@ -51,6 +54,32 @@ impl Filter {
             Test::Text(pattern) if !term.negated => Some(pattern),
             _ => None,
         })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    /// Whether every `kind:` lets this kind through. `None` where there is no such term.
+    pub fn admits_kind(&self, kind: &Kind) -> Option<bool> {
+        let verdicts = self.terms.iter().filter_map(|term| match &term.test {
+            Test::Field(Field::Kind, pattern) => Some(is_kind(kind, pattern) != term.negated),
+            _ => None,
+        });
+        verdicts.reduce(|one, other| one && other)
+    }
+
+    /// As [`Self::matches`] and [`Self::matching_events`], for a row that shows more than its list's own columns.
+    pub fn matches_showing(&self, analysis: &Analysis, item: Item, also_shows: &dyn Fn(&Regex) -> bool) -> bool {
+        let object = analysis.object(item);
+        let shows = |pattern: &Regex| match analysis.event(item) {
+            Some(event) => {
+                let says = |phrase: &Phrase| pattern.is_match(phrase.text.as_bytes());
+                is_named(object, pattern) || event.wording.phrases().into_iter().any(says)
+            }
+            None => row_shows(analysis, object, pattern),
+        };
+        self.matches_with(analysis, item, &|pattern| shows(pattern) || also_shows(pattern))
     }
 
     /// Matches words against what an object's row shows.
@@ -112,6 +141,7 @@ impl<'a> EventTest<'a> {
             Test::Field(Field::Status, pattern) => {
                 has_field(self.analysis, Item::Event(event.id), Field::Status, pattern)
             }
+            Test::Path(condition) => condition.holds(event.root()),
             Test::Field(..) | Test::Labels(_) => self.holds_for_object(event),
         }
     }
@@ -134,6 +164,7 @@ impl Test {
             Self::Text(pattern) => has_text(pattern),
             Self::Field(field, pattern) => has_field(analysis, item, *field, pattern),
             Self::Labels(selector) => analysis.object(item).labels().is_some_and(|labels| selector.matches(labels)),
+            Self::Path(condition) => condition.holds(analysis.fields(item)),
         }
     }
 }
@@ -146,7 +177,7 @@ fn has_field(analysis: &Analysis, item: Item, field: Field, pattern: &Regex) -> 
         || finding.is_some_and(|finding| fits(finding.label()) || (finding.state == State::Active && fits("active")));
     match (field, analysis.event(item)) {
         (Field::Namespace, _) => fits(&object.namespace),
-        (Field::Kind, _) => fits(&object.kind.name),
+        (Field::Kind, _) => is_kind(&object.kind, pattern),
         (Field::Name, _) => fits(&object.name),
         (Field::Node, _) => fits(analysis.dump.node_name(object)),
         (Field::Status, Some(event)) => fits(event.event_type()) || finding_has_status(),
@@ -165,6 +196,17 @@ fn has_field(analysis: &Analysis, item: Item, field: Field, pattern: &Regex) -> 
         (Field::Type, Some(event)) => fits(event.event_type()),
         (Field::Type, None) => fits(object.at("spec.type").or(object.at("type")).text()),
     }
+}
+
+/// By its name, or by `Kind.group` where the pattern has a dot. That of the core group ends in its dot.
+fn is_kind(kind: &Kind, pattern: &Regex) -> bool {
+    pattern.is_match(kind.name.as_bytes())
+        || (pattern.as_str().contains(r"\.") && pattern.is_match(format!("{}.{}", kind.name, kind.group()).as_bytes()))
+}
+
+/// The term that keeps one kind, given as `Kind` or `Kind.group`.
+pub fn kind_term(word: &str) -> String {
+    format!("kind:{word}")
 }
 
 /// A pod that was running when an older bundle was made must not answer to `status:running`.

@@ -1,7 +1,7 @@
 //! Reads the filter box.
 
 use super::pattern::{compile, path_hint, text_pattern};
-use super::{Field, Test};
+use super::{Field, Test, comparison};
 use crate::kinds::Kind;
 use crate::model::pattern::{groups, pattern};
 use crate::model::selector::Selector;
@@ -55,9 +55,11 @@ pub(super) fn parse(text: &str, equations: Equations) -> Parsed {
 
 /// The terms as they are written, and a hint where there are too many.
 pub fn terms(text: &str) -> (Vec<&str>, String) {
-    // Quoted text or a regular expression, with its sign and field; a selector with sets; or any other word.
+    // Quoted text or a regular expression, with its sign and field; a field and its comparison; a selector
+    // with sets; or any other word.
     let term = pattern!(
         r#"-?(?:[a-z]+:)?(?:"[^"]*(?:"\S*)?|/(?:[^/\\]|\\.)+/(?:\s|$))"#,
+        r#"|-?\.(?:\[[^\]]*\]|[^\s\[=!<>])+ *(?:[=!<>]+ *(?:"[^"]*"?|'[^']*'?|\S*))|-?\.(?:\[[^\]]*\]|\S)+"#,
         r"|(?:\S+ +(?:in|notin) *\([^)]*\)?,?)+\S*",
         r"|\S+"
     );
@@ -87,7 +89,7 @@ impl Parsed {
                 if let Some(hint) = path_hint(term) {
                     self.hint = hint;
                 }
-                free_test(term, equations)
+                comparison::test(term).unwrap_or_else(|| free_test(term, equations))
             }
         };
         match test {
@@ -110,7 +112,11 @@ fn field_test(field: Field, value: &str) -> Result<Test, String> {
     let pattern = match field {
         _ if value.starts_with('/') => text_pattern(value),
         Field::Status | Field::Reason | Field::Name => compile(&literal(value)?),
-        Field::Kind => Kind::from_word(value).map_or_else(|| whole(value), |kind| whole(&kind.name)),
+        Field::Kind => match Kind::from_word(value) {
+            Some(kind) if value.contains('.') => whole(&format!("{}.{}", kind.name, kind.group())),
+            Some(kind) => whole(&kind.name),
+            None => whole(value),
+        },
         Field::Namespace | Field::Node | Field::Type => whole(value),
     };
     Ok(Test::Field(field, pattern?))

@@ -23,6 +23,11 @@ pub enum Datum<'a> {
         value: i64,
         print: fn(i64) -> String,
     },
+    /// A number or a quantity, as it was written.
+    Amount {
+        amount: f64,
+        text: Cow<'a, str>,
+    },
     Share {
         share: f64,
         text: String,
@@ -71,6 +76,7 @@ impl<'a> Datum<'a> {
             Self::Object { kind, name } => Cell::of(format!("{kind}/{name}")),
             Self::Status(text, health) => Cell::of(text).with(health),
             Self::Number { value, print } => Cell::of(print(value)),
+            Self::Amount { text, .. } => Cell::of(words::shorten(&text, length)),
             Self::Share { text, .. } => Cell::of(text),
             Self::When { moment, file } => analysis.when_cell(Some(moment), file),
             Self::Match(item) => {
@@ -86,6 +92,8 @@ impl<'a> Datum<'a> {
             Self::Text(text) | Self::Status(text, _) => SortKey::Texts(text, ""),
             Self::Object { kind, name } => SortKey::Texts(kind.into(), name),
             Self::Number { value, .. } => SortKey::Number(value),
+            // The bits of numbers of one sign rise with their size.
+            Self::Amount { amount, .. } => SortKey::Number(amount.abs().to_bits() as i64 * amount.signum() as i64),
             Self::Share { share, .. } => SortKey::Number((share * SHARE_PARTS) as i64),
             Self::When { moment, .. } => SortKey::Number(moment.at),
         }
@@ -109,5 +117,11 @@ pub struct Column {
 
 pub fn heading(title: &str, style: Style, width: Width) -> view::Column {
     let (Width::Fixed(pixels) | Width::AtLeast(pixels)) = width;
-    view::Column { title: title.into(), style, width: pixels, grows: matches!(width, Width::AtLeast(_)) }
+    view::Column {
+        title: title.into(),
+        style,
+        width: pixels,
+        grows: matches!(width, Width::AtLeast(_)),
+        is_added: false,
+    }
 }

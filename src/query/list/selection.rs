@@ -1,14 +1,17 @@
 //! What a query lets through, in order and under its headings.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::rc::Rc;
 
 use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 
-use super::{Definition, Grouping, Words, is_former};
+use super::layout::Layout;
+use super::{Definition, Words, is_former};
 use crate::api::view::ListQuery;
 use crate::model::time::Time;
-use crate::query::filter::{Equations, Filter};
+use crate::query::filter::Filter;
 use crate::query::{Analysis, Item, search};
 
 const NO_GROUP: &str = "(none)";
@@ -22,6 +25,7 @@ pub enum Entry {
 pub struct Selection {
     pub query: ListQuery,
     pub filter: Filter,
+    pub layout: Rc<Layout>,
     pub entries: Vec<Entry>,
     /// The number of items that count.
     pub matching: usize,
@@ -29,14 +33,16 @@ pub struct Selection {
 
 impl Selection {
     /// `sorted` is the whole list in the query's order.
-    pub fn new(analysis: &Analysis, definition: &Definition, query: &ListQuery, sorted: &[Item]) -> Self {
-        let equations = match definition.words {
-            Words::FilterRows => Equations::AreLabelSelectors,
-            Words::SearchFields => Equations::AreText,
-        };
-        let filter = Filter::parse(&query.scope, equations);
+    pub fn new(
+        analysis: &Analysis,
+        definition: &Definition,
+        query: &ListQuery,
+        filter: Filter,
+        layout: Rc<Layout>,
+        sorted: &[Item],
+    ) -> Self {
         let mut items = match definition.words {
-            Words::FilterRows => filtered(analysis, &filter, sorted),
+            Words::FilterRows => filtered(analysis, &filter, &layout, sorted),
             Words::SearchFields => found(analysis, &filter, sorted),
         };
         if let Some(range) = query.range {
@@ -49,20 +55,26 @@ impl Selection {
         let former: Vec<Item> = items.extract_if(.., |item| is_former(analysis, *item)).collect();
         // A list counts what was there at capture, but a search counts all that it found.
         let matching = items.len() + if definition.words == Words::SearchFields { former.len() } else { 0 };
-        let mut entries = match definition.groupings.iter().find(|grouping| grouping.name == query.group) {
-            Some(grouping) => grouped(analysis, items, grouping),
-            None => items.into_iter().map(Entry::Item).collect(),
+        let grouping = definition.groupings.iter().find(|grouping| grouping.name == query.group);
+        let mut entries = match (grouping, layout.named(&query.group)) {
+            (Some(grouping), _) => grouped(items, &|item| (grouping.group_of)(analysis, item)),
+            (None, Some(column)) => grouped(items, &|item| column.text(analysis, item)),
+            (None, None) => items.into_iter().map(Entry::Item).collect(),
         };
         if !former.is_empty() {
             push_group(&mut entries, FORMER_GROUP, former);
         }
-        Self { query: query.clone(), filter, entries, matching }
+        Self { query: query.clone(), filter, layout, entries, matching }
     }
 }
 
-fn filtered(analysis: &Analysis, filter: &Filter, items: &[Item]) -> Vec<Item> {
+fn filtered(analysis: &Analysis, filter: &Filter, layout: &Layout, items: &[Item]) -> Vec<Item> {
+    let has_extras = layout.extras().next().is_some();
     let events = LazyCell::new(|| filter.matching_events(analysis));
     let matches = |item: &Item| match *item {
+        _ if has_extras => {
+            filter.matches_showing(analysis, *item, &|pattern| layout.extra_shows(analysis, *item, pattern))
+        }
         Item::Event(id) => events[id.0 as usize],
         Item::Object(id) => filter.matches(analysis, &analysis.dump[id]),
     };
@@ -70,7 +82,7 @@ fn filtered(analysis: &Analysis, filter: &Filter, items: &[Item]) -> Vec<Item> {
 }
 
 fn found(analysis: &Analysis, filter: &Filter, items: &[Item]) -> Vec<Item> {
-    if filter.sought().is_none() {
+    if filter.is_empty() {
         return Vec::new();
     }
     let matches = |item: &Item| {
@@ -99,11 +111,11 @@ fn overlap(analysis: &Analysis, item: Item, (start, end): (Time, Time)) -> Optio
 }
 
 /// Groups come in the order of their first rows, which keeps trouble first.
-fn grouped(analysis: &Analysis, items: Vec<Item>, grouping: &Grouping) -> Vec<Entry> {
+fn grouped<'a>(items: Vec<Item>, group_of: &dyn Fn(Item) -> Cow<'a, str>) -> Vec<Entry> {
     let mut positions = FxHashMap::default();
     let mut groups: Vec<(String, Vec<Item>)> = Vec::new();
     for item in items {
-        let position = *positions.entry((grouping.group_of)(analysis, item)).or_insert_with_key(|name| {
+        let position = *positions.entry(group_of(item)).or_insert_with_key(|name| {
             groups.push((name.to_string(), Vec::new()));
             groups.len() - 1
         });

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::column::{Column, SortKey};
+use super::column::SortKey;
+use super::layout::Shown;
 use crate::link::Object;
 use crate::model::health::Health;
 use crate::query::{Analysis, Item};
@@ -29,12 +30,12 @@ enum Rank {
     OfText(usize),
 }
 
-/// A stable sort that ranks each distinct text once, since most columns hold few.
-pub(super) fn by_column(analysis: &Analysis, items: &[Item], column: &Column) -> Vec<Item> {
+/// A stable sort that ranks each distinct text once, since most columns hold few. Numbers come before texts.
+pub(super) fn by_column(analysis: &Analysis, items: &[Item], column: &Shown) -> Vec<Item> {
     let mut text_numbers = FxHashMap::default();
     let mut ranks = vec![Rank::Known(0); items.len()];
     for position in in_memory_order(analysis, items) {
-        ranks[position] = match (column.value)(analysis, items[position]).sort_key() {
+        ranks[position] = match column.value(analysis, items[position]).sort_key() {
             SortKey::Number(number) => Rank::Known(number),
             SortKey::Texts(first, second) => {
                 let next = text_numbers.len();
@@ -51,10 +52,10 @@ pub(super) fn by_column(analysis: &Analysis, items: &[Item], column: &Column) ->
     }
 
     let numbers = ranks.into_iter().map(|rank| match rank {
-        Rank::Known(number) => number,
-        Rank::OfText(number) => text_ranks[number],
+        Rank::Known(number) => (false, number),
+        Rank::OfText(number) => (true, text_ranks[number]),
     });
-    let mut ranked: Vec<(i64, Item)> = numbers.zip(items.iter().copied()).collect();
+    let mut ranked: Vec<((bool, i64), Item)> = numbers.zip(items.iter().copied()).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, item)| item).collect()
 }

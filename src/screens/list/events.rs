@@ -13,6 +13,7 @@ use crate::query::{Analysis, Item};
 
 pub const LIST: Definition = Definition {
     members: Members::Ordered(latest_first),
+    frame: None,
     words: Words::FilterRows,
     columns: &[
         LAST_SEEN,

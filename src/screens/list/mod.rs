@@ -2,6 +2,7 @@
 
 mod columns;
 mod events;
+mod kinds;
 mod nodes;
 mod pods;
 mod pulls;
@@ -16,9 +17,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::sources;
-use crate::api::view::{List, ListQuery, Table};
+use crate::api::view::{FieldColumn, List, ListQuery, Table};
 use crate::query::list::{Definition, Extent, Listing, Memo, csv};
-use crate::query::{Analysis, Item};
+use crate::query::{Analysis, Item, filter};
 
 enum Shape {
     /// A row for each object or event.
@@ -70,9 +71,22 @@ impl Lists {
         csv::of(&self.rows(analysis, query, Extent::Whole))
     }
 
+    pub fn field_column(&self, analysis: &Analysis, item: Item, path: String) -> FieldColumn {
+        let everything = self.listing(analysis, List::Resources);
+        kinds::field_column(analysis, item, path, everything.as_ref().map_or(&[], Listing::kinds))
+    }
+
     fn rows(&self, analysis: &Analysis, query: &ListQuery, extent: Extent) -> Table {
         match self.listing(analysis, query.list) {
-            Some(listing) => listing.table(query, extent),
+            Some(listing) => {
+                let chosen =
+                    listing.chosen_kind(query).map(|kind| filter::kind_term(&kinds::word(&kind, listing.kinds())));
+                Table {
+                    kinds: kinds::choices(listing.kinds()),
+                    kind: chosen.unwrap_or_default(),
+                    ..listing.table(query, extent)
+                }
+            }
             None => sources::table(analysis, query, extent),
         }
     }

@@ -16,6 +16,7 @@ use crate::query::{Analysis, Item};
 
 pub const LIST: Definition = Definition {
     members: Members::Objects(|_, object| object.is(kinds::NODE)),
+    frame: None,
     words: Words::FilterRows,
     columns: &[
         Column { width: AtLeast(160), ..NAME },

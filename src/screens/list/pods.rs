@@ -11,6 +11,7 @@ use crate::query::{Analysis, Item};
 
 pub const LIST: Definition = Definition {
     members: Members::Objects(|_, object| object.is(kinds::POD)),
+    frame: None,
     words: Words::FilterRows,
     columns: &[
         NAME,

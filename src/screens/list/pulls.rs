@@ -12,6 +12,7 @@ use crate::query::{Analysis, Item};
 
 pub const LIST: Definition = Definition {
     members: Members::Ordered(slowest_first),
+    frame: None,
     words: Words::FilterRows,
     columns: &[
         Column { title: "Image", style: Style::Name, width: AtLeast(320), value: image },

@@ -10,6 +10,7 @@ use crate::query::{Analysis, Item};
 
 pub const LIST: Definition = Definition {
     members: Members::Objects(|_, _| true),
+    frame: Some(&super::kinds::FRAME),
     words: Words::FilterRows,
     columns: &[
         NAME,

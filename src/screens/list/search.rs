@@ -9,6 +9,7 @@ use crate::query::{Analysis, Item};
 
 pub const LIST: Definition = Definition {
     members: Members::Ordered(objects_then_events),
+    frame: None,
     words: Words::SearchFields,
     columns: &[
         NAME,

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::columns::{self, AGE, FINDING, NAME, NAMESPACE};
 use crate::api::view::Style;
+use crate::kinds::columns::Cell;
 use crate::kinds::{self, pod};
 use crate::model::health::Health;
 use crate::model::tree::Value;
@@ -14,6 +15,7 @@ use crate::query::{Analysis, Item};
 
 pub const LIST: Definition = Definition {
     members: Members::Objects(|_, object| object.is(kinds::SERVICE)),
+    frame: None,
     words: Words::FilterRows,
     columns: &[
         NAME,
@@ -24,6 +26,7 @@ pub const LIST: Definition = Definition {
         FINDING,
         Column { title: "Selector", style: Style::Name, width: AtLeast(150), value: selector },
         Column { title: "Cluster IP", style: Style::Name, width: Fixed(120), value: address },
+        Column { title: "External IP", style: Style::Name, width: Fixed(130), value: external_address },
         AGE,
     ],
     groupings: &[],
@@ -70,4 +73,12 @@ fn selector(analysis: &Analysis, item: Item) -> Datum<'_> {
 
 fn address(analysis: &Analysis, item: Item) -> Datum<'_> {
     columns::field(analysis, item, "spec.clusterIP")
+}
+
+fn external_address(analysis: &Analysis, item: Item) -> Datum<'_> {
+    match kinds::columns::external_addresses(&analysis.kubectl_subject(item)) {
+        Cell::Text(addresses) => Datum::Text(addresses),
+        Cell::Unset(pending) if analysis.object(item).at("spec.type").text() == "LoadBalancer" => Datum::text(pending),
+        _ => Datum::Unknown,
+    }
 }

@@ -2,6 +2,7 @@
 
 mod caps;
 mod cluster;
+mod columns;
 mod former;
 mod links;
 mod lists;

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
+use super::columns::remove_button;
 use super::rows::{activate, rows};
 use super::{ListState, noun};
 use crate::api::view::{Column, List, Row, Style};
@@ -118,6 +119,8 @@ fn sort_next_way(column: &str) {
 fn heading(column: Column, list: List) -> AnyView {
     let title = StoredValue::new(column.title.clone());
     let direction = move || <&str>::from(app().router.with(|route| Direction::of(&title.read_value(), &route.sort)));
+    let remove = column.is_added.then(|| remove_button(column.title.clone()));
+    let tooltip = column.is_added.then(|| column.title.clone());
     // Files stand in a tree, which has only one order.
     let content = if list == List::Files {
         column.title.into_any()
@@ -130,8 +133,9 @@ fn heading(column: Column, list: List) -> AnyView {
         .into_any()
     };
     view! {
-        <div role="columnheader" class:number=column.style == Style::Number aria-sort=direction>
+        <div role="columnheader" class:number=column.style == Style::Number aria-sort=direction title=tooltip>
             {content}
+            {remove}
         </div>
     }
     .into_any()

@@ -1,5 +1,6 @@
 //! The one list that shows pods, services, events, files and all the rest.
 
+mod columns;
 mod grid;
 mod rows;
 mod toolbar;
@@ -89,6 +90,7 @@ fn list_query(route: &Route, list: List, period: Period) -> ListQuery {
         scope: route.scope.clone(),
         sort: route.sort.clone(),
         group: route.group.clone(),
+        columns: route.columns.clone(),
         ..ListQuery::default()
     };
     match list {
@@ -120,9 +122,11 @@ fn noun(list: List) -> &'static str {
 pub fn ListView(list: List, #[prop(optional)] period: Period) -> impl IntoView {
     let state = ListState::new(list, period);
     state.return_to_top_on_new_order();
+    let path_fault = RwSignal::new(String::new());
     view! {
         <div class="list">
-            {toolbar::toolbar(state)}
+            {toolbar::toolbar(state, path_fault)}
+            {hint(move || Some(path_fault.get()))}
             {failure(state.table)}
             {hint(move || state.table.with(|table| table.hint.clone()))}
             {grid::grid(state)}

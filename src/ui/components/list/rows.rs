@@ -35,7 +35,8 @@ struct RowIdentity {
 }
 
 fn identity((index, row): &(usize, Row)) -> RowIdentity {
-    let text = row.cells.iter().map(|cell| cell.text.as_str()).collect();
+    // An empty cell counts too, or a column that is added would shift the cells of a row that has no value in it.
+    let text = row.cells.iter().flat_map(|cell| [cell.text.as_str(), "\n"]).collect();
     RowIdentity { index: *index, key: row.key.clone(), open: row.open, text }
 }
 

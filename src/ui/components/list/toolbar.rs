@@ -1,15 +1,15 @@
-//! Above a list: how many rows it has, how they are grouped, and the ways to save them.
+//! Above a list: how many rows it has, its columns, how they are grouped, and the ways to save them.
 
 use leptos::prelude::*;
 
-use super::{ListState, noun};
+use super::{ListState, columns, noun};
 use crate::api::questions::{WriteCsv, WriteObjects};
 use crate::api::view::{List, Table};
 use crate::model::words;
 use crate::ui::app::app;
 use crate::ui::components::controls::{button, choice};
 
-pub fn toolbar(state: ListState) -> AnyView {
+pub fn toolbar(state: ListState, path_fault: RwSignal<String>) -> AnyView {
     let ListState { list, query, table, .. } = state;
     let connection = app().connection;
     let count = Memo::new(move |_| table.with(|table| count(table, list)));
@@ -22,8 +22,10 @@ pub fn toolbar(state: ListState) -> AnyView {
             <span class="count" role="status">
                 {move || count.get()}
             </span>
+            {columns::kind_picker(state)}
             {move || groups.get().filter(|groups| !groups.is_empty()).map(grouping)}
             <span class="gap"></span>
+            {(list != List::Files).then(|| columns::path_box(path_fault))}
             {button("Save as CSV", save_csv)}
             {(list != List::Files).then(|| button("Save as YAML", save_yaml))}
         </div>

@@ -7,13 +7,14 @@ use crate::api::view::{Cell, Section};
 use crate::ui::components::cells::section;
 use crate::ui::screens;
 
-const FILTERS: [(&str, &str); 8] = [
+const FILTERS: [(&str, &str); 9] = [
     ("cart backoff", "Rows with all these words"),
     ("\"not found\"  /5\\d\\d/", "A phrase, or a regular expression"),
     ("-running", "Rows without it; works before any term"),
     ("ns:  kind:  node:  type:", "The whole value, or with * for any part"),
     ("status:  reason:  name:", "A part of the value: status:crash, status:recovered"),
     ("app=web  env in (a,b)  !x", "Label selectors, as kubectl takes them"),
+    (".spec.replicas>3", "Any field, by its JSONPath, with = != < <= > >="),
     ("pod:  workload:  container:  file:  label:app=web", "In logs: whose lines they are"),
     ("level:error  since:10m  until:  is:journal  is:previous", "In logs: how grave, when, and from which kind of log"),
 ];

@@ -1,5 +1,6 @@
 //! An object's YAML: highlighted, foldable and searchable.
 
+mod column;
 mod highlight;
 mod outline;
 
@@ -26,11 +27,12 @@ const MOST_LINES: usize = 4000;
 pub fn YamlView(key: String, name: String, has_secret: bool) -> impl IntoView {
     let managed_fields = RwSignal::new(false);
     let reveal = RwSignal::new(false);
-    let yaml = Following::new(move || GetYaml {
+    let asked = Memo::new(move |_| GetYaml {
         key: key.clone(),
         managed_fields: ManagedFields::kept_if(managed_fields.get()),
         secrets: Secrets::shown_if(reveal.get()),
     });
+    let yaml = Following::new(move || asked.get());
     let has_managed_fields = yaml.part(|yaml| yaml.has_managed_fields);
     let text = yaml.part(|yaml| yaml.shown.clone());
     let sought = RwSignal::new(String::new());
@@ -50,7 +52,7 @@ pub fn YamlView(key: String, name: String, has_secret: bool) -> impl IntoView {
         </div>
         {failure(yaml)}
         <div class="lines wrap" tabindex="0" role="group" aria-label="YAML" node_ref=pane>
-            {move || text.read().as_ref().map(|text| lines(text, folded, &sought.read()))}
+            {move || text.read().as_ref().map(|text| lines(text, asked, folded, &sought.read()))}
         </div>
     }
 }
@@ -115,7 +117,7 @@ fn scroll_to_match(pane: NodeRef<Div>, number: u32) {
     }
 }
 
-fn lines(text: &str, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
+fn lines(text: &str, asked: Memo<GetYaml>, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
     let visible =
         if sought.is_empty() { outline::visible_lines(text, &folded.get()) } else { searched_lines(text, sought) };
     let unshown = visible.len().saturating_sub(MOST_LINES);
@@ -123,7 +125,7 @@ fn lines(text: &str, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
     let rest = (unshown > 0)
         .then(|| nothing(format!("Not shown: {}. {advice}, or save it.", words::count(unshown, "more line"))));
     view! {
-        {visible.iter().take(MOST_LINES).map(|own| line(own, folded, sought)).collect_view()}
+        {visible.iter().take(MOST_LINES).map(|own| line(own, asked, folded, sought)).collect_view()}
         {rest}
     }
     .into_any()
@@ -141,7 +143,8 @@ fn searched_lines<'a>(text: &'a str, sought: &str) -> Vec<Line<'a>> {
     lines
 }
 
-fn line(line: &Line, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
+fn line(line: &Line, asked: Memo<GetYaml>, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
+    let is_field = !line.is_in_block && !line.text.starts_with('#');
     view! {
         <div class="line">
             <span class="number">{line.fold.map(|fold| fold_button(line.index, fold, folded))}</span>
@@ -149,6 +152,7 @@ fn line(line: &Line, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
                 {spans(highlight::highlight(line, sought))}
                 {(line.fold == Some(Fold::Closed)).then_some(" …")}
             </span>
+            {is_field.then(|| column::button(asked, line.index))}
         </div>
     }
     .into_any()

@@ -1,0 +1,76 @@
+//! Choosing a list's columns: those of one kind, and one's own.
+
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::KeyboardEvent;
+
+use super::ListState;
+use crate::api::questions::CheckPath;
+use crate::api::route::Route;
+use crate::ui::app::app;
+use crate::ui::components::controls::{SelectOption, select};
+
+pub fn kind_picker(state: ListState) -> AnyView {
+    let kinds = state.table.part(|table| table.kinds.clone());
+    let chosen = state.table.part(|table| table.kind.clone());
+    let choose = |filter: String| {
+        app().router.go(|route| {
+            route.scope.filter = filter;
+            route.sort.clear();
+        });
+    };
+    let picker = move || {
+        let kinds = kinds.get().filter(|kinds| !kinds.is_empty())?;
+        let options = kinds.into_iter().map(|(filter, label)| SelectOption::new(filter, label)).collect();
+        Some(select("Kind", options, Signal::derive(move || chosen.get().unwrap_or_default()), choose))
+    };
+    picker.into_any()
+}
+
+/// A path that cannot be read stays in the box, and `fault` says where it goes wrong.
+pub fn path_box(fault: RwSignal<String>) -> AnyView {
+    let typed = RwSignal::new(String::new());
+    let on_key = move |event: KeyboardEvent| {
+        let path = typed.get_untracked().trim().to_owned();
+        if event.key() != "Enter" || path.is_empty() {
+            return;
+        }
+        let app = app();
+        spawn_local(async move {
+            let answer = app.connection.ask(&CheckPath { path: path.clone() }).await;
+            let found = answer.unwrap_or_else(|unanswered| unanswered.sentence());
+            if found.is_empty() {
+                typed.try_set(String::new());
+                app.router.go(|route| route.add_column(path));
+            }
+            fault.try_set(found);
+        });
+    };
+    view! {
+        <input
+            type="text"
+            class="path"
+            placeholder="Add a column: .spec.nodeName"
+            aria-label="Add a column by its JSONPath"
+            spellcheck="false"
+            prop:value=typed
+            on:input=move |event| {
+                typed.set(event_target_value(&event));
+                fault.set(String::new());
+            }
+            on:keydown=on_key
+        />
+    }
+    .into_any()
+}
+
+pub fn remove_button(path: String) -> AnyView {
+    let label = format!("Remove the column {path}");
+    let remove = move |_| app().router.go(|route: &mut Route| route.remove_column(&path));
+    view! {
+        <button type="button" class="remove" aria-label=label on:click=remove>
+            "×"
+        </button>
+    }
+    .into_any()
+}
