@@ -103,7 +103,7 @@ impl LogText {
         let starts_line = !std::mem::replace(&mut self.is_in_file_line, !piece.ends_with(b"\n"));
         let stamp = if starts_line && self.is_stamped { Stamp::of(piece) } else { None };
         if starts_line && (timestamps || since.is_some()) {
-            let own = || line::time(String::from_utf8_lossy(piece).trim_end(), now);
+            let own = || line::time(String::from_utf8_lossy(piece).trim_end(), Some(now));
             self.time = stamp.as_ref().map_or_else(own, |stamp| time::parse(stamp.date)).or(self.time);
         }
         let is_lead = self.lead > 0;
