@@ -11,6 +11,7 @@ import { writeCluster } from "./cluster.mjs";
 import { logs } from "./logs.mjs";
 import { baseline, interact, load, scroll, step } from "./measure.mjs";
 import { writePlatformPair } from "./platform.mjs";
+import { writePastePair } from "./pastes.mjs";
 
 const SIZES = {
   tiny: { nodes: 1, pods: 2, events: 20 },
@@ -99,6 +100,14 @@ async function clusters() {
   }
 }
 
+async function pastes() {
+  const archive = join(process.env.DUMPSCOPE_CORPUS ?? "", "public/must-gather-aws/must-gather-aws.tar.gz");
+  const [alone, withPaste] = writePastePair(archive, folder);
+  const without = await open("Must-gather alone, which the readers of pastes never see", alone);
+  const { time } = await open("Must-gather with a ticket beside it", withPaste);
+  console.log(`  ${ratio(time, without.time)} the time`);
+}
+
 async function mustGather() {
   const path = join(process.env.DUMPSCOPE_CORPUS ?? "", "public/must-gather-aws/must-gather-aws.tar.gz");
   /** @type {number[]} */
@@ -178,6 +187,7 @@ try {
     await lastLog(290, 100_000);
   }
   if (wanted("serve")) await import("./serve.mjs");
+  if (wanted("pastes") && process.env.DUMPSCOPE_CORPUS) await pastes();
   if (wanted("ceiling")) {
     writeCluster(input, SIZES.ceiling, "yaml");
     await open("Ceiling yaml", input, { runs: 1, use });

@@ -134,6 +134,7 @@ fn log_file(collector: &Collector, log: &LogPath, found: &Match) -> LogFile {
         container_id: container_id.into(),
         attempt: found.part("attempt").parse().ok(),
         rotated: log.run == Run::Rotated,
+        ..LogClues::default()
     };
     LogFile { name, clues, previous_marker: collector.previous_marker.map(|marker| &**marker) }
 }

@@ -53,6 +53,23 @@ pub fn kubectl(namespace: &str, template: &str, words: &[&str]) -> Option<Comman
     Some(Command { text, output: Output::Other })
 }
 
+/// A command that holds none of the dump's words.
+pub fn literal(text: &'static str) -> Command {
+    Command { text: text.into(), output: Output::Other }
+}
+
+/// For an object that a paste does not name, or whose kind it does not tell: the command that would.
+fn find(object: &Object) -> Option<Command> {
+    let scope = if object.namespace.is_empty() && !object.kind.is_cluster_scoped() { " -A" } else { "" };
+    let list = |template: &str, words: &[&str]| kubectl(&object.namespace, &format!("{template}{scope}"), words);
+    match (object.kind.is_unknown() || object.kind.name.is_empty(), &*object.name) {
+        (true, "") => list("get events --field-selector type=Warning", &[]),
+        (true, name) => list("get events --field-selector involvedObject.name={}", &[name]),
+        (false, "") => list("get {}", &[&object.kind.name.to_ascii_lowercase()]),
+        (false, _) => None,
+    }
+}
+
 /// A command whose template takes the object's kind and then its name.
 pub fn on(object: &Object, template: &str) -> Option<Command> {
     if object.kind.is_unknown() {
@@ -66,11 +83,11 @@ pub fn on(object: &Object, template: &str) -> Option<Command> {
 }
 
 pub fn describe(object: &Object) -> Option<Command> {
-    Some(Command { output: Output::Description(object.id), ..on(object, "describe {} {}")? })
+    find(object).or_else(|| Some(Command { output: Output::Description(object.id), ..on(object, "describe {} {}")? }))
 }
 
 pub fn get(object: &Object) -> Option<Command> {
-    Some(Command { output: Output::Fields(object.id), ..on(object, "get {} {} -o yaml")? })
+    find(object).or_else(|| Some(Command { output: Output::Fields(object.id), ..on(object, "get {} {} -o yaml")? }))
 }
 
 pub fn logs(pod: &Object, container: &Container, run: Run) -> Option<Command> {

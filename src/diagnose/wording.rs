@@ -1,5 +1,8 @@
 //! Pieces of the sentences that several rules write.
 
+use itertools::Itertools;
+
+use crate::link::{Object, Piece};
 use crate::model::tree::Value;
 use crate::model::words;
 
@@ -11,7 +14,47 @@ pub const MESSAGE_CHARACTERS: usize = 300;
 /// The sentence that quotes a message, unless it is empty.
 pub fn quoted(message: &str) -> Option<String> {
     let message = message.trim_start_matches("(combined from similar events): ").trim().trim_end_matches('.');
-    (!message.is_empty()).then(|| format!("The message reads: “{}”", words::shorten(message, QUOTE_CHARACTERS)))
+    (!message.is_empty()).then(|| format!("The message reads: “{}”", gist(message)))
+}
+
+/// How many lines of a message are quoted, and how much of the start and of the end of each.
+const QUOTED_LINES: usize = 4;
+const START_CHARACTERS: usize = 160;
+
+/// Programs wrap an error in their own words, so its cause stands at the end of a line, or on a later one.
+fn gist(message: &str) -> String {
+    let lines: Vec<&str> = message.lines().map(str::trim).filter(|line| !line.is_empty()).unique().collect();
+    let whole = lines.join(" ");
+    match &lines[..] {
+        [first, .., last] if whole.chars().count() > START_CHARACTERS + QUOTE_CHARACTERS => {
+            let middle = lines[1..lines.len() - 1].iter().take(QUOTED_LINES - 2).map(|line| start_and_end(line));
+            let gap = (lines.len() > QUOTED_LINES).then(|| "…".to_owned());
+            [start_and_end(first)].into_iter().chain(middle).chain(gap).chain([start_and_end(last)]).join(" ")
+        }
+        _ => start_and_end(&whole),
+    }
+}
+
+fn start_and_end(text: &str) -> String {
+    let line = text.split_whitespace().join(" ");
+    match line.chars().count().checked_sub(QUOTE_CHARACTERS).filter(|before_end| *before_end > START_CHARACTERS) {
+        Some(before_end) => {
+            let end: String = line.chars().skip(before_end).collect();
+            let whole_words = end.split_once(' ').map_or(end.as_str(), |(_, rest)| rest);
+            format!("{} {whole_words}", words::shorten(&line, START_CHARACTERS))
+        }
+        None => line,
+    }
+}
+
+/// What a paste holds without a name was matched to the only object that it fits.
+pub fn guess(object: &Object, piece: Piece) -> String {
+    let what = match piece {
+        Piece::Events => "events name no object, and are",
+        Piece::Status => "status names no object, and is",
+        Piece::Log => "log names no pod, and is",
+    };
+    format!("The pasted {what} likely {}'s", object.name)
 }
 
 /// Whether the dump states something, or we conclude it.

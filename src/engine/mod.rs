@@ -90,7 +90,9 @@ impl Engine {
     /// Links and diagnoses everything added so far.
     pub fn analyse(&mut self) {
         let mut files = std::mem::take(&mut self.analysis).dump.files;
+        let first_new = files.len();
         files.append(&mut self.pending);
+        load::pastes::read_again(&mut files, &self.texts, first_new, &self.store);
         self.lists = Lists::default();
         self.timeline = Timeline::default();
         self.logs = Logs::default();

@@ -180,6 +180,7 @@ pub fn note_lost_text(file: &mut File, failure: &Failure) {
 
 fn note_early_end(reading: &mut Reading, failure: &Failure) {
     reading.damaged = true;
+    reading.file.ended_early = true;
     reading.file.blame = blame_for(failure);
     if reading.file.blame == Blame::Us {
         // The readers took the early end for the file's own, and would call it cut short.

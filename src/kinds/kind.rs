@@ -6,7 +6,7 @@ use super::description::{ANY_KIND, Description, Role, Scope};
 use super::printed::described::DescribedForm;
 use super::printed::table::TableForm;
 use super::reference::{Backend, Reference, Relation};
-use super::{KindId, SERVICE, catalog};
+use super::{KindId, SERVICE, catalog, custom};
 use crate::model::tree::Value;
 use crate::model::{schema, words};
 
@@ -58,9 +58,10 @@ impl Kind {
 
     /// As [`Self::from_word`], with any other singular word taken for a custom kind.
     pub fn from_any_word(word: &str) -> Rc<Self> {
+        let spelled = |name: &str| custom::spelling(name).map_or_else(|| words::capitalize(name), Into::into);
         Self::from_word(word).unwrap_or_else(|| match word.split_once('.') {
-            Some((name, group)) => Self::new(&format!("{group}/"), &words::capitalize(name)),
-            None => Self::named(&words::capitalize(word)),
+            Some((name, group)) => Self::new(&format!("{group}/"), &spelled(name)),
+            None => Self::named(&spelled(word)),
         })
     }
 

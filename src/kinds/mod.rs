@@ -2,6 +2,7 @@
 
 mod catalog;
 pub mod columns;
+pub mod custom;
 mod description;
 mod families;
 pub mod health;
@@ -10,6 +11,7 @@ mod kind;
 pub mod pod;
 pub mod printed;
 pub mod reference;
+pub mod subject;
 
 pub use catalog::plural;
 pub use id::*;

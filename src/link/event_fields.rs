@@ -66,27 +66,3 @@ pub fn container(event: Value<'_>) -> Option<&str> {
         _ => None,
     }
 }
-
-/// A pod as a message names it.
-#[derive(Clone, Copy, Default)]
-pub struct NamedPod<'a> {
-    /// Empty where the message gives none.
-    pub namespace: &'a str,
-    pub name: &'a str,
-}
-
-/// The pod that the scheduler's or the kubelet's message says that it is about.
-pub fn named_pod(event: Value<'_>) -> Option<NamedPod<'_>> {
-    match event.text_at("reason") {
-        "Scheduled" => {
-            let pod = between(message(event), "assigned ", " to ")?;
-            let (namespace, name) = pod.split_once('/').unwrap_or(("", pod));
-            Some(NamedPod { namespace, name })
-        }
-        "BackOff" => {
-            let (name, namespace) = between(message(event), " in pod ", "(")?.split_once('_')?;
-            Some(NamedPod { namespace, name })
-        }
-        _ => None,
-    }
-}

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::names::{Mark, NameId};
 use super::object::is_masked;
-use super::{Linker, Object, ObjectId, RecordId, incarnations};
+use super::{Linker, Object, ObjectId, RecordId, adoption, incarnations};
 use crate::kinds;
 use crate::kinds::Kind;
 use crate::model::form::Form;
@@ -78,11 +78,22 @@ impl Linker<'_> {
             backlinks: Vec::new(),
             events: Vec::new(),
             logs: Vec::new(),
+            guessed: Vec::new(),
             summary: None,
             health: Default::default(),
             status: String::new(),
         });
         id
+    }
+
+    pub fn add_record_to(&mut self, object: ObjectId, id: RecordId) {
+        let record = id.of(self.files);
+        let object = self.object_mut(object);
+        if object.records.is_empty() {
+            object.tree = record.tree.clone();
+            object.form = record.form;
+        }
+        object.records.push(id);
     }
 
     /// Keeps a uid or a config hash, where the object has none yet.
@@ -128,7 +139,7 @@ impl Linker<'_> {
 pub fn add_objects(linker: &mut Linker) {
     let files = linker.files;
     let mut ids = linker.record_ids();
-    ids.retain(|id| !id.of(files).is_event());
+    ids.retain(|id| !id.of(files).is_event() && !adoption::is_nameless_fragment(id.of(files)));
     let lacks = |id: &RecordId, key| !id.of(files).root().get("metadata").get(key).exists();
     ids.sort_by_cached_key(|id| (lacks(id, "uid"), lacks(id, "namespace")));
     let (with_uid, without_uid) = ids.split_at(ids.partition_point(|id| !lacks(id, "uid")));
@@ -157,12 +168,7 @@ fn add_record(linker: &mut Linker, id: RecordId) {
     if record.kind.is(kinds::POD) {
         linker.learn_mark(object_id, Mark::new(&record.kind, name, config_hash(metadata)));
     }
-    let object = linker.object_mut(object_id);
-    if object.records.is_empty() {
-        object.tree = record.tree.clone();
-        object.form = record.form;
-    }
-    object.records.push(id);
+    linker.add_record_to(object_id, id);
 }
 
 /// Empty unless the pod is the mirror of a static one.

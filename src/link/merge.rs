@@ -84,12 +84,43 @@ fn with_later_row(best: &Ranked, others: &[Ranked]) -> Tree {
     let statuses = best.record.root().each("status.containerStatuses");
     let restarts: i64 = statuses.filter_map(|status| status.get("restartCount").integer()).sum();
     let is_later = |other: &&Ranked| other.rank.is_from_newest_source && other.rank.restarts > Some(restarts);
+    if let Some(seen) = others.first().filter(|_| is_manifest(best.record)) {
+        return with_status_of(best.record, &filled(seen, &others[1..]));
+    }
     let Some(row) = others.iter().find(is_later) else { return best.record.tree.clone() };
     let mut merged = best.record.root().to_json();
     if let Some(fields) = merged.as_object_mut() {
         fields.insert(PRINTED.into(), row.record.printed().to_json());
     }
     Tree::from_json(&merged)
+}
+
+/// What someone wrote, and no API server has answered with.
+fn is_manifest(record: &Record) -> bool {
+    record.root().get("status").is_empty() && !record.root().at("metadata.uid").exists()
+}
+
+fn with_status_of(manifest: &Record, seen: &Tree) -> Tree {
+    let mut merged = manifest.root().to_json();
+    for key in ["status", PRINTED] {
+        if let Some(fields) = merged.as_object_mut().filter(|_| seen.root().get(key).exists()) {
+            fields.insert(key.into(), seen.root().get(key).to_json());
+        }
+    }
+    Tree::from_json(&merged)
+}
+
+/// A fragment may hold only some of the conditions. One that was deduced from a log gives way to one that is stated.
+fn add_other_conditions(known: &mut Json, other: &Record) {
+    let is_deduced = known.get(PRINTED).is_some_and(|printed| printed["deduced"] == true);
+    let Some(conditions) = known.pointer_mut("/status/conditions").and_then(Json::as_array_mut) else { return };
+    for condition in other.root().each("status.conditions") {
+        match conditions.iter_mut().find(|own| own["type"] == condition.text_at("type")) {
+            Some(own) if is_deduced && own["status"] != condition.text_at("status") => *own = condition.to_json(),
+            Some(_) => {}
+            None => conditions.push(condition.to_json()),
+        }
+    }
 }
 
 fn filled(best: &Ranked, others: &[Ranked]) -> Tree {
@@ -101,6 +132,9 @@ fn filled(best: &Ranked, others: &[Ranked]) -> Tree {
             fields.remove(PRINTED);
         }
         fill(&mut merged, fields);
+        if best.record.form == Form::Fragment && other.rank.is_from_newest_source {
+            add_other_conditions(&mut merged, other.record);
+        }
     }
     Tree::from_json(&merged)
 }

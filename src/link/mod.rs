@@ -2,6 +2,7 @@
 //!
 //! Files are visited in an order that their names and dates decide, so the result does not depend on how they came.
 
+mod adoption;
 mod alert;
 mod anchors;
 mod blame;
@@ -34,7 +35,9 @@ mod sighting;
 mod sources;
 mod startup;
 mod subjectless;
+mod unnamed;
 
+pub use adoption::Piece;
 pub use alert::{Alert, AlertState};
 pub use blame::{Blamed, blamed};
 pub use clock::{Basis, Clock};
@@ -76,6 +79,7 @@ fn link_records(files: &[File]) -> Dump {
     let mut linker = Linker::new(files);
     identity::add_objects(&mut linker);
     merge::merge_records(&mut linker);
+    adoption::add_fragments(&mut linker);
     let events = event_records::add_named_events(&mut linker);
     incarnations::elect_latest(&mut linker);
     owners::link(&mut linker);
@@ -93,6 +97,7 @@ fn link_records(files: &[File]) -> Dump {
     incarnations::place_events(&mut linker);
     event_records::index_by_time(&mut linker);
     mentions::link(&mut linker);
+    adoption::link_replica_sets(&mut linker);
     former::mark(&mut linker, &clusters);
     services::connect_present(&mut linker, service_links);
     logs::attach(&mut linker, files);

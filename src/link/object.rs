@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::names::NameId;
-use super::{EventId, LogId, Relation};
+use super::{EventId, LogId, Piece, Relation};
 use crate::kinds::pod::PodSummary;
-use crate::kinds::{Kind, KindId};
+use crate::kinds::{self, Kind, KindId};
 use crate::model::form::{Form, PRINTED};
 use crate::model::health::Health;
 use crate::model::tree::{Tree, Value};
@@ -72,6 +72,8 @@ pub struct Object {
     /// Oldest first.
     pub events: Vec<EventId>,
     pub logs: Vec<LogId>,
+    /// What a paste holds without a name, and was taken for this object's.
+    pub guessed: Vec<Piece>,
     pub summary: Option<PodSummary>,
     pub health: Health,
     /// kubectl's STATUS for a pod, and a word like it for anything else. Empty where unknown.
@@ -139,9 +141,9 @@ impl Object {
         if self.name.is_empty() { "(unnamed)" } else { &self.name }
     }
 
-    /// For a heading or the start of a sentence: `Deployment storefront/cart`, `Node worker-1`, `An unnamed Pod`.
+    /// For a heading or the start of a sentence: `Deployment storefront/cart`, `Node worker-1`, `A pod`.
     pub fn title(&self) -> String {
-        if self.name.is_empty() || self.kind.name.is_empty() {
+        if self.name.is_empty() || self.kind.name.is_empty() || self.kind.is_unknown() {
             words::capitalize(&self.mention())
         } else {
             self.mention()
@@ -150,10 +152,12 @@ impl Object {
 
     /// As [`Self::title`], for the middle of a sentence.
     pub fn mention(&self) -> String {
-        let kind = if self.kind.name.is_empty() { "object" } else { &self.kind.name };
+        let kind = if self.kind.name.is_empty() || self.kind.is_unknown() { "object" } else { &self.kind.name };
+        let noun = if self.is(kinds::POD) { "pod" } else { kind };
+        let article = if noun.starts_with(['A', 'E', 'I', 'O', 'o']) { "an" } else { "a" };
         match (&*self.namespace, &*self.name) {
-            ("", "") => format!("an unnamed {kind}"),
-            (namespace, "") => format!("an unnamed {kind} in {namespace}"),
+            ("", "") => format!("{article} {noun}"),
+            (namespace, "") => format!("{article} {noun} in {namespace}"),
             ("", name) => format!("{kind} {name}"),
             (namespace, name) => format!("{kind} {namespace}/{name}"),
         }

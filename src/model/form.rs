@@ -13,6 +13,8 @@ pub enum Form {
     /// No record of its own: something else names it.
     Inferred,
     Row,
+    /// A piece of its status, which someone picked out.
+    Fragment,
     /// YAML that ends before the object may have.
     Cut,
     Described,

@@ -41,3 +41,7 @@ pub const COLLAPSED_WORK: u64 = 12;
 pub const COLLAPSED_OPEN_CHOICES: usize = 200_000;
 /// Notes kept for one file; the rest are counted.
 pub const NOTES: usize = 200;
+/// Files that are added together and are still taken for pastes. More are a bundle.
+pub const PASTES: usize = 20;
+/// A paste that is searched for fragments, lone messages and logs among prose.
+pub const PASTE_BYTES: u64 = MIB as u64;

@@ -72,6 +72,8 @@ pub enum Naming {
     Joined(String),
     /// The log is a node's own, and no pod's.
     Host,
+    /// It is some tool's output, and no pod's.
+    Nobodys,
 }
 
 /// What a log's path tells beside its name. A part that it does not tell is empty.
@@ -86,6 +88,10 @@ pub struct LogClues {
     pub attempt: Option<u32>,
     /// Whether it is an earlier part of a log, which the kubelet has moved aside.
     pub rotated: bool,
+    /// The workload that a command asked for in place of a pod.
+    pub workload: String,
+    /// Whether it was pasted, and ends in a crash or in errors.
+    pub shows_failure: bool,
 }
 
 /// How much of each log's end is kept for the rules.
@@ -135,6 +141,8 @@ pub struct File {
     pub blame: Blame,
     /// The length of its decoded text, where it is text.
     pub length: Option<u64>,
+    /// Whether its archive or its disk failed before its end.
+    pub ended_early: bool,
     pub notes: Vec<Note>,
     pub records: Vec<Record>,
     pub logs: Vec<Log>,
@@ -145,6 +153,8 @@ pub struct File {
     /// Text that could not be read and may hold Secret values.
     pub sensitive: Vec<Range<u64>>,
     pub collected: Option<Box<Collected>>,
+    /// Whether it came alone or with a few others, and not in a bundle. What names no object may then be matched to one.
+    pub is_paste: bool,
 }
 
 impl File {

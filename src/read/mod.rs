@@ -55,7 +55,7 @@ pub fn read(window: &mut Window, reading: &mut Reading) -> Nature {
     if answer::read(window, &start, reading) || signing_request::read(window, &start, reading) {
         return Nature::Text;
     }
-    if !needs_tidying {
+    if !needs_tidying && !reading.is_paste {
         while read_structured(window, reading) {}
     }
     if window.fill(1).is_empty() {

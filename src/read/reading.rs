@@ -23,6 +23,8 @@ pub struct Hint {
     pub empty_values: EmptyValues,
     /// The answer that a collector saves at this path.
     pub topic: Option<Topic>,
+    /// Whether the file is read as a paste, which takes more than kubectl's own forms.
+    pub is_paste: bool,
 }
 
 #[derive(Default)]
@@ -42,6 +44,10 @@ pub struct Reading {
     pub has_kubectl_message: bool,
     /// The note that says why the rest of the text was not searched for objects. It is also among the file's notes.
     pub search_stopped: Option<Note>,
+    /// As the file's hint says. A command's hint replaces that.
+    pub(super) is_paste: bool,
+    /// How many of a paste's lines are neither kubectl's output nor under a logger's header.
+    pub(super) headless_lines: usize,
     /// Set where the parsers get tidied text, and not the file's own.
     pub(super) is_tidied: bool,
     /// The number of the list, table or document that is being read.
@@ -50,7 +56,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn new(hint: Hint) -> Self {
-        Self { hint, ..Self::default() }
+        Self { is_paste: hint.is_paste, hint, ..Self::default() }
     }
 
     pub fn format(&mut self, name: &'static str) {

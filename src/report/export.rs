@@ -106,6 +106,7 @@ pub fn caveat(form: Form) -> Option<&'static str> {
         Form::Rebuilt => Some("Rebuilt from text that had lost its line breaks."),
         Form::Described => Some("Rebuilt from `describe` text, which does not carry every field."),
         Form::Row => Some("Rebuilt from a table's row, which carries few fields."),
+        Form::Fragment => Some("From a fragment. Only a part of its status is known."),
         Form::Cut => Some("From text that was cut short. Its end may be missing."),
         Form::Whole | Form::Inferred => None,
     }

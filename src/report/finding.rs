@@ -60,7 +60,8 @@ pub struct Evidence {
 /// Where not even the kind of an event's object is known, its namespace is the nearest thing that has a name.
 fn reference(dump: &Dump, id: ObjectId) -> String {
     let object = &dump[id];
-    if object.kind.name.is_empty() { format!("Namespace//{}", object.namespace) } else { dump.reference(object) }
+    let is_only_placed = object.kind.name.is_empty() && object.name.is_empty() && !object.namespace.is_empty();
+    if is_only_placed { format!("Namespace//{}", object.namespace) } else { dump.reference(object) }
 }
 
 impl Answer {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::list::Lists;
 use super::timeline::Timeline;
-use crate::api::view::{FindingView, List, Overview, Scope, Summary};
+use crate::api::view::{FIRST_COMMAND, FindingView, List, Overview, Scope, Summary};
 use crate::diagnose::{Finding, State};
 use crate::kinds;
 use crate::link::Dump;
@@ -41,8 +41,20 @@ pub fn summary(analysis: &Analysis, lists: &Lists) -> Summary {
         active: analysis.findings.iter().filter(|finding| finding.is_fault()).count(),
         health: verdict(analysis).1,
         anything_read: anything_read(dump),
+        is_pasted: is_pasted(dump),
+        wanted: wanted(analysis).map(Into::into),
         problems: first_problems(dump),
     }
+}
+
+fn is_pasted(dump: &Dump) -> bool {
+    dump.files.iter().all(|file| file.is_paste)
+}
+
+fn wanted(analysis: &Analysis) -> Option<&'static str> {
+    let dump = &analysis.dump;
+    let lacks_basics = dump.events.is_empty() || dump.stated(kinds::POD).next().is_none();
+    (is_pasted(dump) && lacks_basics && !analysis.findings.iter().any(Finding::is_fault)).then_some(FIRST_COMMAND)
 }
 
 fn namespaces(dump: &Dump) -> Vec<String> {

@@ -4,6 +4,9 @@ use super::{Bin, FindingView, List};
 use crate::api::axis::Axis;
 use crate::model::health::Health;
 
+/// What to ask for where a paste tells nothing.
+pub const FIRST_COMMAND: &str = "kubectl get pods,events -A";
+
 plain_data! {
     /// What the frame shows.
     pub struct Summary {
@@ -16,6 +19,10 @@ plain_data! {
         pub active: usize,
         pub health: Health,
         pub anything_read: bool,
+        /// Whether it is made of pastes alone, so that more may be wanted.
+        pub is_pasted: bool,
+        /// What to paste next, where no fault was found and the pastes cannot rule one out.
+        pub wanted: Option<String>,
         /// The path of each file that was not read whole, with the cause.
         pub problems: Vec<(String, String)>,
     }

@@ -14,9 +14,10 @@ use crate::diagnose::finding::{Finding, Severity, State};
 use crate::diagnose::outcome::Outcome;
 use crate::diagnose::rule::{Cause, Role, Rule};
 use crate::diagnose::signs::{Lapse, Sign, SignId};
+use crate::diagnose::wording;
 use crate::kinds::pod::Container;
 use crate::kinds::{self, pod};
-use crate::link::{EventId, Object, ObjectId};
+use crate::link::{Dump, EventId, Object, ObjectId};
 use crate::model::sentence::Sentence;
 use crate::model::time::{Moment, Time};
 
@@ -86,7 +87,7 @@ impl Composed {
             subject: subject.id,
             affected: spread.affected,
             headline: draft.headline,
-            details: draft.details.into_iter().chain(ending(dump, outcome, &troubles)).collect(),
+            details: draft.details.into_iter().chain(closing(dump, outcome, &troubles)).collect(),
             chain: Vec::new(),
             consequences: Vec::new(),
             evidence: draft.evidence.into_iter().chain(evidence_of_signs(&troubles, outcome)).collect(),
@@ -115,6 +116,13 @@ impl Composed {
             scope: draft.scope.unwrap_or_else(|| scope_of(subject)),
         }
     }
+}
+
+/// What was matched to the object by a guess, and how the trouble ended.
+fn closing(dump: &Dump, outcome: Outcome, troubles: &[&Trouble]) -> Vec<Sentence> {
+    let Some(object) = troubles.first().map(|trouble| trouble.object) else { return Vec::new() };
+    let guesses = object.guessed.iter().map(|piece| wording::guess(object, *piece).into());
+    guesses.chain(ending(dump, outcome, troubles)).collect()
 }
 
 fn standing(role: Role, cause: Option<Cause>, is_seen_to_harm: bool) -> Standing {

@@ -4,6 +4,7 @@ use super::{Lapse, Sign};
 use crate::diagnose::outcome::{FLAPPING_RESTARTS, RECENT};
 use crate::kinds::pod::{self, Container, PodSummary};
 use crate::link::{Dump, Object};
+use crate::model::form::Form;
 use crate::model::health::Health;
 use crate::model::time::{Age, Moment};
 use crate::model::tree::Value;
@@ -100,6 +101,10 @@ impl<'a> PodStatus<'a> {
                     signs.push(self.sign(container.status.get("ready")).with_lapse(Lapse::Unready));
                 }
                 signs
+            }
+            // A fragment may hold nothing but the last state.
+            ("", _) if self.pod.form == Form::Fragment && container.last_end().get("exitCode").integer() != Some(0) => {
+                vec![self.sign(container.last_end()).with_lapse(Lapse::Restarted)]
             }
             _ => Vec::new(),
         }

@@ -4,6 +4,7 @@ mod digests;
 mod file;
 mod intake;
 mod logs;
+pub mod pastes;
 
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;

@@ -2,6 +2,7 @@
 
 use super::vocabulary::*;
 use crate::kinds::Kind;
+use crate::model::time::{Age, MINUTE, Time};
 
 pub(super) const FAMILY: &[Description] = &[AUTOSCALER];
 
@@ -17,6 +18,7 @@ const AUTOSCALER: Description = Description {
             column("MAXPODS", COUNT).fills("spec.maxReplicas", number),
             column("REPLICAS", COUNT).fills("status.currentReplicas", number),
         ],
+        finish: fill_missing_metric,
         ..TableForm::PLAIN
     },
     described: DescribedForm {
@@ -32,6 +34,23 @@ const AUTOSCALER: Description = Description {
     },
     ..Description::namespaced("autoscaling/v2", "HorizontalPodAutoscaler")
 };
+
+/// An autoscaler takes this long to get its first figures.
+const FIRST_METRICS: Time = 2 * MINUTE;
+
+/// `<unknown>` stands for a metric that the autoscaler cannot get.
+fn fill_missing_metric(cells: &Cells, autoscaler: &mut Json) {
+    let Some(targets) = cells.get("TARGETS").filter(|targets| targets.contains("<unknown>")) else { return };
+    let is_new = cells.get("AGE").and_then(Age::parse).is_some_and(|age| age.least < FIRST_METRICS);
+    if !is_new {
+        let message = format!("TARGETS is {targets}");
+        push(
+            autoscaler,
+            "status.conditions",
+            json!({ "type": "ScalingActive", "status": "False", "message": message }),
+        );
+    }
+}
 
 /// `resource cpu on pods  (as a percentage of request):  <unknown> / 80%`, or `"depth" (target value):  3 / 10`.
 fn metric(entry: Entry) -> Option<Json> {

@@ -60,7 +60,7 @@ const NAMESPACE: Description = Description {
     short_names: &["ns"],
     telltale_fields: &[&["spec.finalizers", "status.phase"]],
     table: TableForm {
-        signatures: &[Signature::only(&["STATUS", "AGE"]).likely()],
+        signatures: &[Signature::only(&["STATUS", "AGE"]).likely(), Signature::only(&["LABELS", "STATUS"]).likely()],
         columns: &[column("STATUS", Content::Word(is_namespace_phase)).fills("status.phase", text)],
         layouts: &[Layout { columns: "NAME STATUS AGE", wide: &[], recognition: Recognition::WhenWide }],
         ..TableForm::PLAIN

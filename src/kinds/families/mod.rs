@@ -54,6 +54,7 @@ mod vocabulary {
         ADDRESS, ANY_WORD, CAPITALIZED, COUNT, Cells, Column, Content, LABELS, Layout, NAME_OR_NONE, OPTIONAL_WORD,
         RATIO, Recognition, Signature, TableForm, after_slash, before_slash, column,
     };
+    pub(super) use crate::kinds::printed::verdict;
     pub(super) use crate::kinds::reference::{Backend, Reference, Relation};
     pub(super) use crate::model::health::Health;
     pub(super) use crate::model::pattern::{between, groups, pattern};

@@ -14,6 +14,9 @@ const NODE: Description = Description {
         signatures: &[
             Signature::including(&["STATUS", "ROLES", "VERSION"]),
             Signature::only(&["STATUS", "AGE", "VERSION"]).likely(),
+            // Until 1.5.
+            Signature::only(&["STATUS", "AGE"]).possible(),
+            Signature::only(&["LABELS", "STATUS"]).possible(),
         ],
         columns: COLUMNS,
         layouts: &[Layout {

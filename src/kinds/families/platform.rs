@@ -33,15 +33,31 @@ const CLUSTER_OPERATOR: Description = Description {
         signatures: &[Signature::including(&["AVAILABLE", "PROGRESSING", "DEGRADED"])],
         columns: &[
             column("VERSION", Content::MostlyWord(|word| word.starts_with(|first: char| first.is_ascii_digit()))),
-            column("AVAILABLE", ANY_WORD),
-            column("PROGRESSING", ANY_WORD),
-            column("DEGRADED", ANY_WORD),
-            column("SINCE", ANY_WORD),
+            column("AVAILABLE", TRUTH),
+            column("PROGRESSING", TRUTH),
+            column("DEGRADED", TRUTH),
+            column("SINCE", Content::AgeOrEmpty),
         ],
-        ..TableForm::PLAIN
+        layouts: &[Layout {
+            columns: "NAME VERSION AVAILABLE PROGRESSING DEGRADED SINCE",
+            wide: &["MESSAGE"],
+            recognition: Recognition::Always,
+        }],
+        finish: fill_operator,
     },
     ..Description::cluster_wide(CONFIGURATION, "ClusterOperator")
 };
+
+/// Where the cells stand under their headings, it may also be empty.
+const TRUTH: Content = Content::Word(|word| word.is_empty() || verdict::truth(word).is_some());
+
+/// An operator that has never run has a row with nothing but its name.
+fn fill_operator(cells: &Cells, operator: &mut Json) {
+    verdict::fill_conditions(cells, operator);
+    if ["AVAILABLE", "PROGRESSING", "DEGRADED"].into_iter().all(|column| cells.get(column).is_none()) {
+        fields::add_condition(operator, "Available", "Unknown");
+    }
+}
 
 const CLUSTER_VERSION: Description = Description {
     telltale_fields: &[&["spec.clusterID"]],

@@ -12,10 +12,14 @@ const POD: Description = Description {
     references,
     telltale_fields: &[&["spec.containers"]],
     table: TableForm {
-        signatures: &[Signature::including(&["READY", "STATUS", "RESTARTS"])],
+        signatures: &[
+            Signature::including(&["READY", "STATUS", "RESTARTS"]),
+            Signature::including(&["READY", "REASON", "RESTARTS"]),
+        ],
         columns: &[
             column("READY", RATIO).fills("^.ready", text),
-            column("STATUS", CAPITALIZED).fills("^.status", text),
+            column("STATUS", CAPITALIZED).fills("^.status", status_word),
+            column("REASON", Content::Phrase).fills("^.status", status_word),
             column("RESTARTS", COUNT).fills("^.restarts", |cell| number(fields::first_word(cell))),
             column("RESTARTS", COUNT).fills("^.restartAge", |cell| between(cell, "(", " ago").into()),
             column("IP", ADDRESS).fills("status.podIP", text),
@@ -38,6 +42,15 @@ const POD: Description = Description {
     },
     ..Description::namespaced("v1", "Pod")
 };
+
+/// Until 1.1, the kubelet gave a sentence for why a container waits.
+fn status_word(cell: &str) -> Json {
+    match cell.strip_prefix("Image: ") {
+        Some(rest) if rest.contains("is ready") => "ContainerCreating".into(),
+        Some(_) => "Pending".into(),
+        None => cell.into(),
+    }
+}
 
 /// What a pod, or a workload's template, names.
 pub(super) fn references(pod: Value<'_>) -> Vec<Reference<'_>> {

@@ -109,13 +109,14 @@ const ROUTE: Description = Description {
     table: TableForm {
         signatures: &[Signature::including(&["HOST/PORT", "SERVICES"])],
         columns: &[
-            column("HOST/PORT", ANY_WORD).fills("spec.host", text),
+            column("HOST/PORT", ANY_WORD),
             column("PATH", OPTIONAL_WORD),
             column("SERVICES", ANY_WORD).fills("spec.to", first_service),
             column("PORT", ANY_WORD).fills("spec.port.targetPort", target_port),
             column("TERMINATION", OPTIONAL_WORD),
             column("WILDCARD", ANY_WORD),
         ],
+        finish: fill_host,
         ..TableForm::PLAIN
     },
     described: DescribedForm {
@@ -148,6 +149,17 @@ fn route_standing(route: Value) -> Standing {
         health::by_conditions(route)
     } else {
         Standing::new(Health::Degraded, "Not Admitted")
+    }
+}
+
+/// Where no router has admitted a Route, `oc` prints the reason in place of the host.
+fn fill_host(cells: &Cells, route: &mut Json) {
+    match cells.get("HOST/PORT") {
+        Some(reason) if pattern!(r"^([A-Z][a-z]*){2,}$").is_match(reason) => {
+            let refusal = json!({ "type": "Admitted", "status": "False", "reason": reason });
+            push(route, "status.ingress", json!({ "conditions": [refusal] }));
+        }
+        host => set(route, "spec.host", host),
     }
 }
 

@@ -1,6 +1,9 @@
 //! Which conditions report trouble. One whose direction cannot be told from its type reports none.
 
 use super::intent;
+use crate::model::form::PRINTED;
+use crate::model::pattern::contains_any;
+use crate::model::time::{Age, MINUTE, Time};
 use crate::model::tree::{Tag, Value};
 
 const BAD_WHEN_FALSE: &[&str] = &[
@@ -104,10 +107,22 @@ pub fn within(list: Value) -> Vec<Value> {
     list.children().flat_map(|item| item.each("conditions")).collect()
 }
 
+/// How long an object may take to find out whether it is ready.
+const PATIENCE: Time = 10 * MINUTE;
+
+/// Knative and those who follow it leave `Ready` unknown for as long as they wait. Only a row's age tells how long that
+/// may have been. Flux does so during each round, and says that.
+fn is_never_ready(condition: Value, object: Value) -> bool {
+    condition.text_at("type") == "Ready"
+        && condition.text_at("status") == "Unknown"
+        && Age::parse(object.get(PRINTED).text_at("age")).is_some_and(|age| age.least >= PATIENCE)
+        && !contains_any(condition.text_at("message"), &["in progress", "Running '"])
+}
+
 /// The conditions that report trouble. An object that was told to rest need not be ready, but it may still be degraded.
 pub fn failing(object: Value) -> Vec<Value> {
     let mut failing = all(object);
-    failing.retain(|condition| is_failing(*condition));
+    failing.retain(|condition| is_failing(*condition) || is_never_ready(*condition, object));
     if !failing.is_empty() && intent::resting(object).is_some() {
         failing.retain(|condition| condition.get("status").is_true());
     }

@@ -63,6 +63,11 @@ pub fn name_stem(name: &str) -> &str {
     without_random_end(stem, TEMPLATE_HASH_LENGTHS).unwrap_or(stem)
 }
 
+/// The Deployment's name in that of a ReplicaSet, where it ends as those do.
+pub fn without_template_hash(name: &str) -> Option<&str> {
+    without_random_end(name, TEMPLATE_HASH_LENGTHS)
+}
+
 fn without_random_end(name: &str, lengths: RangeInclusive<usize>) -> Option<&str> {
     let (stem, end) = name.rsplit_once('-')?;
     let is_random = lengths.contains(&end.len()) && end.bytes().all(|byte| RANDOM_ALPHABET.contains(&byte));

@@ -21,7 +21,15 @@ pub struct PodSummary {
 impl PodSummary {
     pub fn of(pod: Value, form: Form) -> Option<Self> {
         let row = Self::from_row(pod.get(PRINTED));
-        let tells_status = form.is_complete() || form == Form::Described || pod.at("status.phase").exists();
+        if form == Form::Fragment {
+            // It may show one container of several, and a row counts them all.
+            let tells_status =
+                ["phase", "containerStatuses", "initContainerStatuses"].map(|key| pod.get("status").get(key));
+            return row.or_else(|| tells_status.into_iter().any(Value::exists).then(|| Self::from_status(pod)));
+        }
+        let has_states = form == Form::Cut && pod.at("status.containerStatuses").first().get("restartCount").exists();
+        let tells_status =
+            has_states || form.is_complete() || form == Form::Described || pod.at("status.phase").exists();
         if !tells_status || !pod.get("status").exists() {
             return row;
         }
@@ -39,7 +47,7 @@ impl PodSummary {
             ready: ready.parse().ok()?,
             total: total.parse().ok()?,
             status: printed.get("status").non_empty()?.into(),
-            restarts: printed.get("restarts").integer()?,
+            restarts: printed.get("restarts").integer().unwrap_or(0),
             status_until_1_34: None,
         })
     }

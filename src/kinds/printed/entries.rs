@@ -88,7 +88,7 @@ pub fn conditions(entry: Entry) -> Json {
 }
 
 /// A type and a status, then up to two dates, a reason and a message.
-fn condition(line: &str) -> Option<Json> {
+pub fn condition(line: &str) -> Option<Json> {
     let layout = pattern!(r"^(\S+) +(True|False|Unknown)(?: +(\w{3}, .{26}))?(?: +(\w{3}, .{26}))?(?: +(.*))?$");
     let [name, status, first_date, second_date, explanation] = groups(layout, line)?;
     let (heartbeat, transition) = if second_date.is_empty() { ("", first_date) } else { (first_date, second_date) };

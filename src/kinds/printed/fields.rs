@@ -10,7 +10,9 @@ use crate::model::pattern::{groups, pattern};
 const PRINTED_MARK: &str = "^";
 
 pub fn object(kind: &Kind, namespace: Option<&str>, name: &str) -> Json {
-    let mut object = json!({ "kind": &*kind.name, "metadata": { "name": name } });
+    let mut object = json!({ "kind": &*kind.name, "metadata": {} });
+    // One without a name may yet be joined to an object that has one.
+    set_text(&mut object, "metadata.name", name);
     if kind.is_exact() {
         set(&mut object, "apiVersion", &*kind.api_version);
     }

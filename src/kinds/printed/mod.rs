@@ -3,9 +3,10 @@
 
 pub(super) mod container;
 pub mod described;
-pub(super) mod entries;
+pub mod entries;
 pub mod fields;
 pub mod outline;
 pub(super) mod pod;
 pub mod table;
+pub mod verdict;
 pub(super) mod volume;

@@ -3,11 +3,10 @@
 
 use std::rc::Rc;
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
-use super::fields::{self, push, set, set_text};
+use super::fields::{self, set};
 use crate::kinds::{Kind, catalog};
-use crate::model::pattern::between;
 
 #[derive(Clone, Copy)]
 pub struct TableForm {
@@ -20,7 +19,8 @@ pub struct TableForm {
 }
 
 impl TableForm {
-    pub const PLAIN: Self = Self { signatures: &[], columns: &[], layouts: &[], finish: conditions_from_columns };
+    pub const PLAIN: Self =
+        Self { signatures: &[], columns: &[], layouts: &[], finish: super::verdict::fill_conditions };
 
     /// What the API server prints for a kind that has no printer of its own.
     pub const NAME_AND_DATE: Self = Self { signatures: &[Signature::only(&["CREATEDAT"]).possible()], ..Self::PLAIN };
@@ -107,6 +107,12 @@ pub fn kind_of(columns: &[&str]) -> Option<(Rc<Kind>, Certainty)> {
         fitting.map(|signature| (signature.columns.len(), signature.certainty)).max()
     })?;
     Some((Kind::named(known.name), certainty))
+}
+
+/// The kinds that print these columns, be it among others.
+pub fn kinds_printing(columns: &[&str]) -> Vec<Rc<Kind>> {
+    let printing = catalog::described().filter(|known| known.table.is_printed_as(columns));
+    printing.map(|known| Kind::named(known.name)).collect()
 }
 
 /// The columns of one version of kubectl, separated by spaces.
@@ -264,34 +270,5 @@ impl<'a> Cells<'a> {
     /// A cell that holds a value.
     pub fn get(&self, column: &str) -> Option<&'a str> {
         self.printed(column).filter(|text| !matches!(*text, "" | "<none>" | "<unset>"))
-    }
-}
-
-const CONDITION_COLUMNS: [&str; 11] = [
-    "Ready",
-    "Available",
-    "Progressing",
-    "Degraded",
-    "Updated",
-    "Updating",
-    "Synced",
-    "Healthy",
-    "Succeeded",
-    "Accepted",
-    "Programmed",
-];
-
-/// Operators print their conditions as columns of `True` and `False`, and an APIService adds the reason in brackets.
-fn conditions_from_columns(cells: &Cells, object: &mut Json) {
-    for name in CONDITION_COLUMNS {
-        let Some(cell) = cells.get(&name.to_ascii_uppercase()) else { continue };
-        let status = fields::first_word(cell);
-        if !matches!(status, "True" | "False" | "Unknown") {
-            continue;
-        }
-        let mut condition = json!({ "type": name, "status": status });
-        set(&mut condition, "reason", between(cell, "(", ")").or(cells.get("REASON")));
-        set_text(&mut condition, "message", cells.get("MESSAGE").unwrap_or(""));
-        push(object, "status.conditions", condition);
     }
 }

@@ -3,6 +3,7 @@
 mod copies;
 mod naming;
 mod runs;
+mod stray;
 
 use std::cmp::Reverse;
 
@@ -73,9 +74,11 @@ pub fn attach(linker: &mut Linker, files: &[File]) {
             }
         }
     }
+    stray::adopt(linker, &mut logs, files);
     copies::drop_copies(&mut logs, files);
     runs::tell_runs(&mut logs, linker, files);
     list_best_first(linker, &logs, files);
+    stray::add_writers(linker, &logs, files);
     linker.logs = logs;
 }
 

@@ -40,7 +40,7 @@ impl<'a> Namer<'a> {
 
     pub fn name(&self, file: &File, log: &Log) -> Option<LogName> {
         let found = match &log.clues.naming {
-            Naming::Host => return None,
+            Naming::Host | Naming::Nobodys => return None,
             Naming::Guessed { collector, root } if !log.name.pod.is_empty() => {
                 if self.bundles.contains(&(root.as_str(), *collector)) || self.confirms(&log.name) {
                     return Some(log.name.clone());

@@ -6,7 +6,7 @@ use crate::kinds::printed::fields::{number, set, set_text};
 use crate::kinds::printed::table::Cells;
 use crate::kinds::{self, Kind};
 use crate::model::pattern::{groups, pattern};
-use crate::model::time;
+use crate::model::{time, words};
 use crate::read::Hint;
 
 /// The object that an `Events:` section is about.
@@ -74,7 +74,10 @@ pub fn from_cells(cells: &Cells, subject: Option<&Subject>, hint: &Hint) -> Json
     set(&mut event, "metadata.name", names.event);
     set(&mut event, "involvedObject", reference);
     set(&mut event, "type", cells.get("TYPE"));
-    set(&mut event, "reason", cells.get("REASON"));
+    // Until 1.1, events had no type and their reasons no capital.
+    let is_untyped = cells.printed("TYPE").is_none();
+    let reason = cells.get("REASON").map(|reason| if is_untyped { words::capitalize(reason) } else { reason.into() });
+    set(&mut event, "reason", reason);
     fill_message(cells, &mut event);
     fill_source(cells, &mut event);
     fill_times(cells, &mut event);

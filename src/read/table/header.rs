@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::words::{Word, words};
 
 /// Column names of two words, which must be known because a collapsed header has one space between all words.
-const TWO_WORD_NAMES: [&str; 13] = [
+const TWO_WORD_NAMES: [&str; 16] = [
     "LASTSEEN",
     "FIRSTSEEN",
     "NOMINATEDNODE",
@@ -19,6 +19,9 @@ const TWO_WORD_NAMES: [&str; 13] = [
     "MAXUNAVAILABLE",
     "ALLOWEDDISRUPTIONS",
     "TRIGGEREDBY",
+    "SYNCSTATUS",
+    "HEALTHSTATUS",
+    "REFRESHINTERVAL",
 ];
 const STARTS_IN_CAPITALS: [&str; 5] = ["NAME ", "NAMESPACE ", "LAST", "FIRST", "EVENT "];
 /// `describe` writes the header of its events in title case.
@@ -112,7 +115,8 @@ impl Header {
 
     /// Whether it bears a mark of kubectl. Other programs, too, print tables with a NAME.
     pub(super) fn is_kubectl_like(&self) -> bool {
-        self.has("AGE") || self.has("CREATEDAT") || self.names().take(2).eq(["NAMESPACE", "NAME"])
+        let has_verdict = self.has("MESSAGE") && (self.has("READY") || self.has("STATUS"));
+        has_verdict || self.has("AGE") || self.has("CREATEDAT") || self.names().take(2).eq(["NAMESPACE", "NAME"])
     }
 }
 

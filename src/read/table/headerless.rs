@@ -6,8 +6,9 @@ use super::header::Header;
 use super::splitter::{Extent, ROW_BYTES, Splitter};
 use super::words::{Word, is_age, words};
 use super::{HeaderLine, Subject, Table};
-use crate::kinds::Kind;
 use crate::kinds::printed::table::{self, Layout, Recognition};
+use crate::kinds::{self, Kind};
+use crate::model::pattern::{groups, pattern};
 use crate::read::Reading;
 use crate::read::text::Line;
 
@@ -77,6 +78,32 @@ pub fn without_header(line: &Line, name: Option<&str>, reading: &mut Reading) ->
         }
         None
     })
+}
+
+/// Reads a row of which someone kept only the first cells, or one of the oldest tables of nodes. Its status must give
+/// the kind away.
+pub fn shortened(line: &Line, reading: &mut Reading) -> Option<Table> {
+    let of_pod = pattern!(
+        r"^([a-z0-9-]+ +)?[a-z0-9][a-z0-9./-]* +\d+/\d+ +(?:Init:\S+|Running|Pending|Completed|Error|Evicted|Terminating",
+        r"|OOMKilled|ContainerCreating|InvalidImageName|ErrImage\w+|[A-Z]\w+(?:BackOff|Error))( +\d+(?: \(\S+ ago\))?)?$"
+    );
+    let of_node =
+        pattern!(r"^[a-z0-9]+[0-9.-][a-z0-9.-]*( +\S+=\S+)? +(?:Not)?Ready(?:,SchedulingDisabled)?( +\d\w+)?$");
+    let named = |cell: &str, column| if cell.is_empty() { "" } else { column };
+    let (kind, columns) = if let Some([namespace, restarts]) = groups(of_pod, line.content()) {
+        (kinds::POD, [named(namespace, "NAMESPACE"), "NAME READY STATUS", named(restarts, "RESTARTS"), ""])
+    } else {
+        let [labels, age] = groups(of_node, line.content())?;
+        // The Ready of many a custom kind looks the same.
+        let is_of_nodes = reading
+            .hint
+            .kind
+            .as_ref()
+            .map_or(!labels.is_empty() || line.text.contains("NotReady"), |kind| kind.is(kinds::NODE));
+        (is_of_nodes.then_some(kinds::NODE)?, ["NAME", named(labels, "LABELS"), "STATUS", named(age, "AGE")])
+    };
+    let mut table = Table::new(Header::of(&columns.join(" ")), Kind::of(kind), None, HeaderLine::Missing, reading);
+    table.read_line(line, reading).then_some(table)
 }
 
 /// The kind in a name such as `replicaset.apps/web-5d`.

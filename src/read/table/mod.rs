@@ -1,9 +1,11 @@
 //! `get` tables and event tables: aligned, misaligned, collapsed, or without a header.
 
 mod collapsed;
+mod continuation;
 mod event;
 mod header;
 mod headerless;
+mod loose_event;
 mod object;
 mod splitter;
 mod words;
@@ -13,21 +15,18 @@ use std::rc::Rc;
 
 pub use event::Subject;
 pub use header::Header;
-pub use headerless::without_header;
+pub use headerless::{shortened, without_header};
 use object::Identity;
 use serde_json::Value as Json;
 use splitter::Splitter;
 
 use super::Reading;
-use super::text::{Line, is_prompt};
-use crate::kinds::printed::fields::set;
-use crate::kinds::printed::table::Cells;
+use super::text::Line;
+use crate::kinds::printed::table::{Cells, kinds_printing};
 use crate::kinds::{self, Kind};
 use crate::model::form::Form;
 use crate::model::tree::Tree;
 
-/// The most lines that one event's message is taken to have. Any more are counted as not understood.
-const MESSAGE_LINES: usize = 60;
 /// A shorter line is not searched for several events.
 const SEVERAL_EVENTS_BYTES: usize = 150;
 
@@ -97,7 +96,7 @@ impl Table {
         self.subject.filter(|_| self.rows == 0)
     }
 
-    fn holds_events(&self) -> bool {
+    pub fn holds_events(&self) -> bool {
         self.kind.is(kinds::EVENT)
     }
 
@@ -126,11 +125,13 @@ impl Table {
         if !self.is_kind_guessed || self.rows > 0 || fits(&self.splitter) {
             return;
         }
-        let kind = object::unknown_kind(&self.header);
-        let splitter = Splitter::new(&self.header, &kind);
-        if fits(&splitter) {
-            self.kind = kind;
-            self.splitter = splitter;
+        let columns: Vec<&str> = self.header.names().collect();
+        for kind in kinds_printing(&columns).into_iter().chain([object::unknown_kind(&self.header)]) {
+            let splitter = Splitter::new(&self.header, &kind);
+            if fits(&splitter) {
+                (self.kind, self.splitter) = (kind, splitter);
+                return;
+            }
         }
     }
 
@@ -169,28 +170,21 @@ impl Table {
         }
     }
 
-    /// Lines between two rows of events belong to the first one's message. Gives their number.
-    pub fn read_continuation(&mut self, lines: &[Line], reading: &mut Reading) -> Option<usize> {
-        if !self.holds_events() || self.rows == 0 {
-            return None;
-        }
-        let mut within_table = lines.iter().take(MESSAGE_LINES).take_while(|line| !starts_other_output(line));
-        let length = within_table.position(|line| self.splitter.split(&line.text).is_some())?;
-        let continuation = lines.get(..length)?;
-        let record = reading.file.records.last_mut()?;
-        record.origin.end = continuation.last()?.range.end;
-        let mut message = record.root().text_at("message").to_owned();
-        for line in continuation {
-            message.push('\n');
-            message.push_str(line.content());
-        }
-        let mut event = record.root().to_json();
-        set(&mut event, "message", message.trim_end());
-        record.tree = Tree::from_json(&event);
-        Some(length)
+    /// Reads an event's row that fits no header: into the table, where that is one of events, or else into a new one.
+    /// `subject` is what the row is about unless it says so itself.
+    pub fn read_loose_event(table: &mut Option<Self>, line: &Line, subject: &Subject, reading: &mut Reading) -> bool {
+        let Some(cells) = loose_event::cells(line.content()) else { return false };
+        let table = match table {
+            Some(open) if open.holds_events() => open,
+            _ => table.insert(Self::described_events(subject.clone(), reading)),
+        };
+        let names_object = cells.printed("OBJECT").or(cells.printed("KIND")).is_some();
+        let object = event::from_cells(&cells, table.subject.as_ref().filter(|_| !names_object), &reading.hint);
+        table.add(Row { kind: table.kind.clone(), object }, line.range.clone(), reading);
+        true
     }
 }
 
-fn starts_other_output(line: &Line) -> bool {
-    is_prompt(line.content()) || Header::parse(&line.text).is_some() || line.content().starts_with("Name:")
+pub fn is_event_row(line: &Line) -> bool {
+    loose_event::cells(line.content()).is_some()
 }

@@ -8,7 +8,7 @@ use super::header::Header;
 use super::{Reading, Row};
 use crate::kinds::printed::fields::{self, set};
 use crate::kinds::printed::table::{self, Cells, Certainty};
-use crate::kinds::{self, Kind};
+use crate::kinds::{self, Kind, custom};
 use crate::read::{Hint, shape};
 
 /// Columns that become the object's own fields on any kind.
@@ -30,7 +30,7 @@ pub fn identify(header: &Header, reading: &Reading) -> Option<Identity> {
         // Pods never print such columns, so a hint at them is left over from earlier output.
         (Some((kind, _)), Some(hinted)) if hinted.is(kinds::POD) => Some(Identity::Guessed(kind)),
         (_, Some(hinted)) => Some(Identity::Certain(hinted)),
-        (likely, None) => match (kind_of_file(&columns, reading), likely) {
+        (likely, None) => match (kind_of_file(&columns, reading).or_else(|| custom::by_columns(&columns)), likely) {
             (Some(named), _) => Some(Identity::Certain(named)),
             (None, Some((kind, _))) => Some(Identity::Guessed(kind)),
             (None, None) => header.is_kubectl_like().then(|| Identity::Certain(unknown_kind(header))),
@@ -52,13 +52,21 @@ pub fn unknown_kind(header: &Header) -> Rc<Kind> {
 pub fn from_cells(cells: &Cells, header: &Header, table_kind: &Rc<Kind>, hint: &Hint) -> Option<Row> {
     let printed_name = fields::first_word(cells.get("NAME")?);
     // Where a command asks for several kinds, each name has its kind before it.
+    let mut namespace = cells.get("NAMESPACE").or(hint.namespace.as_deref());
     let (kind, name) = match printed_name.split_once('/') {
-        Some((word, name)) if word.contains('.') || Kind::from_word(word).is_some() => {
+        // `argocd app list` puts an application's own namespace there, and its destination under NAMESPACE.
+        own if header.has("SYNCPOLICY") => {
+            namespace = own.map(|(namespace, _)| namespace);
+            (table_kind.clone(), own.map_or(printed_name, |(_, name)| name))
+        }
+        Some((word, name))
+            if word.contains('.') || Kind::from_word(word).is_some() || custom::spelling(word).is_some() =>
+        {
             (Kind::from_any_word(word), name)
         }
         _ => (table_kind.clone(), printed_name),
     };
-    let mut object = fields::object(&kind, cells.get("NAMESPACE").or(hint.namespace.as_deref()), name);
+    let mut object = fields::object(&kind, namespace, name);
     kind.table_form().fill(cells, &mut object);
     let columns = as_printed(cells, header, &kind);
     if !columns.is_empty() {

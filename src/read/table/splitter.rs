@@ -2,7 +2,8 @@
 
 use super::header::{Header, Heading};
 use super::words::{Word, possible_widths, words};
-use crate::kinds::printed::table::{ANY_WORD, Cell, Cells, Content};
+use crate::kinds::printed::table::{Cell, Cells, Content};
+use crate::kinds::printed::verdict;
 use crate::kinds::{self, Kind};
 
 /// The most widths that are tried for one row, which keeps the time linear. A row that needs more does not fit.
@@ -62,12 +63,17 @@ impl Splitter {
             Scrutiny::Full
         };
         // Without known columns around it, a cell of any width would let any sentence pass for a row.
-        let unknown = if scrutiny == Scrutiny::Anchors { ANY_WORD } else { Content::Unforeseen };
-        let column = |heading: &Heading| Column {
-            heading: heading.clone(),
-            content: form.content(&heading.name).unwrap_or(unknown),
-        };
-        Self { columns: header.headings.iter().map(column).collect(), is_aligned: header.is_aligned, scrutiny }
+        let mut columns = Vec::new();
+        let names: Vec<&str> = header.names().collect();
+        for heading in &header.headings {
+            let unknown = if scrutiny == Scrutiny::Anchors {
+                verdict::likely_content(&heading.name, &names)
+            } else {
+                Content::Unforeseen
+            };
+            columns.push(Column { heading: heading.clone(), content: form.content(&heading.name).unwrap_or(unknown) });
+        }
+        Self { columns, is_aligned: header.is_aligned, scrutiny }
     }
 
     /// For the columns before this one alone.

@@ -68,6 +68,7 @@ pub fn possible_widths(content: Content, words: &[Word]) -> Vec<usize> {
         // `implicitly required container POD`.
         Content::FieldPath if first == "implicitly" => vec![4],
         Content::FieldPath => vec![usize::from(first.starts_with("spec."))],
+        Content::Source if starts_message(first) => vec![0],
         Content::Source => {
             let names_host = first.ends_with(',') || (first.starts_with('{') && !first.ends_with('}'));
             vec![if names_host && !second.is_empty() { 2 } else { 1 }]
@@ -76,6 +77,13 @@ pub fn possible_widths(content: Content, words: &[Word]) -> Vec<usize> {
     };
     widths.retain(|width| *width <= words.len());
     widths
+}
+
+/// For a row from which someone took out the source. These are the first words of the kubelet and the scheduler.
+fn starts_message(word: &str) -> bool {
+    const FIRST_WORDS: [&str; 8] =
+        ["Readiness", "Liveness", "Startup", "Failed", "Error", "Error:", "Back-off", "Unable"];
+    FIRST_WORDS.contains(&word) || is_ratio(word) || word.starts_with("MountVolume.")
 }
 
 /// The words of the remark in brackets that follows the first word, if one does.

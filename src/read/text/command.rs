@@ -1,8 +1,10 @@
 //! Command lines in a transcript, which tell the kind and the namespace of the output below them.
 
+use std::rc::Rc;
+
 use regex::Regex;
 
-use crate::kinds::Kind;
+use crate::kinds::{Kind, custom};
 use crate::model::pattern::{groups, pattern};
 use crate::read::file::LogName;
 use crate::read::{Hint, shape};
@@ -14,10 +16,22 @@ const COMMAND_BYTES: usize = 1000;
 const FLAGS_WITH_VALUE: [&str; 9] =
     ["-o", "--output", "--context", "--kubeconfig", "--sort-by", "--tail", "--since", "-L", "--types"];
 
+/// The words after `flux get sources` and `flux get images`.
+const FLUX_KINDS: [(&str, &str); 7] = [
+    ("git", "GitRepository"),
+    ("helm", "HelmRepository"),
+    ("chart", "HelmChart"),
+    ("oci", "OCIRepository"),
+    ("repository", "ImageRepository"),
+    ("policy", "ImagePolicy"),
+    ("update", "ImageUpdateAutomation"),
+];
+
 #[derive(Clone, PartialEq, Debug)]
 pub enum Verb {
-    /// `get`, `describe` or `events`.
+    /// `get` or `events`.
     Show,
+    Describe,
     Logs(LogName),
     /// Another program, or a kubectl verb whose tables are no objects.
     Foreign,
@@ -28,7 +42,7 @@ pub enum Verb {
 pub struct Invocation {
     pub verb: Verb,
     pub hint: Hint,
-    /// The one object that it names.
+    /// The one object that it names. For a log, that is the workload which was asked for in place of a pod.
     pub name: Option<String>,
 }
 
@@ -40,15 +54,23 @@ fn kubectl_call() -> &'static Regex {
     )
 }
 
+fn flux_call() -> &'static Regex {
+    pattern!(r"(?:^|[$#%>❯] ?|^[➜❯].*? |`)flux +((?:-\S+ +\S+ +)?get [^`]*)")
+}
+
 fn searched_part(line: &str) -> &str {
     &line[..line.floor_char_boundary(COMMAND_BYTES)]
+}
+
+fn is_flux_call(line: &str) -> bool {
+    line.contains("flux ") && flux_call().is_match(line)
 }
 
 pub fn is_prompt(line: &str) -> bool {
     let shell_prompt = pattern!(
         r"^([$%➜❯]( |$)|(\([\w.-]+\) )?\[?[\w.-]+@[\w.-]+[^$#%]{0,80}[$#%]( |$)|PS [A-Z]:\\[^>]*>|(ba)?sh-[\d.]+[$#])"
     );
-    shell_prompt.is_match(line) || kubectl_call().is_match(searched_part(line))
+    shell_prompt.is_match(line) || kubectl_call().is_match(searched_part(line)) || is_flux_call(searched_part(line))
 }
 
 /// The length of what stands before a line's command, or the whole line's where that cannot be told.
@@ -112,8 +134,7 @@ impl<'a> Arguments<'a> {
         };
         let mut hint = self.hint();
         if resource != "all" && !resource.contains(',') {
-            hint.kind =
-                Some(Kind::from_word(resource).unwrap_or_else(|| Kind::from_any_word(&shape::singular(resource))));
+            hint.kind = Some(kind_of(resource));
         }
         hint.complete = Some(!self.is_filtered && first_name.is_none());
         let only_name = first_name.filter(|name| names.len() <= 1 && is_name(name));
@@ -130,7 +151,8 @@ impl<'a> Arguments<'a> {
             container: container.unwrap_or(self.container).into(),
             previous: self.previous,
         };
-        Invocation { verb: Verb::Logs(log), hint: self.hint(), name: None }
+        let workload = (!names_pod && is_name(name)).then(|| name.into());
+        Invocation { verb: Verb::Logs(log), hint: self.hint(), name: workload }
     }
 }
 
@@ -151,6 +173,9 @@ impl Invocation {
     pub fn parse(line: &str) -> Option<Self> {
         let foreign = Self { verb: Verb::Foreign, hint: Hint::default(), name: None };
         let Some([arguments]) = groups(kubectl_call(), searched_part(line)) else {
+            if let Some(of_flux) = Self::of_flux(searched_part(line)) {
+                return Some(of_flux);
+            }
             // Their tables look like kubectl's.
             let other_program = pattern!(r"[ $#%](helm|kops|docker|podman|crictl|eksctl|gcloud|kind|virsh|openstack) ");
             return other_program.is_match(line).then_some(foreign);
@@ -158,12 +183,33 @@ impl Invocation {
         let arguments = Arguments::parse(arguments);
         match arguments.operands.as_slice() {
             ["events" | "event", ..] => Some(arguments.show("events", &[])),
-            ["get" | "describe", resource, names @ ..] => Some(arguments.show(resource, names)),
+            ["get", resource, names @ ..] => Some(arguments.show(resource, names)),
+            ["describe", resource, names @ ..] => {
+                Some(Self { verb: Verb::Describe, ..arguments.show(resource, names) })
+            }
             ["logs", target, rest @ ..] => Some(arguments.logs(target, rest.first().copied())),
             ["top", ..] => Some(foreign),
             _ => None,
         }
     }
+
+    fn of_flux(line: &str) -> Option<Self> {
+        let [arguments] = groups(flux_call(), line)?;
+        let arguments = Arguments::parse(arguments);
+        let (resource, names) = match arguments.operands.as_slice() {
+            ["get", "source" | "sources" | "image" | "images", word, names @ ..] => {
+                (FLUX_KINDS.iter().find(|(known, _)| known == word).map_or(*word, |(_, kind)| kind), names)
+            }
+            ["get", resource, names @ ..] => (*resource, names),
+            _ => return None,
+        };
+        Some(arguments.show(resource, names))
+    }
+}
+
+fn kind_of(resource: &str) -> Rc<Kind> {
+    let known = Kind::from_word(resource).or_else(|| custom::by_short_name(resource));
+    known.unwrap_or_else(|| Kind::from_any_word(&shape::singular(resource)))
 }
 
 /// Tells a name from a shell variable or a placeholder.

@@ -1,8 +1,9 @@
 //! YAML, JSON and log sections inside other text. Their own readers get the tidied lines, and the places that they
 //! report are moved back to the file's.
 
-use super::is_prompt;
 use super::line::{self, Line};
+use super::{is_elision, is_prompt};
+use crate::model::form::Form;
 use crate::read::file::File;
 use crate::read::{Reading, collapsed, json, log_section, sensitive, yaml};
 use crate::source::window::Window;
@@ -33,13 +34,13 @@ struct Excerpt<'a> {
 
 /// Reads the excerpt that starts on the first line, and gives its length in lines.
 pub fn read(lines: &[Line], reading: &mut Reading) -> Option<usize> {
-    let excerpt = Excerpt::find(lines)?;
+    let excerpt = Excerpt::find(lines, reading)?;
     excerpt.read(reading);
     Some(excerpt.lines.len())
 }
 
 impl<'a> Excerpt<'a> {
-    fn find(lines: &'a [Line<'a>]) -> Option<Self> {
+    fn find(lines: &'a [Line<'a>], reading: &Reading) -> Option<Self> {
         let (first, below) = lines.split_first()?;
         let content = first.content();
         let indent = first.indent();
@@ -59,7 +60,8 @@ impl<'a> Excerpt<'a> {
         if !yaml::may_start(content) {
             return None;
         }
-        let rest = line::until(below, |line| !continues_yaml(line, indent));
+        let is_gap = |line: &Line| reading.is_paste && is_elision(line.content());
+        let rest = line::until(below, |line| !continues_yaml(line, indent) && !is_gap(line));
         let is_flat =
             rest.len() >= FLAT_YAML_LINES && rest.iter().all(|line| line.is_blank() || line.indent() == indent);
         Some(with_lines_below(rest.len(), if is_flat { Syntax::Collapsed } else { Syntax::Yaml }))
@@ -68,9 +70,12 @@ impl<'a> Excerpt<'a> {
     fn read(&self, reading: &mut Reading) {
         let mut text = String::new();
         let mut line_starts = Vec::with_capacity(self.lines.len());
-        for line in self.lines {
+        let mut gaps = Vec::new();
+        for (index, line) in self.lines.iter().enumerate() {
             line_starts.push(text.len() as u64);
-            if !line.is_blank() {
+            if reading.is_paste && self.is_gap(index) {
+                gaps.push(text.len() as u64);
+            } else if !line.is_blank() {
                 text.push_str(&line.text[self.indent.min(line.indent())..]);
             }
             if !line.unfinished {
@@ -92,9 +97,22 @@ impl<'a> Excerpt<'a> {
             reading.unread(0..text.len() as u64);
             reading.guard(0..text.len() as u64, text.as_bytes());
         }
+        for record in &mut reading.file.records[earlier.records..] {
+            let next_gap = gaps.get(gaps.partition_point(|gap| *gap < record.origin.start));
+            if next_gap.is_some_and(|gap| *gap <= record.origin.end + 1) {
+                record.form = record.form.min(Form::Cut);
+            }
+        }
         for offset in offsets_since(&earlier, &mut reading.file) {
             *offset = self.offset_in_file((*offset).min(text.len() as u64), &line_starts);
         }
+    }
+
+    /// Whether a line stands for others that were left out. YAML may also end a document with three dots.
+    fn is_gap(&self, index: usize) -> bool {
+        let Some([line, below @ ..]) = self.lines.get(index..) else { return false };
+        let starts_document = |next: &Line| next.content() == "---" || next.content().starts_with("apiVersion:");
+        is_elision(line.content()) && !(line.content() == "..." && below.first().is_some_and(starts_document))
     }
 
     fn offset_in_file(&self, offset: u64, line_starts: &[u64]) -> u64 {

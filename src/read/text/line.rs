@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::model::pattern::pattern;
 use crate::read::scan;
 
 /// What a Markdown fence becomes: a blank line that can be told from the others.
@@ -34,7 +35,7 @@ impl Line<'_> {
         self.content().is_empty()
     }
 
-    pub(super) fn is_fence(&self) -> bool {
+    pub fn is_fence(&self) -> bool {
         self.text == FENCE
     }
 
@@ -65,4 +66,10 @@ impl Line<'_> {
 /// The lines before the first one that `is_end` holds for.
 pub fn until<'s, 'a>(lines: &'s [Line<'a>], is_end: impl Fn(&Line) -> bool) -> &'s [Line<'a>] {
     &lines[..lines.iter().position(is_end).unwrap_or(lines.len())]
+}
+
+/// A mark for what was left out.
+pub fn is_elision(content: &str) -> bool {
+    content.starts_with(['.', '…', '[', '(', '<', '#'])
+        && pattern!(r"^(# *)?([\[(<]? *(\.{2,}|…|(\. ){2,}\.) *[\])>]?|[\[(<][-. ]*(?i:\w*snip\w*|truncated|omitted|redacted)[-. ]*[\])>])$").is_match(content)
 }

@@ -3,20 +3,25 @@
 mod command;
 mod embedded;
 mod line;
+mod paste;
 mod secret_output;
 mod tidy;
 mod transcript;
 
 pub use command::is_prompt;
-pub use line::Line;
+pub use line::{Line, is_elision};
 pub use tidy::needs_tidying;
 
-use super::Reading;
+use itertools::Itertools;
+
+use super::{Hint, Reading};
 use crate::model::{limits, words};
 use crate::source::window::Window;
 
 /// How many lines are read on trial, to choose between two ways of reading them all.
 const TRIAL_LINES: usize = 20_000;
+/// So many different lines of one width suggest that a paste's messages were wrapped.
+const WRAPPED_MESSAGE_LINES: usize = 3;
 
 pub fn read(window: &mut Window, reading: &mut Reading) {
     let base = window.offset();
@@ -35,17 +40,32 @@ pub fn read(window: &mut Window, reading: &mut Reading) {
         reading.hide(end..u64::MAX);
     }
     let lines = tidy::lines(bytes, base, reading);
-    // Only a trial tells lines that a terminal wrapped from rows that merely have the same length.
-    match tidy::join_wrapped(&lines) {
-        Some(joined) if Trial::of(&joined).beats(&Trial::of(&lines)) => {
+    match rejoined(&lines, reading) {
+        Some(joined) => {
             reading.rebuilt = true;
             reading.note(None, "Lines that a terminal had wrapped were joined again.");
             transcript::read(&joined, reading)
         }
-        _ => transcript::read(&lines, reading),
+        None => transcript::read(&lines, reading),
     };
     let length = bytes.len();
     window.advance(length);
+}
+
+/// Only a trial tells lines that a terminal wrapped from rows that merely have the same length.
+fn rejoined<'a>(lines: &[Line<'a>], reading: &Reading) -> Option<Vec<Line<'a>>> {
+    let width = tidy::wrapping_width(lines)?;
+    // Two of a ticket's lines may well be equally long, and a message would read as well with the next glued to it.
+    let full_lines = lines.iter().map(|line| &line.text).filter(|text| text.chars().count() == width).unique().count();
+    let hint = Hint { is_paste: reading.is_paste && full_lines >= WRAPPED_MESSAGE_LINES, ..Hint::default() };
+    let as_they_are = Trial::of(lines, &hint);
+    // A line that is a row by itself, or has a logger's header, is not the rest of another.
+    let stands_alone = |line: &Line| {
+        as_they_are.starts.binary_search(&line.range.start).is_ok()
+            || (hint.is_paste && paste::has_header(line.content()))
+    };
+    let joined = tidy::join_wrapped(lines, width, stands_alone)?;
+    Trial::of(&joined, &hint).beats(&as_they_are).then_some(joined)
 }
 
 fn holds_output(bytes: &[u8]) -> bool {
@@ -73,16 +93,20 @@ fn passed_limit(bytes: &[u8]) -> Option<(usize, String)> {
 /// How well some lines read.
 struct Trial {
     records: usize,
+    /// Where each starts, in order.
+    starts: Vec<u64>,
     /// Lines that were not understood, or were taken for the continuation of another.
     flaws: usize,
 }
 
 impl Trial {
-    fn of(lines: &[Line]) -> Self {
-        let mut reading = Reading::default();
+    fn of(lines: &[Line], hint: &Hint) -> Self {
+        let mut reading = Reading::new(hint.clone());
         let continuations = transcript::read(&lines[..lines.len().min(TRIAL_LINES)], &mut reading);
-        let flaws = continuations + reading.file.unread.len() + usize::from(reading.damaged);
-        Self { records: reading.file.records.len(), flaws }
+        let flaws = continuations + reading.headless_lines + reading.file.unread.len() + usize::from(reading.damaged);
+        let mut starts: Vec<u64> = reading.file.records.iter().map(|record| record.origin.start).collect();
+        starts.sort_unstable();
+        Self { records: starts.len(), starts, flaws }
     }
 
     /// Whether it is better in one respect and worse in none. Any record is better than no record.

@@ -40,6 +40,7 @@ fn record_caveats(analysis: &Analysis, id: RecordId) -> Vec<String> {
         Form::Described => Some("From `describe` text. A field that it does not print is unknown."),
         Form::Row if record.is_event() => None,
         Form::Row => Some("From a table's row. Most fields are unknown."),
+        Form::Fragment => Some("Only a fragment of it was pasted, so most of its fields are unknown."),
         Form::Cut => Some("Its text was cut short, so its last fields may be missing."),
         Form::Whole | Form::Inferred => None,
     };

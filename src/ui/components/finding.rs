@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 
 use super::cells::{cell, health_class, link};
-use super::controls::{button, command};
+use super::controls::button;
 use super::fields::changed_fields;
+use super::next_paste::{Unfolding, next_paste};
 use super::times::time_in_sentence;
 use crate::api::route::{ScreenName, ScreenView};
 use crate::api::view::{FindingView, Place, When};
@@ -126,15 +127,22 @@ fn folded_grounds(finding: StoredValue<FindingView>, look: Look) -> AnyView {
     view! {
         <details open=look == Look::Open on:toggle=move |_| was_opened.set(true)>
             <summary>{title}</summary>
-            {move || was_opened.get().then(|| finding.with_value(grounds))}
+            {move || was_opened.get().then(|| finding.with_value(|finding| grounds(finding, look)))}
         </details>
     }
     .into_any()
 }
 
-fn grounds(finding: &FindingView) -> AnyView {
+fn grounds(finding: &FindingView, look: Look) -> AnyView {
     let evidence = finding.evidence.iter().map(|(text, place)| evidence(text.clone(), place.clone())).collect_view();
-    let commands = finding.next.iter().map(|next| command(None, next.clone())).collect_view();
+    let is_wanted = look == Look::Open && finding.index == 0 && app().connection.summary.read_untracked().is_pasted;
+    let unfolding = |position| if is_wanted && position == 0 { Unfolding::AtOnce } else { Unfolding::OnRequest };
+    let commands = finding
+        .next
+        .iter()
+        .enumerate()
+        .map(|(position, next)| next_paste(next.clone(), unfolding(position)))
+        .collect_view();
     view! {
         <ul class="evidence">{evidence}</ul>
         {(!finding.consequences.is_empty()).then(|| consequences(finding))}

@@ -7,6 +7,7 @@ pub mod finding;
 pub mod histogram;
 pub mod list;
 pub mod messages;
+pub mod next_paste;
 pub mod scroller;
 pub mod stream;
 pub mod text;

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use super::client::OnNotice;
-use super::{Batch, Client, Connection, Stage, Unanswered, Work, client, held};
+use super::{Batch, Client, Connection, Stage, Unanswered, Work, client, given_name, held};
 use crate::api::protocol::{Notice, Side};
 use crate::api::questions::{AddFiles, ForgetCompared};
 use crate::api::view::Summary;
@@ -111,6 +111,20 @@ impl Connection {
     pub fn restart_without(self, path: String) {
         held().excluded.borrow_mut().push(path);
         self.restart();
+    }
+
+    /// Takes one of [`Self::given`] out of the open dump, and reads the rest again.
+    pub fn remove(self, name: &str) {
+        let held = held();
+        held.batches.borrow_mut().retain_mut(|(side, batch)| {
+            if *side == Side::Open {
+                batch.files.retain(|file| given_name(&file.path) != name);
+                batch.unreadable.retain(|path| given_name(path) != name);
+            }
+            !batch.files.is_empty() || !batch.unreadable.is_empty()
+        });
+        held.opened.set(held.batches.borrow().len());
+        if self.given().is_empty() { self.close() } else { self.restart() }
     }
 
     /// Drops what is being added, and keeps what was open before.

@@ -14,6 +14,7 @@ pub use client::{Client, Unanswered};
 pub use death::Death;
 pub use following::{Following, keep_asking};
 use gloo::timers::callback::Interval;
+use itertools::Itertools;
 use leptos::prelude::*;
 use web_sys::Blob;
 
@@ -88,6 +89,11 @@ fn held() -> Rc<Held> {
     HELD.with(Rc::clone)
 }
 
+/// A file in a folder goes by that folder.
+fn given_name(path: &str) -> &str {
+    path.split('/').find(|part| !part.is_empty()).unwrap_or(path)
+}
+
 fn client() -> Rc<Client> {
     held().client.borrow_mut().get_or_insert_with(Client::start).clone()
 }
@@ -132,6 +138,17 @@ impl Connection {
 
     pub fn has_files(self) -> bool {
         !held().batches.borrow().is_empty()
+    }
+
+    /// The names of the open dump's files, folders and pastes, as they were given.
+    pub fn given(self) -> Vec<String> {
+        let held = held();
+        let mut names = Vec::new();
+        for (_, batch) in held.batches.borrow().iter().filter(|(side, _)| *side == Side::Open) {
+            let paths = batch.files.iter().map(|file| &file.path).chain(&batch.unreadable);
+            names.extend(paths.map(|path| given_name(path)).dedup().map(String::from));
+        }
+        names
     }
 
     /// The open dump's inputs, numbered as the worker numbers them.

@@ -29,10 +29,13 @@ fn add_one(file: GivenFile) {
 }
 
 pub fn add_text(text: &str) {
-    let path = match app().connection.inputs().len() {
-        0 => "pasted text".into(),
-        earlier => format!("pasted text {}", earlier + 1),
-    };
+    let given = app().connection.given();
+    let mut path = String::from("pasted text");
+    let mut number = given.len();
+    while number > 0 && (path == "pasted text" || given.contains(&path)) {
+        number += 1;
+        path = format!("pasted text {number}");
+    }
     match browser::blob(text) {
         Ok(blob) => add_one(GivenFile { path, blob }),
         Err(cause) => toast(format!("The browser could not take the text: {cause}")),

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::api::route::Route;
 use crate::api::view::Summary;
 use crate::model::words;
-use crate::ui::app::app;
+use crate::ui::app::{Dialog, app, open_dialog};
 use crate::ui::components::controls::button;
 use crate::ui::intake;
 use crate::ui::screens::{self, Badge, Screen};
@@ -37,6 +37,7 @@ pub fn Navigation(screen: Memo<&'static Screen>) -> impl IntoView {
             </p>
             {links}
             <span class="gap"></span>
+            {button("Paste…", || open_dialog(Dialog::Paste))}
             {button("Add files…", intake::choose_files)}
             {button("Add a folder…", intake::choose_folder)}
             {button("Close dump", close_dump)}

@@ -2,11 +2,13 @@
 
 use leptos::prelude::*;
 
+use crate::api::view::FIRST_COMMAND;
 use crate::model::words;
 use crate::ui::app::app;
 use crate::ui::components::cells::name;
 use crate::ui::components::controls::{button, command};
 use crate::ui::components::messages::{problem_list, progress};
+use crate::ui::components::next_paste::what_to_paste;
 use crate::ui::connection::Death;
 use crate::ui::{browser, intake};
 
@@ -34,7 +36,7 @@ pub fn Welcome(problems: Vec<(String, String)>) -> impl IntoView {
                 <h2>"Drop a dump anywhere on this page"</h2>
                 <p class="quiet">
                     "YAML, JSON, describe text, tables, terminal transcripts, must-gathers and support bundles, \
-                     even text that lost its line breaks."
+                     or just the ten lines from a ticket."
                 </p>
                 <p class="actions">
                     <intake::WaysToGive />
@@ -57,6 +59,7 @@ fn nothing_read(problems: &[(String, String)]) -> AnyView {
             <h2>"Nothing could be read"</h2>
             {problem_list(problems, PROBLEMS_SHOWN)}
         </div>
+        {what_to_paste(FIRST_COMMAND.into())}
     }
     .into_any()
 }

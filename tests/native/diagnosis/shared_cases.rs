@@ -48,3 +48,9 @@ fn check(folder: &str) {
 fn we_agree_with_kubernetes_and_its_collectors() {
     check("cases/upstream");
 }
+
+#[test]
+#[ignore = "needs DUMPSCOPE_CORPUS"]
+fn the_shapes_of_public_bug_reports_are_answered() {
+    check("cases/pastes");
+}

@@ -43,7 +43,7 @@ fn an_unnamed_object_reads_well_within_a_sentence() {
     let engine =
         open(&[("x", "Events:\n  Type    Reason  Age  From     Message\n  Normal  Pulled  5m   kubelet  done\n")]);
     let pod = &engine.analysis.dump.objects[0];
-    assert_eq!([pod.title(), pod.mention()], ["An unnamed Pod", "an unnamed Pod"]);
+    assert_eq!([pod.title(), pod.mention()], ["A pod", "a pod"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod descriptions;
 mod health;
 mod pastes;
+mod stories;
 mod tables;
 
 use dumpscope::engine::Engine;

@@ -28,7 +28,8 @@ const PATIENCE: Time = 5 * MINUTE;
 /// A manifest has no status, and so tells nothing.
 fn lacks_address(service: &Object) -> bool {
     let tells_status = match service.form {
-        Form::Row => service.printed("externalIP").text() == PENDING,
+        _ if service.printed("externalIP").text() == PENDING => true,
+        Form::Row => false,
         Form::Described => service.at("spec.sessionAffinity").exists(),
         _ => service.at("status.loadBalancer").exists() && service.at("metadata.creationTimestamp").time().is_some(),
     };
@@ -54,7 +55,8 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
             None if lacks_address(service) && !is_young() => Trouble::seen(service),
             None => continue,
         };
-        let headline = format!("{} {} no external address", service.title(), trouble.tense("has", "had"));
+        let lack = trouble.tense("has no external address: it is still pending", "had no external address");
+        let headline = format!("{} {lack}", service.title());
         let no_word = "No controller has said why, so likely the cluster has none for load balancers".to_owned();
         let detail = quoted(trouble.message())
             .or((!dump.events.is_empty() || service.form == Form::Described).then_some(no_word));

@@ -140,7 +140,8 @@ fn kubelet_words(node: &Object) -> Option<&'static (&'static [&'static str], Cau
 
 fn draft(trouble: Trouble) -> Draft {
     let node = trouble.object;
-    let is_deduced = node.is_inferred() && trouble.signs.is_empty();
+    let is_only_logged = node.printed("deduced").is_true() && node.records.len() == 1;
+    let is_deduced = (node.is_inferred() || is_only_logged) && trouble.signs.is_empty();
     let verb = trouble.tense(if is_deduced { "is likely" } else { "is" }, "was");
     let mut headline = Sentence::from(format!("{} {verb} not ready", node.title()));
     if !trouble.is_active() {

@@ -12,6 +12,7 @@ family! {
     api_service_unavailable,
     condition_failing,
     update_churn,
+    command_failed,
     warning_events,
 }
 

@@ -189,7 +189,12 @@ fn image<'a>(trouble: &Trouble<'a>) -> Option<&'a str> {
     let in_message =
         |sign: &Sign<'a>| between(sign.message, "image \"", "\"").or(between(sign.message, "image \\\"", "\\\""));
     // CRI-O reports an empty name where it cannot resolve a short one.
-    trouble.latest().filter_map(in_message).chain([trouble.container().image()]).find(|image| !image.is_empty())
+    let mut stated = trouble.latest().filter_map(in_message).chain([trouble.container().image()]);
+    let pulled_last = || {
+        let events = trouble.signs.first()?.dump.events_of(trouble.object);
+        events.rev().filter(|event| event.reason() == "Pulling").find_map(|event| event.image())
+    };
+    stated.find(|image| !image.is_empty()).or_else(pulled_last)
 }
 
 fn answer(sign: &Sign, image: Option<&str>) -> Option<&'static Answer> {

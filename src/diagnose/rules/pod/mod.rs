@@ -21,6 +21,7 @@ family! {
     readiness_probe,
     readiness_gate,
     log_errors,
+    logged_failure,
 }
 
 pub(super) use death::Death;

@@ -7,7 +7,7 @@ mod wrapped;
 
 use std::borrow::Cow;
 
-pub use wrapped::join_wrapped;
+pub use wrapped::{join_wrapped, wrapping_width};
 
 use super::line::{FENCE, Line};
 use crate::logs::colour;
@@ -40,6 +40,9 @@ pub fn lines<'a>(bytes: &'a [u8], base: u64, reading: &mut Reading) -> Vec<Line<
     quoted::unquote_stdout(&mut lines);
     prefix::strip(&mut lines, reading);
     for line in &mut lines {
+        if reading.is_paste {
+            remove_ticket_marks(line);
+        }
         if let Some(text) = without_markdown(line) {
             line.text = text.into();
         }
@@ -85,6 +88,25 @@ fn clean(line: &mut Line) {
     }
     if text != line.text {
         line.text = text.into();
+    }
+}
+
+/// What stands for a character in HTML.
+const ENTITIES: [(&str, &str); 5] =
+    [("&nbsp;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("`<none>`", "<none>")];
+
+/// In a ticket, a quote mark may stand on some lines only, and the row that matters may be in bold.
+fn remove_ticket_marks(line: &mut Line) {
+    if let Some(mark) = pattern!(r"^ ?(> ?)+").find(&line.text) {
+        line.remove_start(mark.end());
+    }
+    for (entity, character) in ENTITIES {
+        if line.text.contains(entity) {
+            line.text = line.text.replace(entity, character).into();
+        }
+    }
+    if let Cow::Owned(plain) = pattern!(r"(^| )\*\*([^* ][^*]*)\*\*( |$)").replace_all(&line.text, "$1$2$3") {
+        line.text = plain.into();
     }
 }
 

@@ -12,13 +12,20 @@ fn width(text: &str) -> usize {
     text.chars().count()
 }
 
-/// The lines with each full-width one joined to the next, or `None` where nothing suggests wrapping.
-pub fn join_wrapped<'a>(lines: &[Line<'a>]) -> Option<Vec<Line<'a>>> {
+/// `None` where nothing suggests wrapping.
+pub fn wrapping_width(lines: &[Line]) -> Option<usize> {
     let widest = lines.iter().map(|line| width(&line.text)).max().filter(|widest| TERMINAL_WIDTHS.contains(widest))?;
+    let is_shared = lines.iter().filter(|line| width(&line.text) == widest).nth(1).is_some();
+    (is_shared || USUAL_WIDTHS.contains(&widest)).then_some(widest)
+}
+
+/// The lines with each full-width one joined to the next, unless that one stands alone. `None` where none is joined.
+pub fn join_wrapped<'a>(
+    lines: &[Line<'a>],
+    widest: usize,
+    stands_alone: impl Fn(&Line) -> bool,
+) -> Option<Vec<Line<'a>>> {
     let full_lines = || lines.iter().filter(|line| width(&line.text) == widest);
-    if full_lines().count() == 1 && !USUAL_WIDTHS.contains(&widest) {
-        return None;
-    }
     // Some terminals pad every line to their width. A wrapped line then has text up to its last column or two.
     let is_padded = full_lines().filter(|line| line.text.ends_with("  ")).count() > lines.len() / 2;
     let is_wrapped = |line: &Line| {
@@ -28,7 +35,7 @@ pub fn join_wrapped<'a>(lines: &[Line<'a>]) -> Option<Vec<Line<'a>>> {
     let mut follows_wrapped = false;
     for line in lines {
         match joined.last_mut() {
-            Some(last) if follows_wrapped && !line.text.is_empty() => {
+            Some(last) if follows_wrapped && !line.text.is_empty() && !stands_alone(line) => {
                 last.text.to_mut().push_str(&line.text);
                 last.range.end = line.range.end;
                 last.unfinished = line.unfinished;

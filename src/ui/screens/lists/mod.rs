@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::{Badge, FILTER_PROMPT, Screen, no_keys};
 use crate::api::route::ScreenName;
 use crate::api::view::List;
+use crate::ui::app::app;
 use crate::ui::components::list::ListView;
 
 macro_rules! list_screen {
@@ -34,5 +35,42 @@ pub static NODES: Screen = list_screen!(List::Nodes, ScreenName::new("nodes"), "
 pub static EVENTS: Screen = list_screen!(List::Events, ScreenName::new("events"), "Events", key "e", FILTER_PROMPT);
 pub static RESOURCES: Screen =
     list_screen!(List::Resources, ScreenName::new("resources"), "All resources", key "a", FILTER_PROMPT);
-pub static SOURCES: Screen =
-    list_screen!(List::Files, ScreenName::SOURCES, "Sources", key "u", "Filter by path, status or format");
+pub static SOURCES: Screen = Screen {
+    name: ScreenName::SOURCES,
+    title: "Sources",
+    key: "u",
+    badge: Badge::Rows(List::Files),
+    filter_prompt: Some("Filter by path, status or format"),
+    view: sources,
+    on_key: no_keys,
+};
+
+fn sources() -> AnyView {
+    let given = app().connection.given().into_iter().map(removable).collect_view();
+    view! {
+        <ul class="given" aria-label="What was added">
+            {given}
+        </ul>
+        {list_view(List::Files)}
+    }
+    .into_any()
+}
+
+fn removable(name: String) -> AnyView {
+    let label = format!("Remove {name}");
+    let text = name.clone();
+    let remove = move |_| {
+        // What the panel shows may be about to go.
+        app().router.adjust(|route| route.selection.clear());
+        app().connection.remove(&name);
+    };
+    view! {
+        <li>
+            <code>{text}</code>
+            <button type="button" aria-label=label on:click=remove>
+                "Remove"
+            </button>
+        </li>
+    }
+    .into_any()
+}

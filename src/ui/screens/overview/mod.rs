@@ -13,6 +13,7 @@ use crate::ui::app::app;
 use crate::ui::components::cells::health_class;
 use crate::ui::components::controls::button;
 use crate::ui::components::messages::{failure, hint};
+use crate::ui::components::next_paste::what_to_paste;
 use crate::ui::connection::Following;
 
 pub static SCREEN: Screen = Screen {
@@ -46,6 +47,7 @@ fn page(overview: &Overview, limit: RwSignal<usize>) -> AnyView {
     view! {
         <p class=format!("verdict {}", health_class(overview.health))>{overview.verdict.clone()}</p>
         {hint(move || Some(remark.clone()))}
+        {app().connection.summary.read_untracked().wanted.clone().map(what_to_paste)}
         {findings::findings(overview, limit)}
         {shape::shape(overview, limit)}
     }

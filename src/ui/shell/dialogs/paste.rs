@@ -10,8 +10,8 @@ use crate::ui::intake;
 pub fn Paste() -> impl IntoView {
     let node = NodeRef::<Textarea>::new();
     let read = move |_| {
-        if let Some(area) = node.get_untracked() {
-            intake::add_text(&area.value());
+        if let Some(text) = node.get_untracked().map(|area| area.value()).filter(|text| !text.trim().is_empty()) {
+            intake::add_text(&text);
         }
         close_dialog();
     };
@@ -21,7 +21,7 @@ pub fn Paste() -> impl IntoView {
             aria-label="Text to read"
             rows="14"
             spellcheck="false"
-            placeholder="Output of kubectl or oc, a terminal transcript, or a whole ticket"
+            placeholder="Output of kubectl or oc, a few lines of it, an error message, a log, or a whole ticket"
         ></textarea>
         <p class="actions">
             <button type="button" class="primary" on:click=read>
