@@ -5,6 +5,7 @@ import { ROOT, launch, openDemo, serve } from "./site.mjs";
 const PICTURES = [
   { name: "overview", route: "overview", shown: ".finding" },
   { name: "log", route: "pods?sel=Pod/orders/orders-api-ccbcc99f6-t4mmh&tab=logs", shown: ".line" },
+  { name: "logs", route: "logs?level=warning&events=1", shown: ".hit" },
   { name: "timeline", route: "timeline?ns=orders", shown: ".lane" },
   { name: "map", route: "map?ns=orders", shown: ".box", dark: true },
 ];

@@ -10,6 +10,7 @@ use super::selection::{PlacedEvent, Selection};
 use crate::api::view::{LogRow, LogRows, Place, Span, Tone};
 use crate::kinds::{self, Kind};
 use crate::logs::level::Level;
+use crate::model::health::Health;
 use crate::model::words;
 use crate::query::log_stream::StreamLine;
 use crate::query::{Analysis, Item};
@@ -96,7 +97,11 @@ fn event_row(analysis: &Analysis, placed: PlacedEvent, sought: &[Regex]) -> LogR
     let text = format!("{}{}: {}", event.reason(), event.repeats(" ", ""), event.message().replace('\n', " "));
     LogRow {
         time: Some(placed.time),
-        tone: if event.warning { Tone::Warning } else { Tone::Plain },
+        tone: if event.warning && analysis.event_health(event) != Health::Recovered {
+            Tone::Warning
+        } else {
+            Tone::Plain
+        },
         badge: "evt".into(),
         spans: excerpt(&text, 0, sought, Content::File),
         source: about.display_name().into(),

@@ -35,15 +35,16 @@ impl Piece {
 /// In the order in which they are shown. `text` has no colour codes.
 pub fn pieces(text: &str) -> Vec<Piece> {
     let line = Line::parse(text.as_bytes());
-    let content = line.prefix_length..text.len();
+    let content = range_in(text, line.content).unwrap_or(line.prefix_length..text.len());
     let mut pieces = Vec::from_iter(range_in(text, line.program).map(|program| Piece::dimmed("", program)));
     let has_header = matches!(line.opening, Opening::Header | Opening::Addition);
     let Some(message) = range_in(text, line.message).filter(|_| has_header) else {
         pieces.push(Piece::bright(" ", content));
         return pieces;
     };
-    if !line.is_escaped || message == content {
-        pieces.extend([Piece::bright(" ", message.clone()), Piece::dimmed("", message.end..text.len())]);
+    // Docker's JSON holds the program's line, and has no fields of that program.
+    if !line.is_escaped || message == content || content.end < text.len() {
+        pieces.extend([Piece::bright(" ", message.clone()), Piece::dimmed("", message.end..content.end)]);
         return pieces;
     }
     pieces.push(Piece { lead: " ", range: message.clone(), look: Look::Unquoted });

@@ -2,12 +2,15 @@
 
 use dumpscope::api::view::{Place, SeekTarget, TextQuery};
 use dumpscope::engine::Engine;
+use dumpscope::query::filter::text_pattern;
 use dumpscope::report::facts::facts;
+use dumpscope::screens::text::colours::{self, Content};
 use dumpscope::screens::{detail, overview};
+use proptest::prelude::*;
 
 use super::at;
 use super::screen::{joined, log_path};
-use crate::harness::{json, open};
+use crate::harness::{fixture, json, open};
 
 const LOG: &str = "\
 2025-03-04T05:00:01.123456789Z I0304 05:00:01.123456       1 kiln.go:17] warming up
@@ -74,4 +77,35 @@ fn a_pod_opens_on_the_container_that_it_is_named_after_and_empty_logs_are_counte
     assert_eq!(overview::summary(&engine.analysis, &engine.lists).logs, 3);
     let facts = format!("{:?}", facts(&engine.analysis.dump));
     assert!(facts.contains("3 container logs") && facts.contains("3 empty logs"), "{facts}");
+}
+
+#[test]
+fn the_message_of_each_structured_form_comes_first() {
+    for (line, shown) in [
+        (r#"E0304 05:06:08.000000 8 a.go:2] "Failed" err="no \"clay\"" pod="a/b""#, r#"Failed: no "clay"  pod="a/b""#),
+        (
+            "time=2025-03-04T05:00:00Z level=info kiln=3 msg=hot pots=9",
+            "hot  pots=9  time=2025-03-04T05:00:00Z level=info kiln=3",
+        ),
+        (r#"{"log":"plain words\n","stream":"stdout","time":"2025-03-04T05:00:00.1Z"}"#, "plain words"),
+        ("2025-03-04T05:00:00.123456789Z \tat some.Frame(Frame.java:1)", "\tat some.Frame(Frame.java:1)"),
+    ] {
+        assert_eq!(joined(&colours::spans(line, &[], Content::Message)), shown);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(24))]
+    #[test]
+    fn a_match_is_marked_in_any_damaged_line(damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 0..400)) {
+        let mut log = fixture("logs/lines.txt").into_bytes();
+        for (place, byte) in damage {
+            *place.get_mut(&mut log) = byte;
+        }
+        let sought = [text_pattern("k").unwrap()];
+        for line in String::from_utf8_lossy(&log).lines().filter(|line| !line.contains('\x1b')) {
+            let spans = colours::spans(line, &sought, Content::Message);
+            prop_assert_eq!(spans.iter().any(colours::is_match), line.contains(['k', 'K']), "{}", line);
+        }
+    }
 }
