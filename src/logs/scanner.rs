@@ -198,6 +198,7 @@ impl Joiner {
         let spot = record.start;
         record.level = line.level.max(marked.level());
         record.cause_at = spot;
+        record.last_line_at = spot;
         record.is_known_by_cause = matches!(marked.mark, Mark::PythonTraceback | Mark::RustPanic);
         for excerpt in [&mut record.message, &mut record.error, &mut record.cause, &mut record.last_line] {
             excerpt.clear();

@@ -17,6 +17,7 @@ use crate::model::health::Health;
 use crate::model::words;
 use crate::query::filter::{Equations, Filter};
 use crate::query::{Analysis, Item};
+use crate::read::file::{Blame, Status};
 use crate::report::facts::facts;
 use crate::report::sources::{anything_read, problems, title};
 use crate::report::verdict::verdict;
@@ -67,6 +68,12 @@ fn namespaces(dump: &Dump) -> Vec<String> {
 fn first_problems(dump: &Dump) -> Vec<(String, String)> {
     let was_dropped_by_itself = |path: &str| !path.contains('/');
     let mut problems = problems(dump, &was_dropped_by_itself);
+    // Such a file was read, but a full store has lost its text, as its last note says.
+    for file in dump.files.iter().filter(|file| file.blame == Blame::Us) {
+        if let (Status::Read | Status::Rebuilt, Some(note)) = (file.status, file.notes.last()) {
+            problems.push((file.path.clone(), note.text.clone()));
+        }
+    }
     if problems.len() > MOST_PROBLEMS {
         let more = words::count(problems.drain(MOST_PROBLEMS..).len(), "more file");
         problems.push((format!("and {more}"), "Sources lists them all.".into()));
