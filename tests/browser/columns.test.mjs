@@ -23,7 +23,7 @@ demo("a typed path gives a column that sorts, exports and stays in the link", as
   await page.getByLabel(PATH_BOX).press("Enter");
   await press(page, MEMORY);
   await see(page, "[aria-sort=ascending]", MEMORY);
-  assert.match(await saved(page, page, "Save as CSV"), /"Name","\.spec\.containers.*\n[^]*"\d+Mi"/);
+  assert.match(await saved(page, page, "Save as CSV"), /"Name","\.spec\.containers[^]*"64Mi"[^]*"256Mi"/);
 
   await page.reload();
   await openShop(page);

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::LogFormat;
+use crate::cli::format::wants_colour;
 use crate::logs::level::Level;
 use crate::logs::pattern::{Counted, Patterns};
 use crate::model::time::{self, Time};
@@ -51,6 +53,7 @@ struct JsonPattern<'a> {
 pub struct Printer<'a> {
     stream: &'a Stream,
     format: LogFormat,
+    has_colour: bool,
     redactor: Option<Redactor>,
     /// Paths and names come again on each line, and are redacted once.
     redacted_names: BTreeMap<String, String>,
@@ -82,7 +85,15 @@ impl<'a> Printer<'a> {
         redactor: Option<Redactor>,
         out: &'a mut dyn Write,
     ) -> Self {
-        Self { stream, format, redactor, redacted_names: BTreeMap::new(), listed_patterns: FxHashMap::default(), out }
+        Self {
+            stream,
+            format,
+            has_colour: wants_colour(),
+            redactor,
+            redacted_names: BTreeMap::new(),
+            listed_patterns: FxHashMap::default(),
+            out,
+        }
     }
 
     /// Makes each line's `pattern` the one under which `--patterns` lists it.
@@ -140,14 +151,27 @@ impl<'a> Printer<'a> {
         self.json(&json)
     }
 
+    fn style(&self, level: Option<Level>) -> Style {
+        match level.filter(|_| self.has_colour) {
+            Some(Level::Error | Level::Fatal) => AnsiColor::Red.on_default(),
+            Some(Level::Warning) => AnsiColor::Yellow.on_default(),
+            _ => Style::new(),
+        }
+    }
+
     fn line_as_text(&mut self, line: &StreamLine) -> io::Result<()> {
         let owner = &self.stream.logs[line.log].owner;
         let (source, text) = (line.source(self.stream), line.content());
         let time = format_time(line.time).unwrap_or_else(|| "-".into());
-        let level = line.level.map_or("-", Level::name);
+        let (level, style) = (line.level.map_or("-", Level::name), self.style(line.level));
         let run = if owner.previous { " (previous)" } else { "" };
         let (source, text) = (self.name(&source), self.text(text));
-        write!(self.out, "{time:TIME_WIDTH$} {level:LEVEL_WIDTH$} {}{run}  {}", printable(&source), printable(&text))?;
+        write!(
+            self.out,
+            "{time:TIME_WIDTH$} {style}{level:LEVEL_WIDTH$}{style:#} {}{run}  {}",
+            printable(&source),
+            printable(&text)
+        )?;
         if line.omitted > 0 {
             write!(self.out, "… ({} more)", words::bytes(line.omitted))?;
         }
@@ -179,10 +203,10 @@ impl<'a> Printer<'a> {
         if self.format == LogFormat::Json {
             return self.json(&pattern);
         }
-        let level = pattern.level.map_or("-", Level::name);
+        let (level, style) = (pattern.level.map_or("-", Level::name), self.style(pattern.level));
         writeln!(
             self.out,
-            "{:>9} {level:LEVEL_WIDTH$} {}",
+            "{:>9} {style}{level:LEVEL_WIDTH$}{style:#} {}",
             words::grouped(pattern.count),
             printable(&pattern.pattern)
         )?;

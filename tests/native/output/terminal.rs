@@ -5,8 +5,12 @@ use std::process::Command;
 use crate::harness::*;
 
 fn report_with(variables: &[(&str, &str)], format: &str) -> String {
+    printed_with(variables, &["report", "--format", format, "tests/fixtures/forms/pods.yaml"])
+}
+
+fn printed_with(variables: &[(&str, &str)], arguments: &[&str]) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_dumpscope"));
-    command.args(["report", "--format", format, "tests/fixtures/forms/pods.yaml"]).current_dir(root());
+    command.args(arguments).current_dir(root());
     let output = command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").envs(variables.to_vec()).output().unwrap();
     assert!(output.stderr.is_empty());
     String::from_utf8(output.stdout).unwrap()
@@ -19,6 +23,8 @@ fn colour_is_only_for_text_that_wants_it_and_changes_no_word() {
     assert_eq!(anstream::adapter::strip_str(&forced).to_string(), piped);
     assert_eq!(report_with(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")], "text"), piped);
     assert!(!report_with(&[("CLICOLOR_FORCE", "1")], "markdown").contains('\x1b'));
+    let logs = printed_with(&[("CLICOLOR_FORCE", "1")], &["logs", "--level", "warning", "public/demo.tar.gz"]);
+    assert!(logs.contains("\x1b[31merror") && logs.contains("\x1b[33mwarning"), "{logs}");
 }
 
 #[test]
