@@ -69,19 +69,21 @@ impl Layout {
             columns.push(Shown::own(&frame.namespace));
         }
         let is_framed = |column: &columns::Column| matches!(column.content, Content::Name | Content::Age);
-        for column in analysis.kubectl_columns(&kind).into_iter().filter(|column| !is_framed(column)) {
+        let printed = analysis.kubectl_columns(&kind);
+        let is_status = |title: &str| title.eq_ignore_ascii_case(frame.status.title);
+        if !printed.iter().any(|column| is_status(&column.title))
+            && objects.clone().any(|object| !analysis.status(object).is_empty())
+        {
+            columns.push(Shown::own(&frame.status));
+        }
+        for column in printed.into_iter().filter(|column| !is_framed(column)) {
             let title = column.title.clone();
             let (style, source) = match column.content {
-                _ if title.eq_ignore_ascii_case(frame.status.title) => {
-                    (Style::Status, Source::KubectlStatus(kind.id(), column))
-                }
+                _ if is_status(&title) => (Style::Status, Source::KubectlStatus(kind.id(), column)),
                 Content::Number => (Style::Number, Source::Kubectl(kind.id(), column)),
                 _ => (Style::Text, Source::Kubectl(kind.id(), column)),
             };
             columns.push(Shown::fitted(analysis, &title, style, source, &sample));
-        }
-        if objects.clone().any(|object| !analysis.status(object).is_empty()) {
-            columns.push(Shown::own(&frame.status));
         }
         columns.extend(frame.closing.iter().map(Shown::own));
         let columns = columns.into_iter().unique_by(|column| column.heading.title.to_lowercase()).collect();

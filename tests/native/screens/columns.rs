@@ -50,7 +50,7 @@ fn a_list_of_one_kind_has_kubectls_columns_or_its_crds() {
     let all = rows(&engine, List::Resources, "");
     assert!(all.kind.is_empty() && all.kinds.contains(&("kind:Dock".into(), "Dock (3)".into())));
     let docks = table(&engine, &ListQuery { sort: "Gate".into(), ..query(List::Resources, "kind:dock") });
-    assert_eq!(titles(&docks), ["Name", "Namespace", "Gate", "Carrier", "Ready", "Cold", "Status", "Finding", "Age"]);
+    assert_eq!(titles(&docks), ["Name", "Namespace", "Status", "Gate", "Carrier", "Ready", "Cold", "Finding", "Age"]);
     assert_eq!((cells(&docks, "Gate"), &*docks.kind), (vec!["3", "7", "12"], "kind:Dock"));
     assert_eq!(cells(&rows(&engine, List::Resources, "kind:dock swift"), "Name"), ["dock-b"]);
     assert_eq!(cells(&rows(&engine, List::Resources, "kind:hpa importer"), "Targets"), ["10/10 (avg)"]);
