@@ -68,7 +68,7 @@ function template(form, object, metadata) {
 
 /** @param {Form} form */
 function templates(form) {
-  const [pods, events, deployments, services, nodes] = ["pods", "events", "deployments", "services", "nodes"].map(demo);
+  const [pods, events, deployments, services, nodes] = ["pods", "events", "deployments", "services", "nodes"].map(shop);
   const [labels, namespace] = [{ app: "zzAPPzz" }, "zzNSzz"];
   /** @param {string} kind @param {string} name @param {string} uid */
   const owner = (kind, name, uid) => [{ apiVersion: "apps/v1", controller: true, kind, name, uid }];
