@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Page, table};
+use super::{Page, number, table};
 use crate::api::view::{Cell, ClusterPart};
 use crate::cluster::capacity::{NodeGroup, RESOURCES};
 use crate::model::health::Health;
@@ -45,7 +45,9 @@ impl Page<'_> {
         let groups = self.cluster.capacity();
         let columns = ["Roles", "Nodes", "Pods", "CPU", "Requests", "Limits", "Memory", "Requests", "Limits"];
         let mut part = table("Capacity", &columns, groups.iter().map(|(roles, group)| capacity_row(roles, group)))?;
-        part.remarks.push("Requests and limits are those of the running pods that this dump holds.".into());
+        if groups.values().any(|group| group.pods > 0) {
+            part.remarks.push("Requests and limits are those of the running pods that this dump holds.".into());
+        }
         Some(part)
     }
 }
@@ -55,8 +57,11 @@ fn capacity_row(roles: &str, group: &NodeGroup) -> Vec<Cell> {
         0 => Cell::of(group.nodes.to_string()),
         down => Cell::of(format!("{}, {down} not ready", group.nodes)).with(Health::Broken),
     };
-    let mut row =
-        vec![Cell::of(if roles.is_empty() { "(none)" } else { roles }), nodes, Cell::of(group.pods.to_string())];
+    let mut row = vec![
+        Cell::of(if roles.is_empty() { "(none)" } else { roles }),
+        nodes,
+        number((group.pods > 0).then_some(group.pods as i64)),
+    ];
     for (resource, amounts) in RESOURCES.into_iter().zip(group.amounts) {
         let is_known = amounts.allocatable > 0.0;
         let share = |amount: f64| {

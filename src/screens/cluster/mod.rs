@@ -27,14 +27,11 @@ struct Page<'a> {
     toggled: &'a [String],
 }
 
-/// `toggled` has the titles of the parts that show all their rows.
+/// Parts that show trouble come before the others. `toggled` has the titles of the parts that show all their rows.
 pub fn page(analysis: &Analysis, toggled: &[String]) -> ClusterPage {
     let page = Page { analysis, cluster: Cluster::main(&analysis.dump), toggled };
     let parts = [
-        page.identity(),
         page.capacity(),
-        page.update(),
-        page.updating_nodes(),
         page.releases(),
         page.operators(),
         page.alerts(),
@@ -50,11 +47,24 @@ pub fn page(analysis: &Analysis, toggled: &[String]) -> ClusterPage {
     ];
     let mut remarks: Vec<String> = page.cluster.others_note().into_iter().collect();
     remarks.extend(page.cluster.not_collected_note());
-    ClusterPage { parts: parts.into_iter().flatten().map(|part| page.fitted(part, FIRST_ROWS)).collect(), remarks }
+    let (troubled, calm): (Vec<_>, Vec<_>) =
+        parts.into_iter().flatten().partition(|part| part.status.health.is_some_and(Health::is_bad));
+    let leading = [page.identity(), page.update(), page.updating_nodes()].into_iter().flatten();
+    let parts = leading.chain(troubled).chain(calm).map(|part| page.fitted(part, FIRST_ROWS));
+    ClusterPage { parts: parts.collect(), remarks }
 }
 
-fn part(title: &str, columns: &[&str], rows: Vec<Vec<Cell>>) -> ClusterPart {
-    let columns = columns.iter().filter(|_| !rows.is_empty()).map(|column| (*column).into()).collect();
+/// Without the columns that are empty in every row.
+fn part(title: &str, columns: &[&str], mut rows: Vec<Vec<Cell>>) -> ClusterPart {
+    let mut columns: Vec<String> = columns.iter().map(|column| (*column).into()).collect();
+    for place in (0..columns.len()).rev() {
+        if rows.iter().all(|row| row.get(place).is_some_and(Cell::is_empty)) {
+            columns.remove(place);
+            for row in &mut rows {
+                row.remove(place);
+            }
+        }
+    }
     ClusterPart { table: Section { title: title.into(), columns, rows }, ..ClusterPart::default() }
 }
 

@@ -18,7 +18,7 @@ impl Page<'_> {
     pub(super) fn operators(&self) -> Option<ClusterPart> {
         let mut operators = self.cluster.operators();
         operators.sort_by_key(|operator| operator.state().map(|(state, _)| state));
-        let columns = ["Name", "Available", "Progressing", "Degraded", "Since", "Version", "Why"];
+        let columns = ["Name", "Available", "Progressing", "Degraded", "Since", "Other version", "Why"];
         let mut part = table("Operators", &columns, operators.iter().map(|operator| self.operator_row(*operator)))?;
         let failing = operators.iter().filter(|operator| operator.object.health.is_bad()).count();
         part.status = match failing {
@@ -50,8 +50,7 @@ impl Page<'_> {
         let condition = condition.unwrap_or_default();
         let why = condition.get("message").non_empty().unwrap_or(condition.text_at("reason"));
         // The cluster's own version needs no repeating in every row.
-        let version =
-            operator.version().map(|own| if Some(own) == self.cluster.version_name() { "current" } else { own });
+        let version = operator.version().filter(|own| Some(*own) != self.cluster.version_name());
         vec![
             self.name(operator.object),
             status("Available", false, Health::Broken),

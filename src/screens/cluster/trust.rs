@@ -50,6 +50,8 @@ impl Page<'_> {
         };
         let count = |state| alerts.iter().filter(|alert| alert.state() == state).count();
         let status = Cell::of(format!("{} firing, {} pending", count(AlertState::Firing), count(AlertState::Pending)));
+        let status =
+            Cell { health: alerts.iter().map(|alert| alert_health(alert)).filter(|own| own.is_bad()).max(), ..status };
         let columns = ["Name", "State", "Severity", "Since", "About", "Message"];
         Some(ClusterPart { status, remarks, ..part("Alerts", &columns, alerts.iter().map(row).collect()) })
     }
@@ -66,9 +68,9 @@ impl Page<'_> {
             &["Name", "Created", "Requestor", "Signer"],
             pending.iter().map(row).collect(),
         );
-        Some(
-            self.fitted(ClusterPart { status: Cell::of(format!("{} pending", pending.len())), ..part }, FIRST_REQUESTS),
-        )
+        let health = pending.iter().map(|request| self.analysis.health(request)).filter(|own| own.is_bad()).max();
+        let status = Cell { health, ..Cell::of(format!("{} pending", pending.len())) };
+        Some(self.fitted(ClusterPart { status, ..part }, FIRST_REQUESTS))
     }
 
     pub(super) fn certificates(&self) -> Option<ClusterPart> {

@@ -28,8 +28,11 @@ fn a_part_shows_only_where_it_applies() {
          Machine config pools, Certificate requests"
     );
     assert_eq!(rows(&engine, "Capacity"), ["master|1|1|4|1 (25%)|0 (0%)|16 GiB|0 B (0%)|4 GiB (25%)"]);
-    assert_eq!(rows(&engine, "etcd")[0], "m1|healthy|leader||2 KiB|1 KiB (50%)|");
+    assert_eq!(rows(&engine, "etcd")[0], "m1|healthy|leader|2 KiB|1 KiB (50%)");
     assert_eq!(rows(&engine, "Elections in etcd"), ["8|m1|", "7|m2|"]);
+
+    let alarmed = gather(&[(ALARMS, r#"{"alarms":[{"memberID":1,"alarm":1}]}"#)]);
+    assert_eq!(titles(&alarmed)[..2], ["Cluster", "etcd"]);
 
     let plain = open(&[(
         "x",
