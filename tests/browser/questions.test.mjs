@@ -21,6 +21,8 @@ demo("What is broken now, and how did that container die?", async (page) => {
 
 demo("What happened in the minute before?", async (page) => {
   await press(finding(page, "Node worker-3"), "Minute before");
+  await see(page, ".in-range .count", /lines? and \d+ events?$/);
+  await press(page, "Logs below");
   await see(page, ".in-range .row", "NodeNotReady");
   const shown = parseInt(await page.locator(".in-range .count").innerText());
   const query = new URLSearchParams(page.url().split("?")[1]);
