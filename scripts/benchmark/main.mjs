@@ -1,5 +1,5 @@
 // Runs the parts of the benchmark, and prints each figure beside its baseline.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,6 +12,7 @@ import { logs } from "./logs.mjs";
 import { baseline, interact, load, scroll, step } from "./measure.mjs";
 import { writePlatformPair } from "./platform.mjs";
 import { writePastePair } from "./pastes.mjs";
+import { SHAPES, writeShape } from "./shapes.mjs";
 
 const SIZES = {
   tiny: { nodes: 1, pods: 2, events: 20 },
@@ -19,6 +20,8 @@ const SIZES = {
   large: { nodes: 500, pods: 20_000, events: 200_000 },
   ceiling: { nodes: 5_000, pods: 150_000, events: 500_000 },
 };
+const SHAPE_OCCURRENCES = 4_000;
+const CLI = process.env.CLI ?? join(ROOT, "target/release/dumpscope");
 const RUNS = Number(process.env.RUNS ?? 5);
 const wanted = (/** @type {string} */ part) => process.argv.length < 3 || process.argv.includes(part);
 const [site, browser, folder] = [await serve(), await launch(), mkdtempSync(join(tmpdir(), "dumpscope-bench-"))];
@@ -130,6 +133,28 @@ async function platform() {
   console.log(`  ${ratio(time, without.time)} the time`);
 }
 
+async function growth() {
+  for (const shape of Object.keys(SHAPES)) {
+    writeShape(input, shape, SHAPE_OCCURRENCES);
+    const few = await open(`${SHAPE_OCCURRENCES} ${shape}`, input, { runs: 1 });
+    writeShape(input, shape, 10 * SHAPE_OCCURRENCES);
+    const many = await open("  ten times as many", input, { runs: 1 });
+    console.log(`  ${ratio(many.time, few.time)} the time, ${ratio(many.peak, few.peak)} the memory`);
+  }
+  writeShape(input, "Secrets", SHAPE_OCCURRENCES);
+  /** @param {string[]} flags */
+  const report = (flags) => {
+    const start = performance.now();
+    execFileSync(CLI, ["report", ...flags, input], { stdio: "ignore" });
+    return performance.now() - start;
+  };
+  const pairs = Array.from({ length: RUNS }, () => [report([]), report(["--redact"])]);
+  const [plain, redacted] = [0, 1].map((side) => quantile(pairs.map((pair) => pair[side])));
+  console.log(
+    `report --redact on ${SHAPE_OCCURRENCES} Secrets: ${ms(redacted)}, ${ratio(redacted, plain)} a plain report`,
+  );
+}
+
 /** @param {number} logs @param {number} lines */
 async function lastLog(logs, lines) {
   const unpacked = writeArchive(input, logs, lines);
@@ -174,14 +199,14 @@ try {
   if (wanted("logs") && process.env.DUMPSCOPE_CORPUS) {
     const archive = (/** @type {string} */ name) =>
       join(process.env.DUMPSCOPE_CORPUS ?? "", `public/${name}/${name}.tar.gz`);
-    const cli = process.env.CLI ?? join(ROOT, "target/release/dumpscope");
     await logs(
       { browser, url: site.url, folder, runs: RUNS },
-      cli,
+      CLI,
       ["must-gather-aws", "must-gather-gcp"].map(archive),
     );
   }
   if (wanted("platform") && process.env.DUMPSCOPE_CORPUS) await platform();
+  if (wanted("growth")) await growth();
   if (wanted("archives")) {
     await lastLog(1, 1_000_000);
     await lastLog(290, 100_000);

@@ -20,6 +20,7 @@ const NEAR_LINE_START: u64 = 200;
 pub enum Passed {
     Empty,
     Binary {
+        /// Where its name shows that something was lost with it.
         advice: Option<String>,
     },
     /// The error that a collector got in place of a log.
@@ -36,7 +37,12 @@ pub enum Passed {
 
 impl Passed {
     pub fn binary(path: &str) -> Self {
-        Self::Binary { advice: unsupported::split_advice(path).or_else(|| unsupported::false_zip_advice(path)) }
+        let is_named_as_text = [".yaml", ".yml", ".json"].iter().any(|ending| path.ends_with(ending));
+        let of_text =
+            || is_named_as_text.then(|| "Its name says that it should be text, so it is likely damaged.".into());
+        Self::Binary {
+            advice: unsupported::split_advice(path).or_else(|| unsupported::false_zip_advice(path)).or_else(of_text),
+        }
     }
 
     /// `None` where the readers' word for it stands.
@@ -161,7 +167,13 @@ pub fn conclude(mut reading: Reading, passed: &Passed, failure: Option<&Failure>
             file.formats = vec![format];
         }
         file.unread.clear();
-        file.notes.insert(0, note(passed.cause()));
+        file.is_searched_in_part = reading.search_stopped.is_some();
+        if !file.is_searched_in_part {
+            file.notes.insert(0, note(passed.cause()));
+        }
+        if matches!(passed, Passed::Binary { advice: Some(_) }) {
+            file.status = Status::Failed;
+        }
     }
     note_what_was_passed_over(&mut reading);
     let mut file = reading.file;

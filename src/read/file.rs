@@ -139,6 +139,8 @@ pub struct File {
     pub formats: Vec<&'static str>,
     pub status: Status,
     pub blame: Blame,
+    /// Whether it was skipped after a limit had ended the search for objects in it.
+    pub is_searched_in_part: bool,
     /// The length of its decoded text, where it is text.
     pub length: Option<u64>,
     /// Whether its archive or its disk failed before its end.

@@ -85,8 +85,6 @@ pub struct Log {
     pub pod: Option<String>,
     pub container: Option<String>,
     pub previous: bool,
-    /// An earlier part of a log, which the kubelet has moved aside.
-    pub rotated: bool,
     pub bytes: u64,
 }
 
@@ -212,7 +210,6 @@ fn logs(dump: &Dump) -> Vec<Log> {
             pod: attached.pod.map(|pod| dump.reference(&dump[pod])),
             container: known(&attached.container),
             previous: attached.previous,
-            rotated: attached.rotated,
             bytes: log.origin.end - log.origin.start,
         });
     }

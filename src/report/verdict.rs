@@ -10,10 +10,6 @@ use crate::read::file::{Blame, Status};
 
 const HEADLINE_CHARACTERS: usize = 220;
 
-pub fn is_fault(finding: &Finding) -> bool {
-    finding.is_fault()
-}
-
 pub fn verdict(analysis: &Analysis) -> (String, Health) {
     let (dump, findings) = (&analysis.dump, &analysis.findings);
     let faults: Vec<&Finding> = findings.iter().filter(|finding| finding.is_fault()).collect();
@@ -55,6 +51,13 @@ fn gaps(dump: &Dump) -> Option<String> {
     }
     if !ours.is_empty() {
         parts.push(format!("{} could not be read on this machine", words::count(ours.len(), "file")));
+    }
+    // A collector's own other files, such as audit logs, are known to hold no objects.
+    let is_bundle =
+        dump.files.iter().any(|file| file.collected.as_ref().is_some_and(|bundle| bundle.collector.is_some()));
+    let unsearched = dump.files.iter().filter(|file| file.is_searched_in_part && !is_bundle).count();
+    if unsearched > 0 {
+        parts.push(format!("{} could be searched only in part", words::count(unsearched, "file")));
     }
     (!parts.is_empty()).then(|| parts.join(", and "))
 }

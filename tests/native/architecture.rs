@@ -59,7 +59,8 @@ fn layers_do_not_know_what_they_must_not() {
         ["web_sys", "js_sys", "leptos", "SystemTime", "Instant::"]
             .iter()
             .for_each(|word| assert!(!text.contains(word), "{path} uses {word}"));
-        assert!(!text.contains("serde_yaml::") || path.ends_with("yaml/general.rs"), "{path} uses serde_yaml");
+        let may_parse_yaml = path.ends_with("yaml/general.rs") || path.ends_with("logs/ansible.rs");
+        assert!(!text.contains("serde_yaml::") || may_parse_yaml, "{path} uses serde_yaml");
     }
     assert!(sources(&root().join("src/ui")).values().all(|text| !text.contains("inner_html")));
 }

@@ -43,7 +43,7 @@ pub fn describe(dump: &Dump, all: &mut [Composed]) {
         if finding.state == State::Active {
             finding.details.extend(shared_node(dump, finding, &pods, &mut healthy_nodes).map(Into::into));
             finding.details.append(&mut composed.effect_sentences);
-            finding.details.extend(taken_down(dump, finding).map(Into::into));
+            finding.details.extend(taken_down(dump, finding, composed.troubled).map(Into::into));
             finding.details.extend(emptied_services(dump, finding).map(Into::into));
         }
     }
@@ -65,11 +65,12 @@ fn same_elsewhere(dump: &Dump, finding: &Finding, subjects: &[ObjectId]) -> Opti
 }
 
 /// The subjects of its consequences, where the fault has spread beyond the objects that its own words name.
-fn taken_down(dump: &Dump, finding: &Finding) -> Option<String> {
+fn taken_down(dump: &Dump, finding: &Finding, troubled: ObjectId) -> Option<String> {
+    let told = [finding.subject, dump.workload(&dump[troubled]).id];
     let others = finding
         .consequences
         .iter()
-        .filter(|consequence| consequence.has_spread)
+        .filter(|consequence| consequence.has_spread && !told.contains(&consequence.subject))
         .map(|consequence| &dump[consequence.subject]);
     let names =
         words::list(others.filter(|other| !other.is(kinds::SERVICE)).unique_by(|other| other.id).map(Object::mention));

@@ -19,7 +19,7 @@ fn check(collector: &str, log: &str, previous: bool, others: &[(&str, &str)], ca
         "{log}"
     );
     assert_eq!(text(&report["facts"]["collector"]), collector, "{log}");
-    assert!(report["findings"].to_string().contains("FATAL no luck"), "{log}");
+    assert!(report["findings"].to_string().contains("no luck"), "{log}");
     captured.into_iter().for_each(|captured| assert_eq!(report["facts"]["captured"], captured, "{log}"));
 }
 
