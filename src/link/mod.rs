@@ -30,6 +30,7 @@ mod platform;
 mod ports;
 mod readiness;
 mod references;
+mod release;
 mod services;
 mod sighting;
 mod sources;
@@ -61,6 +62,7 @@ pub fn link(mut files: Vec<File>) -> Dump {
     let mut dump = link_records(&files);
     dump.files = files;
     owners::note_cut_chains(&mut dump);
+    release::print_statuses_as_it_did(&mut dump);
     dump
 }
 

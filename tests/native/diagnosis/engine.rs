@@ -114,3 +114,18 @@ fn neither_a_limit_on_the_search_nor_a_lost_file_ends_in_an_all_clear() {
         assert!(text(&verdict(name, &[0; 300])).starts_with("1 file could not be read whole"), "{name}");
     }
 }
+
+#[test]
+fn a_completed_container_hides_a_failed_one_only_in_the_column_of_an_older_release() {
+    let ended = |name: &str, code: u8, reason: &str| json!({ "name": name, "state": { "terminated": { "exitCode": code, "reason": reason } } });
+    let status =
+        json!({ "phase": "Failed", "containerStatuses": [ended("a", 0, "Completed"), ended("b", 3, "Error")] });
+    let pod =
+        object("Pod", "p", json!({ "spec": { "containers": [{ "name": "a" }, { "name": "b" }] }, "status": status }));
+    for (version, printed) in [("v1.34.3", "Completed"), ("v1.35.0", "Error"), ("", "Error")] {
+        let node = json!({ "kind": "Node", "metadata": { "name": "n" }, "status": { "nodeInfo": { "kubeletVersion": version } } });
+        let report = read(list([pod.clone(), node]));
+        assert_eq!(report["pods"][0]["status"], printed, "{version}");
+        assert_eq!(column(&report["findings"], "rule"), ["container-failed"]);
+    }
+}
