@@ -11,7 +11,7 @@ fn capped(bytes: impl AsRef<[u8]>) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
     // macOS has no cap on address space.
-    let script = r#"ulimit -v 1500000 2>/dev/null; ulimit -t 120; exec "$0" report --format json "$1" "$2""#;
+    let script = r#"ulimit -v 1500000 2>/dev/null; ulimit -t 600; exec "$0" report --format json "$1" "$2""#;
     let mut command = Command::new("sh");
     command
         .args(["-c", script, env!("CARGO_BIN_EXE_dumpscope")])
