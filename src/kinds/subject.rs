@@ -111,6 +111,7 @@ const CONDITIONS: &[(&str, &[&str])] = &[
         "Deployment",
         &["NewReplicaSetAvailable", "ReplicaSetUpdated", "NewReplicaSetCreated", "ProgressDeadlineExceeded"],
     ),
+    ("Deployment", &["MinimumReplicasAvailable", "MinimumReplicasUnavailable"]),
     ("Job", &["BackoffLimitExceeded", "FailureTarget"]),
     ("HorizontalPodAutoscaler", &["AbleToScale", "ScalingActive", "ScalingLimited"]),
     ("Namespace", &["NamespaceDeletionDiscoveryFailure", "NamespaceDeletionContentFailure"]),
@@ -221,7 +222,7 @@ fn named_pod<'a>(reason: &str, message: &'a str) -> Option<Named<'a>> {
         return Some(Named { namespace, name });
     }
     let quoted =
-        pattern!(r#"(?:(?:for|in) pod "|pod="|\[)(?:([a-z0-9-]+)/)?([a-z0-9][a-z0-9.-]*)(?:"|/[0-9a-f-]{36}:)"#);
+        pattern!(r#"(?:(?:for|in|\)) pod "|pod="|\[)(?:([a-z0-9-]+)/)?([a-z0-9][a-z0-9.-]*)(?:"|/[0-9a-f-]{36}:)"#);
     groups(quoted, message).map(|[namespace, name]| Named { namespace, name })
 }
 

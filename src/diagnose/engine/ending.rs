@@ -31,6 +31,9 @@ pub fn ending(dump: &Dump, outcome: Outcome, troubles: &[&Trouble]) -> Vec<Sente
             vec![Some(format!("It was superseded: {} is {}", object.mention(), object.status))]
         }
         Outcome::Recovered(Proof::Status(object)) if object.health.is_bad() => vec![Some("It got past that".into())],
+        Outcome::Recovered(Proof::Status(object)) if object.name.is_empty() => {
+            vec![Some(format!("It recovered, and is {} at capture", object.status))]
+        }
         Outcome::Recovered(Proof::Status(object)) => {
             let status = if object.status.is_empty() { "well" } else { &object.status };
             vec![Some(format!("It recovered: {} is {status} at capture", object.display_name()))]

@@ -25,7 +25,7 @@ use self::compose::Composed;
 use super::change::Blame;
 use super::finding::{Finding, Severity};
 
-use super::rule::Rule;
+use super::rule::{Role, Rule};
 use super::signs::Sign;
 use crate::link::Dump;
 
@@ -67,11 +67,17 @@ fn best_rule(rules: &[&Rule], sign: &Sign) -> Option<usize> {
     fits.min().map(|(_, number)| number)
 }
 
+/// A root that has no causes to tell apart, such as a kill for memory.
+fn is_its_own_cause(composed: &Composed) -> bool {
+    let rule = composed.finding.rule;
+    rule.causes.is_empty() && rule.role == Role::Root
+}
+
 fn rank(dump: &Dump, mut composed: Vec<Composed>) -> Vec<Finding> {
     composed.sort_by_cached_key(|composed| {
         let finding = &composed.finding;
         let weight = (finding.state, finding.severity == Severity::Info, composed.standing, finding.severity);
-        let tells_why = finding.cause.is_some() || finding.quotes_log();
+        let tells_why = finding.cause.is_some() || finding.quotes_log() || is_its_own_cause(composed);
         (weight, !tells_why, Reverse(finding.affected.len()), dump.reference(&dump[finding.subject]), finding.rule.name)
     });
     composed.into_iter().map(|composed| composed.finding).collect()

@@ -10,6 +10,7 @@ use crate::bundle::{self, Placement, Role};
 use crate::engine::status;
 use crate::engine::texts::Text;
 use crate::kinds;
+use crate::model::form::Form;
 use crate::model::{limits, words};
 use crate::read::Hint;
 use crate::read::file::{File, Naming, Note, Status};
@@ -91,8 +92,9 @@ fn read_as_paste(path: &str, text: &Text, store: &Rc<dyn Store>) -> Option<File>
 fn improve(file: &mut File, mut again: File) {
     let extent = |file: &File| (file.records.len(), file.logs.len());
     let flaws = |file: &File| (file.unread.len(), file.notes.len());
-    // Only the second reading tells whether a log shows a failure.
-    let is_cleaner = !again.logs.is_empty() || flaws(&again) != flaws(file);
+    // Only the second reading tells whether a log shows a failure, and whose the rows below a heading are.
+    let has_rows = again.records.iter().any(|record| record.form == Form::Row);
+    let is_cleaner = has_rows || !again.logs.is_empty() || flaws(&again) != flaws(file);
     let is_better = extent(&again) > extent(file) || (extent(&again) == extent(file) && is_cleaner);
     if is_all_log(file) {
         add_to_log(file, again);

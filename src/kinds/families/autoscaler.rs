@@ -12,14 +12,19 @@ const AUTOSCALER: Description = Description {
     table: TableForm {
         signatures: &[Signature::including(&["REFERENCE", "MINPODS"])],
         columns: &[
-            column("REFERENCE", ANY_WORD).fills("spec.scaleTargetRef", fields::kind_and_name),
+            column("REFERENCE", Content::Word(|word| word.contains('/')))
+                .fills("spec.scaleTargetRef", fields::kind_and_name),
             column("TARGETS", Content::Phrase),
             column("MINPODS", COUNT).fills("spec.minReplicas", number),
             column("MAXPODS", COUNT).fills("spec.maxReplicas", number),
             column("REPLICAS", COUNT).fills("status.currentReplicas", number),
         ],
+        layouts: &[Layout {
+            columns: "NAME REFERENCE TARGETS MINPODS MAXPODS REPLICAS AGE",
+            wide: &[],
+            recognition: Recognition::WhenWide,
+        }],
         finish: fill_missing_metric,
-        ..TableForm::PLAIN
     },
     described: DescribedForm {
         signatures: &[keys(&["Reference", "Min replicas"])],

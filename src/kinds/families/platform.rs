@@ -64,14 +64,40 @@ const CLUSTER_VERSION: Description = Description {
     table: TableForm {
         signatures: &[Signature::including(&["VERSION", "AVAILABLE", "PROGRESSING", "SINCE", "STATUS"])],
         columns: &[column("STATUS", Content::Message)],
+        finish: fill_version,
         ..TableForm::PLAIN
     },
     ..Description::cluster_wide(CONFIGURATION, "ClusterVersion")
 };
 
+/// Its table has no column for `Failing`, but the operator then starts its message with one of these.
+fn fill_version(cells: &Cells, version: &mut Json) {
+    verdict::fill_conditions(cells, version);
+    let is_failure =
+        |status: &&str| status.starts_with("Error while reconciling") || status.starts_with("Unable to apply");
+    if let Some(message) = cells.get("STATUS").filter(is_failure) {
+        push(version, "status.conditions", json!({ "type": "Failing", "status": "True", "message": message }));
+    }
+}
+
 const MACHINE_CONFIG_POOL: Description = Description {
     short_names: &["mcp"],
-    table: TableForm { signatures: &[Signature::including(&["CONFIG", "UPDATED", "UPDATING"])], ..TableForm::PLAIN },
+    table: TableForm {
+        signatures: &[Signature::including(&["CONFIG", "UPDATED", "UPDATING"])],
+        columns: &[
+            column("CONFIG", Content::MostlyWord(|word| verdict::truth(word).is_none())),
+            column("UPDATED", TRUTH),
+            column("UPDATING", TRUTH),
+            column("DEGRADED", TRUTH),
+        ],
+        layouts: &[Layout {
+            columns: "NAME CONFIG UPDATED UPDATING DEGRADED MACHINECOUNT READYMACHINECOUNT UPDATEDMACHINECOUNT \
+                DEGRADEDMACHINECOUNT AGE",
+            wide: &[],
+            recognition: Recognition::Always,
+        }],
+        ..TableForm::PLAIN
+    },
     ..Description::cluster_wide(MACHINE_CONFIGURATION, "MachineConfigPool")
 };
 

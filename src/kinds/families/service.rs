@@ -24,8 +24,7 @@ const SERVICE: Description = Description {
             wide: &["LABELS-OR-SELECTOR", "SELECTOR LABELS"],
             recognition: Recognition::Always,
         }],
-        // `<none>` tells that there is no selector, so it counts as a value here.
-        finish: |cells, service| set(service, "spec.selector", cells.printed("SELECTOR").map(fields::pairs)),
+        finish: finish_row,
     },
     described: DescribedForm {
         signatures: &[keys(&["Session Affinity"]), keys(&["Selector", "Type"])],
@@ -44,6 +43,15 @@ const SERVICE: Description = Description {
     },
     ..Description::namespaced("v1", "Service")
 };
+
+fn finish_row(cells: &Cells, service: &mut Json) {
+    // `<none>` tells that there is no selector, so it counts as a value here.
+    set(service, "spec.selector", cells.printed("SELECTOR").map(fields::pairs));
+    // Until 1.8 there was no TYPE column, but only a load balancer waits for its address.
+    if cells.get("EXTERNAL-IP") == Some("<pending>") {
+        set(service, "spec.type", "LoadBalancer");
+    }
+}
 
 fn is_service_type(word: &str) -> bool {
     matches!(word, "ClusterIP" | "NodePort" | "LoadBalancer" | "ExternalName")

@@ -110,14 +110,20 @@ pub fn within(list: Value) -> Vec<Value> {
 /// How long an object may take to find out whether it is ready.
 const PATIENCE: Time = 10 * MINUTE;
 
-/// Knative and those who follow it leave `Ready` unknown for as long as they wait. Only a row's age tells how long that
-/// may have been. Flux does so during each round, and says that.
+/// Knative and those who follow it leave `Ready` unknown for as long as they wait. A row's age tells how long that may
+/// have been, and a row or a fragment may say what went wrong. Flux does so during each round, and says that.
 fn is_never_ready(condition: Value, object: Value) -> bool {
-    condition.text_at("type") == "Ready"
-        && condition.text_at("status") == "Unknown"
-        && Age::parse(object.get(PRINTED).text_at("age")).is_some_and(|age| age.least >= PATIENCE)
-        && !contains_any(condition.text_at("message"), &["in progress", "Running '"])
+    if condition.text_at("type") != "Ready" || condition.text_at("status") != "Unknown" {
+        return false;
+    }
+    let message = condition.text_at("message");
+    let is_old = Age::parse(object.get(PRINTED).text_at("age")).is_some_and(|age| age.least >= PATIENCE);
+    let names_fault = [message, condition.text_at("reason")].iter().any(|text| contains_any(text, &FAULT_WORDS));
+    let is_picked_out = !object.at("metadata.uid").exists() && !object.at("spec").exists();
+    (is_old || (names_fault && is_picked_out)) && !contains_any(message, &["in progress", "Running '"])
 }
+
+const FAULT_WORDS: [&str; 5] = ["error", "Error", "failed", "Failed", "Missing"];
 
 /// The conditions that report trouble. An object that was told to rest need not be ready, but it may still be degraded.
 pub fn failing(object: Value) -> Vec<Value> {

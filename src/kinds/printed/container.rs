@@ -40,7 +40,7 @@ const STATUS: Mapping = &[
 ];
 
 const STATE: Mapping = &[
-    field("Reason", "reason", TEXT),
+    field("Reason", "reason", reason),
     field("Message", "message", LONG_TEXT),
     field("Exit Code", "exitCode", NUMBER),
     field("Signal", "signal", NUMBER),
@@ -78,6 +78,11 @@ fn status(container: Entry) -> Json {
 
 fn state(entry: Entry) -> Json {
     json!({ entry.value.to_ascii_lowercase(): mapped(STATE, entry.body) })
+}
+
+/// Until 1.1, the kubelet gave a sentence for why a container waits.
+fn reason(entry: Entry) -> Json {
+    entry.non_empty().map(|reason| if reason.starts_with("Image: ") { "ContainerCreating" } else { reason }).into()
 }
 
 fn ports(entry: Entry) -> Json {

@@ -77,7 +77,8 @@ pub fn fill_conditions(cells: &Cells, object: &mut Json) {
     let mut has_conditions = false;
     for (column, name) in CONDITION_COLUMNS.into_iter().chain(as_ready) {
         let Some(cell) = cells.get(column) else { continue };
-        let Some(status) = truth(fields::first_word(cell)).filter(|word| column != "STATUS" || *word != "Unknown")
+        let Some(status) = truth(fields::first_word(cell))
+            .filter(|word| column != "STATUS" || *word != "Unknown" || message.is_some())
         else {
             continue;
         };

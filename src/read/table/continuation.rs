@@ -74,7 +74,7 @@ fn follows_last_row(lines: &[Line], reading: &Reading) -> bool {
 
 /// A label, or no sentence's start.
 fn goes_on(line: &Line) -> bool {
-    let rest = pattern!(r"^([A-Za-z.]+( [a-z]+)?: \S|[a-z\[({,*\x22/])");
+    let rest = pattern!(r"^([A-Za-z.]+( [a-z]+)?: \S|\d+ [A-Za-z]|[a-z\[({,*\x22/])");
     !is_elision(line.content()) && !is_logged(line) && rest.is_match(line.content())
 }
 

@@ -33,7 +33,7 @@ thread_local! {
 fn candidates() -> Vec<Candidate> {
     let mut candidates = Vec::new();
     for (kind, layout) in table::layouts() {
-        for (before, after) in flag_columns(layout) {
+        for (before, after) in flag_columns(&kind, layout) {
             for wide in [""].iter().chain(layout.wide) {
                 let header = Header::of(&format!("{before} {} {wide} {after}", layout.columns));
                 let splitter = Splitter::new(&header, &kind);
@@ -46,8 +46,10 @@ fn candidates() -> Vec<Candidate> {
 }
 
 /// What `-A` puts before a layout's columns, and `--show-labels` after them.
-fn flag_columns(layout: &Layout) -> Vec<(&'static str, &'static str)> {
-    if layout.columns.starts_with("NAME ") {
+fn flag_columns(kind: &Kind, layout: &Layout) -> Vec<(&'static str, &'static str)> {
+    if kind.is_cluster_scoped() {
+        vec![("", ""), ("", "LABELS")]
+    } else if layout.columns.starts_with("NAME ") {
         vec![("", ""), ("NAMESPACE", ""), ("", "LABELS"), ("NAMESPACE", "LABELS")]
     } else {
         vec![("", "")]
@@ -89,9 +91,13 @@ pub fn shortened(line: &Line, reading: &mut Reading) -> Option<Table> {
     );
     let of_node =
         pattern!(r"^[a-z0-9]+[0-9.-][a-z0-9.-]*( +\S+=\S+)? +(?:Not)?Ready(?:,SchedulingDisabled)?( +\d\w+)?$");
+    let of_claim = pattern!(r"^([a-z0-9-]+ +)?[a-z0-9][a-z0-9.-]* +Pending  +[a-z][a-z0-9.-]* +(<unset> +)?\d\w+$");
     let named = |cell: &str, column| if cell.is_empty() { "" } else { column };
     let (kind, columns) = if let Some([namespace, restarts]) = groups(of_pod, line.content()) {
         (kinds::POD, [named(namespace, "NAMESPACE"), "NAME READY STATUS", named(restarts, "RESTARTS"), ""])
+    } else if let Some([namespace, attributes]) = groups(of_claim, line.content()) {
+        let last = if attributes.is_empty() { "AGE" } else { "VOLUMEATTRIBUTESCLASS AGE" };
+        (kinds::PERSISTENT_VOLUME_CLAIM, [named(namespace, "NAMESPACE"), "NAME STATUS", "STORAGECLASS", last])
     } else {
         let [labels, age] = groups(of_node, line.content())?;
         // The Ready of many a custom kind looks the same.

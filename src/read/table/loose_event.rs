@@ -87,8 +87,8 @@ impl<'a> Row<'a, '_> {
         if !self.take_before("LASTSEEN", is_age) {
             return;
         }
-        // Only its place tells a namespace from the last word of a prefix: it starts the line, or follows a sign.
-        let starts_row = self.before.iter().rev().nth(1).is_none_or(|word| word.text.ends_with(['|', ']', ':', '>']));
+        // Only its place tells a namespace from the last word of a prefix: it starts the line, or follows a sign or a time.
+        let starts_row = self.before.iter().rev().nth(1).is_none_or(|word| word.text.contains(['|', ']', ':', '>']));
         self.take_before("NAMESPACE", |word| starts_row && pattern!(r"^[a-z][a-z0-9-]*$").is_match(word));
     }
 

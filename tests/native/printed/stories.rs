@@ -140,3 +140,23 @@ fn a_secrets_values_beside_a_fragment_stay_hidden() {
     assert_eq!(findings(&report(&engine)).len(), 1);
     assert!(!report(&engine).to_string().contains("aHVud"));
 }
+
+/// The fuzz target `pastes` does the same for longer, and with any bytes.
+#[test]
+fn a_paste_that_is_cut_or_spliced_points_into_its_text() {
+    let stories = fixture("stories.txt");
+    let bodies: Vec<&str> = cases(&stories).into_iter().map(|(_, body)| body).collect();
+    let mut records = 0;
+    for (number, body) in bodies.iter().enumerate() {
+        let other = bodies[(number * 7 + 3) % bodies.len()];
+        let (head, tail) = body.split_at(body.floor_char_boundary(body.len() * (number % 5 + 1) / 6));
+        for paste in [format!("{head}é{other}"), format!("{other}\n...\n{tail}"), body.replace(": ", ":\u{a0}é ")] {
+            let engine = open(&[("x", &paste)]);
+            for record in &engine.analysis.dump.files[0].records {
+                assert!(record.origin.start <= record.origin.end && record.origin.end <= paste.len() as u64, "{paste}");
+                records += 1;
+            }
+        }
+    }
+    assert!(records > bodies.len());
+}

@@ -3,8 +3,8 @@ use crate::diagnose::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "warning-events",
     explanation: "Every Warning that no other rule explains, by workload and reason, so that none is lost. It is a \
-        warning where its object is unhealthy with no other finding, or the event is recent and keeps repeating; \
-        otherwise `info`.",
+        warning where its object is unhealthy with no other finding, or the event is recent and keeps repeating or \
+        was pasted by itself; otherwise `info`.",
     causes: &[],
     role: Role::Remainder,
     claims: |sign| sign.event.is_some_and(|event| event.warning).then_some(Fit::Any),
@@ -23,7 +23,8 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         if times > 1 {
             headline += &format!(" {times} times");
         }
-        let matters = object.health.is_bad() || times >= MANY_TIMES;
+        let is_picked_out = object.name.is_empty() && case.dump.files[object.file].is_paste && object.form <= Form::Row;
+        let matters = is_picked_out || object.health.is_bad() || times >= MANY_TIMES;
         // Old kubelets add this to whatever else goes wrong with a pod.
         let is_echo = reason == "FailedSync";
         let message = quoted(trouble.message());

@@ -114,9 +114,14 @@ fn draft<'a>(case: &Case<'a>, workload: &'a Object) -> Draft<'a> {
         || dump.age(workload).is_some_and(|age| age < FIRST_MINUTES)
         || pods.iter().any(|pod| pod.health == Health::Degraded);
     let verb = if is_overdue { "is past its progress deadline, with" } else { "has" };
-    let headline =
-        format!("{} {verb} {ready} of {} ready", workload.title(), words::count(wanted.max(0) as usize, "pod"));
-    let remark = format!("{ready} of {wanted} ready");
+    // A fragment may hold the conditions without the counts.
+    let lack = if is_overdue { "is past its progress deadline" } else { "is not available" };
+    let (headline, remark) = if wanted == 0 && workload.form == Form::Fragment {
+        (format!("{} {lack}", workload.title()), format!("it {lack}"))
+    } else {
+        let pods = words::count(wanted.max(0) as usize, "pod");
+        (format!("{} {verb} {ready} of {pods} ready", workload.title()), format!("{ready} of {wanted} ready"))
+    };
     let evidence = match workload.at("status.readyReplicas").or(workload.at("status.numberReady")) {
         _ if is_overdue => Evidence::field(workload, progress.get("reason"), remark),
         count => Evidence::field(workload, count.or(workload.at("spec.replicas")), remark),

@@ -14,6 +14,11 @@ pub const RULE: Rule = Rule {
 
 const PATIENCE: Time = 2 * MINUTE;
 
+/// Someone who picks out a namespace's conditions has waited for it.
+fn says_what_holds_it(object: &Object) -> bool {
+    object.form == Form::Fragment && object.root().each("status.conditions").any(|held| held.get("status").is_true())
+}
+
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
     let is_leaving =
@@ -40,7 +45,7 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         let draft = Draft::new(trouble, headline)
             .details(details.into_iter().flatten())
             .subject(object)
-            .severity(if overdue.is_some() { Severity::Warning } else { Severity::Info })
+            .severity(if overdue.is_some() || says_what_holds_it(object) { Severity::Warning } else { Severity::Info })
             .since(due)
             .evidence([Evidence::field(object, mark.or(object.at("status.phase")), "it is marked for deletion")])
             .excused(case.operators.vouch_for(dump, object).filter(|_| !object.is(kinds::POD)))

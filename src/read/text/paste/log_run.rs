@@ -77,6 +77,10 @@ fn names_system_error(text: &str) -> bool {
     error.is_match(text)
 }
 
+fn reads_as_error(text: &str) -> bool {
+    names_system_error(text) || LogLine::parse(text.as_bytes()).level >= Some(Level::Error)
+}
+
 /// Whether a log ends in a crash or in errors.
 pub fn shows_failure(log: &[Line]) -> bool {
     let mut records = 0;
@@ -84,7 +88,7 @@ pub fn shows_failure(log: &[Line]) -> bool {
     for line in log.iter().rev().filter(|line| !line.is_blank()) {
         let sort = sort_of(line);
         // Under a command that asks for a log, a line needs no header to be the log's.
-        let is_error = sort == Sort::Error || (sort <= Sort::Dated && names_system_error(line.content()));
+        let is_error = sort == Sort::Error || (sort <= Sort::Dated && reads_as_error(line.content()));
         errors += usize::from(is_error);
         if matches!(sort, Sort::Crash | Sort::Frame)
             || (is_error && records <= RECORDS_AFTER_ERROR)
@@ -165,6 +169,10 @@ fn by_its_lines(lines: &[Line], run: Range<usize>) -> Option<Range<usize>> {
     Some(start..run.start + last + 1 + (indented + usize::from(is_python)).min(paragraph.count()))
 }
 
+fn tells_of_output(line: &Line) -> bool {
+    pattern!(r"(?i)\b(logs?|prints|printed|crash(es|ing)|exits|dies)\b").is_match(line.content())
+}
+
 /// The block or the paragraph after words such as "Its log says:".
 fn announced_log(lines: &[Line], run: Range<usize>) -> Option<Range<usize>> {
     let announces = |line: &Line| {
@@ -173,7 +181,7 @@ fn announced_log(lines: &[Line], run: Range<usize>) -> Option<Range<usize>> {
     let above = lines[..run.start].iter().rposition(|line| !line.is_blank());
     let is_fenced =
         lines[..run.start].last().is_some_and(Line::is_fence) && lines.get(run.end).is_some_and(Line::is_fence);
-    if is_fenced && above.is_some_and(|above| announces(&lines[above])) {
+    if is_fenced && above.is_some_and(|above| announces(&lines[above]) || tells_of_output(&lines[above])) {
         return Some(run);
     }
     let announcement = run.clone().find(|index| announces(&lines[*index]))?;

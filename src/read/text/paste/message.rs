@@ -46,7 +46,7 @@ pub fn read(lines: &[Line], leftovers: &[Leftover], named_logs: &[Range<usize>],
 
 /// What a pod's log says of its own requests is the pod's trouble, and the rules read it there.
 fn is_of_other_object(told: &Told) -> bool {
-    matches!(told, Told::Event(event) if !event.about.kind.is_empty() && !event.is_normal)
+    matches!(told, Told::Event(event) if !event.about.kind.is_empty() && !event.is_normal && event.reason != "Forbidden")
 }
 
 fn is_sentence(text: &str) -> bool {
@@ -223,6 +223,11 @@ impl Message<'_> {
             && let Some(pod) = mention::pod(self.line.as_bytes()).filter(|_| !self.text.contains("Multi-Attach"))
         {
             return About::new(kind, pod.namespace, pod.pod);
+        }
+        if let Some([namespace, name]) =
+            groups(pattern!(r#"User "system:serviceaccount:([a-z0-9-]+):([a-z0-9.-]+)" cannot"#), self.text)
+        {
+            return About::new("ServiceAccount", namespace, name);
         }
         if kind == "Node"
             && let Some(host) = self.kubelets_host()

@@ -11,7 +11,8 @@ use crate::model::time;
 
 /// `text` has no escaped quotes.
 pub fn read(text: &str) -> Option<Told> {
-    let readers = [operator_condition, e2e_event, recorded_event, structured_event, monitored_event, kubelet_line];
+    let readers =
+        [operator_condition, e2e_event, kuttl_event, recorded_event, structured_event, monitored_event, kubelet_line];
     readers.into_iter().find_map(|reader| reader(text))
 }
 
@@ -64,6 +65,16 @@ fn e2e_event(text: &str) -> Option<Told> {
     Some(Told::Event(Occurrence { component: component.into(), host: host.into(), date, ..told }))
 }
 
+/// kuttl, as it dumps a namespace's events.
+fn kuttl_event(text: &str) -> Option<Told> {
+    let layout = pattern!(
+        r"\d \+0000 UTC +(Normal|Warning) +([A-Z]\w+)\S* ([a-z0-9.:-]+?)(?:\.spec\.\S+)? +([A-Z]\w+) +(.*?)(?:  +\S+)?$"
+    );
+    let [event_type, kind, name, reason, message] = groups(layout, text)?;
+    let told = event(About::new(kind, "", name), reason, message);
+    Some(Told::Event(Occurrence { is_normal: event_type == "Normal", ..told }))
+}
+
 /// client-go's event recorder.
 fn recorded_event(text: &str) -> Option<Told> {
     let layout = pattern!(
@@ -103,6 +114,9 @@ fn kubelet_line(text: &str) -> Option<Told> {
         return Some(Told::Condition(About::new("Node", "", name), json!({ "type": "Ready", "status": "True" })));
     }
     let about = || mention::pod(text.as_bytes()).map(|pod| About::new("Pod", pod.namespace, pod.pod));
+    if text.contains("pod is evicted successfully") {
+        return Some(Told::Event(event(about()?, "Evicted", "The kubelet's eviction manager evicted it")));
+    }
     if text.contains("\"Observed pod startup duration\"") {
         return Some(Told::Event(event(about()?, "Started", "Observed pod startup duration")));
     }

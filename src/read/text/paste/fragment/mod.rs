@@ -91,6 +91,10 @@ impl Fragment {
             self.status.start_container(&entry.key);
             return true;
         }
+        if entry.is_described && entry.key == "syncStatus" {
+            // Only `argocd app get` prints it.
+            self.kind.get_or_insert_with(|| "Application".into());
+        }
         self.has_api_key |= entry.key == "phase" || (entry.key == "status" && entry.value.is_empty());
         self.status.add(entry)
     }
