@@ -1,5 +1,6 @@
 //! Commands to copy. A dump's text goes into them as quoted words, never as shell syntax or as an option.
 
+use crate::kinds::KindId;
 use crate::kinds::pod::Container;
 use crate::link::{Object, ObjectId};
 
@@ -20,6 +21,11 @@ pub enum Output {
         pod: ObjectId,
         container: String,
         run: Run,
+    },
+    /// The objects of a kind, in the namespace or the cluster of another.
+    List {
+        kind: KindId,
+        near: ObjectId,
     },
     Other,
 }
@@ -88,6 +94,11 @@ pub fn describe(object: &Object) -> Option<Command> {
 
 pub fn get(object: &Object) -> Option<Command> {
     find(object).or_else(|| Some(Command { output: Output::Fields(object.id), ..on(object, "get {} {} -o yaml")? }))
+}
+
+/// Marks a command as one that lists a kind around an object.
+pub fn listing(kind: KindId, near: &Object, command: Option<Command>) -> Option<Command> {
+    Some(Command { output: Output::List { kind, near: near.id }, ..command? })
 }
 
 pub fn logs(pod: &Object, container: &Container, run: Run) -> Option<Command> {

@@ -88,6 +88,8 @@ pub struct Finding {
     pub broke: Option<Moment>,
     /// Whether it hit many unrelated things at once, and so is worth a word even after it is over.
     pub is_incident: bool,
+    /// Whether it says itself why it needs nobody.
+    pub is_excused: bool,
 }
 
 impl Finding {

@@ -36,10 +36,10 @@ pub enum Passed {
 }
 
 impl Passed {
-    pub fn binary(path: &str) -> Self {
+    pub fn binary(path: &str, tail: &[u8]) -> Self {
         let is_named_as_text = [".yaml", ".yml", ".json"].iter().any(|ending| path.ends_with(ending));
-        let of_text =
-            || is_named_as_text.then(|| "Its name says that it should be text, so it is likely damaged.".into());
+        let is_zeroed = is_named_as_text && tail.iter().all(|byte| *byte == 0);
+        let of_text = || is_zeroed.then(|| "It ends in zeros, as a file does that was not written whole.".into());
         Self::Binary {
             advice: unsupported::split_advice(path).or_else(|| unsupported::false_zip_advice(path)).or_else(of_text),
         }

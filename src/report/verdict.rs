@@ -68,7 +68,9 @@ fn all_clear(dump: &Dump, findings: &[Finding]) -> String {
     if let Some(incident) = findings.iter().find(|finding| finding.is_incident && is_recent(finding)) {
         return format!("Nothing is broken at capture, but {}, and recovered.", headline(incident));
     }
-    let is_doubtful = |finding: &&Finding| finding.state == State::Active && dump[finding.subject].health.is_bad();
+    let is_doubtful = |finding: &&Finding| {
+        finding.state == State::Active && !finding.is_excused && dump[finding.subject].health.is_bad()
+    };
     if let Some(doubt) = findings.iter().find(is_doubtful) {
         return format!("No fault is certain at capture, but {}.", headline(doubt));
     }

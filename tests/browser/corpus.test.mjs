@@ -57,7 +57,7 @@ const BUNDLES = {
   "troubleshoot-k3s": /8 pods.*4 services.*5 events.*1 node.*5 deployments.*19 container logs/,
   "troubleshoot-broken-pods": /11 pods.*110 events/,
   "insights-sample": /36 pods.*2 nodes.*11 container logs/,
-  "cluster-info-eks": /15 pods.*2 services.*326 events.*3 nodes.*1 deployment.*22 container logs/,
+  "cluster-info-eks": /15 pods.*2 services.*326 events.*3 nodes.*1 deployment.*21 container logs.*1 empty log/,
 };
 
 for (const [name, holds] of Object.entries(BUNDLES)) {

@@ -70,9 +70,13 @@ empty("an archive: a previous log, and a search of all logs", async (page) => {
 });
 
 demo("leaving asks first", async (page) => {
-  const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+  // A browser asks only once the user has touched the page.
+  await page.locator(".verdict").click();
+  const reload = () => void setTimeout(() => location.reload());
+  const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.evaluate(reload)]);
   assert.equal(dialog.type(), "beforeunload");
   await dialog.dismiss();
+  await see(page, ".verdict");
 });
 
 /** Makes every worker run `code` once it reports that it is reading a file of this name. */

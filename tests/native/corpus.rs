@@ -353,7 +353,7 @@ fn all_kubectl_text_is_read_and_other_programs_tables_are_not() {
         let content = std::fs::read_to_string(&path).unwrap();
         let file = &read(&content)["files"][0];
         assert_eq!(
-            file["objects"] != 0,
+            file["objects"] != 0 && file["format"] != "messages",
             kubectl.is_match(&content) && !content.contains(kops),
             "{}: {file}",
             path.display()

@@ -98,6 +98,7 @@ impl Composed {
             change: None,
             broke: last_death(&troubles).or(since),
             is_incident: draft.is_incident,
+            is_excused: draft.is_excused,
         };
         Self {
             finding,

@@ -56,6 +56,7 @@ pub struct Draft<'a> {
     pub(super) standing: Standing,
     pub(super) period: Option<RangeInclusive<Time>>,
     pub(super) is_incident: bool,
+    pub(super) is_excused: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -79,6 +80,7 @@ impl<'a> Draft<'a> {
             standing: Standing::Cause,
             period: None,
             is_incident: false,
+            is_excused: false,
         }
     }
 
@@ -169,7 +171,9 @@ impl<'a> Draft<'a> {
     /// Makes it a mere note, where there is a sentence that says why it needs nobody.
     pub fn excused(self, excuse: Option<impl Into<Sentence>>) -> Self {
         match excuse {
-            Some(excuse) if self.trouble.is_active() => self.details([excuse]).severity(Severity::Info),
+            Some(excuse) if self.trouble.is_active() => {
+                Self { is_excused: true, ..self.details([excuse]).severity(Severity::Info) }
+            }
             _ => self,
         }
     }

@@ -37,7 +37,7 @@ pub fn describe(dump: &Dump, all: &mut [Composed]) {
         let is_left_over_note =
             finding.rule.role == Role::Remainder && !finding.is_fault() && composed.period.is_none();
         if pods.len() > 1 && !finding.is_incident && !is_left_over_note {
-            let verb = if finding.health().is_bad() { "are" } else { "were" };
+            let verb = if composed.is_harmful { "are" } else { "were" };
             finding.details.push(format!("{} {verb} affected", words::count(pods.len(), "pod")).into());
         }
         if finding.state == State::Active {

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use crate::diagnose::command::{Command, Output, Run};
 use crate::diagnose::finding::Answer;
 use crate::diagnose::logs::ContainerLog;
-use crate::kinds;
 use crate::link::{Dump, Object};
 use crate::model::form::Form;
 
@@ -15,6 +14,7 @@ pub fn sort_out(dump: &Dump, commands: Vec<Command>) -> (Vec<Answer>, Vec<String
     for command in commands {
         match answer(dump, &command.output) {
             Some(answer) => answers.push(answer),
+            None if holds_list(dump, &command.output) => {}
             None => to_run.push(command.text),
         }
     }
@@ -38,12 +38,27 @@ fn answer(dump: &Dump, output: &Output) -> Option<Answer> {
             };
             ContainerLog::all(dump, &dump[*pod]).into_iter().find(is_wanted).map(|log| Answer::Log(log.id))
         }
-        Output::Other => None,
+        Output::List { .. } | Output::Other => None,
     }
+}
+
+/// A whole list is no one place to open, and has its own screen.
+fn holds_list(dump: &Dump, output: &Output) -> bool {
+    let Output::List { kind, near } = output else { return false };
+    let near = &dump[*near];
+    let sample = dump.stated(*kind).next().filter(|sample| sample.form >= Form::Described);
+    sample.is_some_and(|sample| {
+        if sample.kind.is_cluster_scoped() {
+            dump.same_source(sample.file, near.file)
+        } else {
+            dump.covers(*kind, near)
+        }
+    })
 }
 
 /// `describe` adds an object's events to its fields.
 fn is_described(dump: &Dump, object: &Object) -> bool {
-    let knows_events = !object.events.is_empty() || dump.covers(kinds::EVENT, object);
+    let knows_events = !object.events.is_empty()
+        || dump.events.first().is_some_and(|event| dump.same_source(event.file(), object.file));
     object.form == Form::Described || (object.form.is_complete() && knows_events)
 }

@@ -210,7 +210,7 @@ fn passed_over(path: &str, role: &Role, nature: &Nature, seen: &Seen, reading: &
     let complaint = || Passed::Complaint(String::from_utf8_lossy(&seen.tail).trim().to_owned());
     match (nature, role) {
         (Nature::Empty, _) => Passed::Empty,
-        (Nature::Binary, _) => Passed::binary(path),
+        (Nature::Binary, _) => Passed::binary(path, &seen.tail),
         (_, Role::Complaint) => complaint(),
         (_, Role::Log(_) | Role::Content(_, Some(_))) if is_refusal() => complaint(),
         (_, Role::Clock | Role::Version) => Passed::Facts,

@@ -11,10 +11,11 @@ use crate::engine::status;
 use crate::engine::texts::Text;
 use crate::kinds;
 use crate::model::form::Form;
+use crate::model::pattern::pattern;
 use crate::model::{limits, words};
 use crate::read::Hint;
 use crate::read::file::{File, Naming, Note, Status};
-use crate::source::bytes::Store;
+use crate::source::bytes::{Slice, Store};
 
 /// `files` are all of the dump, each with its text. Those from `first_new` on were just added.
 pub fn read_again(files: &mut [File], texts: &[Text], first_new: usize, store: &Rc<dyn Store>) {
@@ -33,6 +34,8 @@ pub fn read_again(files: &mut [File], texts: &[Text], first_new: usize, store: &
         }
         if file.length > Some(limits::PASTE_BYTES) {
             note_length(file);
+        } else if is_list_as_printed(file, text) {
+            continue;
         } else if let Some(again) = read_as_paste(&file.path, text, store) {
             improve(file, again);
         }
@@ -70,6 +73,16 @@ fn may_hold_more(file: &File) -> bool {
     file.length > Some(0)
         && !file.ended_early
         && (file.status != Status::Read || !file.notes.is_empty() || !file.logs.is_empty())
+}
+
+/// A list that kubectl printed, and from which nobody has left lines out, is read best by the first reading, which also
+/// tells where it was cut.
+fn is_list_as_printed(file: &File, text: &Text) -> bool {
+    let Some(Ok(bytes)) = text.ready.as_ref().map(Slice::to_vec) else { return false };
+    let content = String::from_utf8_lossy(&bytes);
+    let start = pattern!(r#"^[\s{-]*(?:"?apiVersion"?: "?v1"?,?\s+"?items"?:|"?kind"?: "?\w*List\b)"#);
+    let is_cut = matches!(file.status, Status::Partial | Status::Failed) && !content.contains("...");
+    start.is_match(&content) && (is_cut || file.unread.is_empty())
 }
 
 fn note_length(file: &mut File) {

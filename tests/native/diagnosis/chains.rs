@@ -136,7 +136,9 @@ fn a_service_without_pods_is_as_grave_as_its_use() {
         scene.service("wroker", "10.0.0.1", 80);
         scene.add("Endpoints", "wroker", json!({}));
         change(&mut scene);
-        text(&scene.only_finding()["severity"]).to_owned()
+        let finding = scene.only_finding();
+        assert!(!finding["next"].to_string().contains("get pods"), "the dump holds them");
+        text(&finding["severity"]).to_owned()
     };
     assert_eq!(severity(&|_| {}), "warning");
     let client = |scene: &mut Scene| {

@@ -108,8 +108,8 @@ fn neither_a_limit_on_the_search_nor_a_lost_file_ends_in_an_all_clear() {
     let healthy = list([running_pod("web", "web")]);
     let verdict =
         |name: &str, bytes: &[u8]| report(&open(&[("pods.json", healthy.as_bytes()), (name, bytes)]))["verdict"].take();
-    let documents = "{\"a\": 1}\n".repeat(25) + &healthy;
-    assert!(text(&verdict("more.json", documents.as_bytes())).starts_with("1 file could be searched only in part"));
+    let long_text = "word ".repeat(2 << 20) + &healthy;
+    assert!(text(&verdict("more", long_text.as_bytes())).starts_with("1 file could be searched only in part"));
     for name in ["nodes.yaml", "dump.tar.gz.002"] {
         assert!(text(&verdict(name, &[0; 300])).starts_with("1 file could not be read whole"), "{name}");
     }

@@ -54,6 +54,7 @@ fn working_clusters_get_few_findings_and_their_restarts_a_trigger() {
         let count = |severity: &str| findings.iter().filter(|finding| finding["severity"] == severity).count();
         assert!(findings.len() <= 40, "{:#?}", column(&report["findings"], "headline"));
         assert!(count("critical") == 0 && count("warning") <= most_warnings, "{}", report["verdict"]);
+        assert!(text(&report["verdict"]).starts_with("Nothing in this dump is broken"), "{}", report["verdict"]);
         let burst = findings.iter().find(|finding| finding["rule"] == "restart-burst").unwrap();
         assert!(text(&burst["summary"]).contains("lost leader election"), "{burst}");
     }

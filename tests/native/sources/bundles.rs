@@ -19,7 +19,8 @@ fn check(collector: &str, log: &str, previous: bool, others: &[(&str, &str)], ca
         "{log}"
     );
     assert_eq!(text(&report["facts"]["collector"]), collector, "{log}");
-    assert!(report["findings"].to_string().contains("no luck"), "{log}");
+    // A rotated part does not hold the end of a run.
+    assert_eq!(report["findings"].to_string().contains("no luck"), !log.contains("/rotated/"), "{log}");
     captured.into_iter().for_each(|captured| assert_eq!(report["facts"]["captured"], captured, "{log}"));
 }
 

@@ -19,7 +19,10 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     for route in [kinds::INGRESS, kinds::ROUTE, kinds::HTTP_ROUTE].into_iter().flat_map(|kind| dump.stated(kind)) {
         let backends = route.kind.backends(route.root());
         if let Some(draft) = backends.iter().find_map(|backend| of_backend(dump, route, backend, &mut names)) {
-            let next = [command::kubectl(&route.namespace, "get services", &[]), command::describe(route)];
+            let next = [
+                command::listing(kinds::SERVICE, route, command::kubectl(&route.namespace, "get services", &[])),
+                command::describe(route),
+            ];
             drafts.push(draft.subject(route).next(next));
         }
     }

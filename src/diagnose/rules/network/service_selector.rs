@@ -62,7 +62,10 @@ fn draft<'a>(dump: &Dump, service: &'a Object, meant: Option<NearPod<'a>>, deman
             .details([format!("Pod {} {difference}, and was likely meant", pod.name)])
             .evidence([Evidence::field(pod, label, format!("it {difference}"))]);
     }
-    draft.next([command::kubectl(&service.namespace, "get pods --show-labels", &[]), command::describe(service)])
+    draft.next([
+        command::listing(kinds::POD, service, command::kubectl(&service.namespace, "get pods --show-labels", &[])),
+        command::describe(service),
+    ])
 }
 
 /// A pod that has all labels of a selector but one.

@@ -166,7 +166,7 @@ fn draft<'a>(dump: &'a Dump, pod: &'a Object, address: &Address, fault: &Fault) 
             setting.get("value").or(setting.get("name")),
             format!("{variable} names {host}"),
         )])
-        .next([command::kubectl(&pod.namespace, "get services", &[])])
+        .next([command::listing(kinds::SERVICE, pod, command::kubectl(&pod.namespace, "get services", &[]))])
 }
 
 impl<'a> Services<'a> {

@@ -53,7 +53,8 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
             headline += &format!(": {why}");
         }
         let draft = Draft::new(trouble, headline).details(explanation.detail).details(quote).cause(explanation.cause);
-        let next = [command::describe(pod), command::kubectl("", "describe nodes", &[])];
+        let next =
+            [command::describe(pod), command::listing(kinds::NODE, pod, command::kubectl("", "describe nodes", &[]))];
         // These pass by themselves once an old pod has made room.
         let waits_for_room =
             matches!(explanation.cause, Some(POD_ANTI_AFFINITY | HOST_PORT | TOPOLOGY_SPREAD | CPU | MEMORY));

@@ -53,7 +53,14 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         if claim.is_pending {
             trouble.outcome = Outcome::Active;
         }
-        let next = [command::describe(object), command::kubectl("", "get storageclass,persistentvolume", &[])];
+        let next = [
+            command::describe(object),
+            command::listing(
+                kinds::PERSISTENT_VOLUME,
+                object,
+                command::kubectl("", "get storageclass,persistentvolume", &[]),
+            ),
+        ];
         let provisioner = claim.provisioner().filter(|_| claim.is_pending).and_then(|name| {
             *drivers.entry(name).or_insert_with(|| case.providers.driver_controllers(name).first().copied())
         });

@@ -138,5 +138,12 @@ fn draft<'a>(case: &Case<'a>, workload: &'a Object) -> Draft<'a> {
         .severity((is_moving && !is_overdue).then_some(Severity::Info))
         .evidence([evidence])
         .told_as_effect(as_effect)
-        .next([command::describe(workload), command::kubectl(&workload.namespace, "get pods,events -o yaml", &[])])
+        .next([
+            command::describe(workload),
+            command::listing(
+                kinds::POD,
+                workload,
+                command::kubectl(&workload.namespace, "get pods,events -o yaml", &[]),
+            ),
+        ])
 }

@@ -29,7 +29,7 @@ pub fn grid(state: ListState) -> AnyView {
             on:scroll=move |_| scroller.on_scroll()
             on:keydown=move |event| on_key(state, &event)
         >
-            <div class="row head" role="row">
+            <div class="row head" role=move || columns.read().as_ref().is_some_and(|all| !all.is_empty()).then_some("row")>
                 {headings}
             </div>
             <div class="rows" role="rowgroup" style:height=move || scroller.height()>
