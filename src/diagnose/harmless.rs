@@ -30,7 +30,7 @@ impl<'a> Operators<'a> {
         if !object.namespace.is_empty() || object.kind.is_built_in() {
             return listing(("", "namespaces", &object.namespace));
         }
-        let (group, resource) = (object.kind.group(), kinds::plural(&object.kind.name).to_lowercase());
+        let (group, resource) = (object.kind.group(), object.kind.plural().to_lowercase());
         [listing((group, &resource, &object.name)), listing((group, &resource, ""))].concat()
     }
 

@@ -13,6 +13,5 @@ pub mod printed;
 pub mod reference;
 pub mod subject;
 
-pub use catalog::plural;
 pub use id::*;
 pub use kind::Kind;

@@ -4,6 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::facts::Facts;
 use super::trouble::Trouble;
+use crate::cluster::Cluster;
+use crate::cluster::certificates::Certificates;
 use crate::diagnose::addresses;
 use crate::diagnose::complaints::{Complaint, Failure};
 use crate::diagnose::dependencies;
@@ -84,6 +86,11 @@ impl<'a> Case<'a> {
     /// Whether what a pod's log says is about now. It is not where the pod failed, and another has done its work.
     pub fn still_matters(&self, pod: &Object) -> bool {
         !pod.health.is_bad() || self.signs(pod).iter().any(|sign| sign.outcome.is_active())
+    }
+
+    /// Each cluster of the dump, with its certificates.
+    pub fn certificates(&self) -> &'a [(Cluster<'a>, Certificates<'a>)] {
+        &self.facts.certificates
     }
 
     pub fn complaining_pods(&self) -> &'a [&'a Object] {

@@ -21,7 +21,7 @@ const EXPIRY_ERRORS: [&str; 4] =
 
 fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
     let dump = case.dump;
-    let mut terms = validity::terms(dump, 0);
+    let mut terms = validity::terms(case, 0);
     terms.retain(|term| term.left < 0);
     if terms.is_empty() {
         return Vec::new();

@@ -29,5 +29,5 @@ fn check<'a>(case: &Case<'a>) -> Vec<Draft<'a>> {
         let severity = if term.left <= LAST_WEEK && !term.is_unused { Severity::Warning } else { Severity::Info };
         term.draft(case.dump, &format!("expires {} after capture", time::age(term.left)), severity)
     };
-    validity::terms(case.dump, HORIZON).iter().filter(is_due).map(draft).collect()
+    validity::terms(case, HORIZON).iter().filter(is_due).map(draft).collect()
 }

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::cluster::Cluster;
 use crate::cluster::certificates::{Bundle, Certificate, Certificates};
 use crate::diagnose::rules::prelude::*;
 use crate::kinds::Kind;
@@ -35,14 +34,14 @@ pub struct Term<'a> {
 }
 
 /// Those that end within `horizon` of the capture, or have ended.
-pub fn terms(dump: &Dump, horizon: Time) -> Vec<Term<'_>> {
+pub fn terms<'a>(case: &Case<'a>, horizon: Time) -> Vec<Term<'a>> {
+    let dump = case.dump;
     let mut terms = Vec::new();
     let fronts = fronts_by_secret(dump);
-    for cluster in Cluster::all(dump) {
-        let certificates = cluster.certificates();
+    for (cluster, certificates) in case.certificates() {
         for bundle in &certificates.bundles {
             let holder = bundle.holder;
-            let Some((certificate, now)) = deciding(&certificates, bundle).zip(cluster.now(holder.file)) else {
+            let Some((certificate, now)) = deciding(certificates, bundle).zip(cluster.now(holder.file)) else {
                 continue;
             };
             let (left, life) = (certificate.not_after - now, certificate.not_after - certificate.not_before);
