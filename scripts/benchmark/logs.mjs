@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { ms, quantile } from "./figures.mjs";
 import { load, step } from "./measure.mjs";
 
 /** @typedef {{ browser: import("playwright-core").Browser, url: string, folder: string, runs: number }} Bench */
@@ -14,9 +15,6 @@ const MINUTE = 60_000;
 /** The minutes that are timed lead up to the last line, and span the life of a test cluster. */
 const MINUTES = 120;
 const MINUTES_APART = 5;
-
-const median = (/** @type {number[]} */ all) => all.toSorted((a, b) => a - b)[Math.ceil(all.length / 2) - 1];
-const ms = (/** @type {number} */ time) => `${Math.round(time)} ms`;
 
 /** @param {string} root @returns {string[]} */
 function logsIn(root) {
@@ -50,9 +48,9 @@ async function digestShare({ browser, url, folder, runs }, archive) {
     digested.push(await time(dump));
     plain.push(await time(twin));
   }
-  const share = Math.round((median(digested) / median(plain) - 1) * 100);
+  const share = Math.round((quantile(digested) / quantile(plain) - 1) * 100);
   console.log(
-    `${basename(archive)}: ${ms(median(digested))}, and ${ms(median(plain))} without digests, which add ${share}%`,
+    `${basename(archive)}: ${ms(quantile(digested))}, and ${ms(quantile(plain))} without digests, which add ${share}%`,
   );
 }
 
@@ -89,7 +87,7 @@ async function anyMinute({ browser, url }, archive, last) {
     minutes.push({ from, ...(await show(`logs?from=${from}&to=${from + MINUTE - 1}`)) });
   }
   const slowest = minutes.reduce((one, other) => (one.time > other.time ? one : other));
-  const usual = ms(median(minutes.map(({ time }) => time)));
+  const usual = ms(quantile(minutes.map(({ time }) => time)));
   console.log(
     `  a minute of all logs: median ${usual}; slowest of ${minutes.length} ${ms(slowest.time)}, for ${slowest.count}`,
   );
@@ -119,7 +117,7 @@ function againstLnav({ folder, runs }, cli, archive, from) {
     run(cli, ["logs", "--since", since, "--until", until, root]),
     run("lnav", ["-n", ...hide, ...logs]),
   ]);
-  const [own, other] = [0, 1].map((side) => median(pairs.map((pair) => pair[side].time)));
+  const [own, other] = [0, 1].map((side) => quantile(pairs.map((pair) => pair[side].time)));
   const printed = `${pairs[0][0].lines} and ${pairs[0][1].lines} lines`;
   console.log(
     `  dumpscope logs over a minute: ${ms(own)}, ${(own / other).toFixed(2)} times lnav -n (${ms(other)}); ${printed}`,

@@ -8,6 +8,7 @@ import { readMeter } from "../lib/meter.mjs";
 import { ROOT, launch, serve } from "../lib/site.mjs";
 import { writeArchive } from "./archive.mjs";
 import { writeCluster } from "./cluster.mjs";
+import { ms, quantile } from "./figures.mjs";
 import { logs } from "./logs.mjs";
 import { baseline, interact, load, scroll, step } from "./measure.mjs";
 import { writePlatformPair } from "./platform.mjs";
@@ -27,10 +28,7 @@ const wanted = (/** @type {string} */ part) => process.argv.length < 3 || proces
 const [site, browser, folder] = [await serve(), await launch(), mkdtempSync(join(tmpdir(), "dumpscope-bench-"))];
 const input = join(folder, "input");
 
-const quantile = (/** @type {number[]} */ all, share = 0.5) =>
-  all.toSorted((a, b) => a - b)[Math.ceil(all.length * share) - 1];
 const mib = (/** @type {number} */ bytes) => `${Math.round(bytes / 2 ** 20)} MiB`;
-const ms = (/** @type {number} */ time) => `${Math.round(time)} ms`;
 const ratio = (/** @type {number} */ one, /** @type {number} */ other) => `${(one / other).toFixed(2)} times`;
 
 /** Opens a file several times. `between` runs before each, so that a baseline meets the machine in the same state.

@@ -1,0 +1,6 @@
+// How the parts of the benchmark sum up and print their times.
+
+export const quantile = (/** @type {number[]} */ all, share = 0.5) =>
+  all.toSorted((a, b) => a - b)[Math.ceil(all.length * share) - 1];
+
+export const ms = (/** @type {number} */ time) => `${Math.round(time)} ms`;
