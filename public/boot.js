@@ -44,7 +44,8 @@
     const embedded = document.getElementById(`file:${name}`);
     if (embedded) {
       const text = atob(embedded.textContent || "");
-      const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+      const bytes = new Uint8Array(text.length);
+      for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
       return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
     }
     const response = await fetch(new URL(name, base));
@@ -52,30 +53,38 @@
     return response;
   }
 
-  /** Kept for the life of the page, so that a later worker is of this page's own build whatever has been deployed.
-   * @type {Promise<[string, ArrayBuffer]> | undefined} */
-  let workerFiles;
+  /** A browser compiles while it fetches, and keeps the compiled code for the next visit, only where the server names
+   * the type. @param {Response} response @returns {Promise<WebAssembly.Module>} */
+  async function compile(response) {
+    if (response.headers.get("content-type") === "application/wasm") return WebAssembly.compileStreaming(response);
+    return WebAssembly.compile(await response.arrayBuffer());
+  }
+
+  /** Kept for the life of the page, so that a later worker is of this page's own build whatever has been deployed, and
+   * so that all workers share the code that the browser has optimised.
+   * @type {Promise<[string, WebAssembly.Module]> | undefined} */
+  let workerCode;
+
+  /** @returns {Promise<[string, WebAssembly.Module]>} the address of the worker's script, and its wasm */
+  function prepareWorker() {
+    if (workerCode) return workerCode;
+    workerCode = Promise.all([
+      own("worker.js", script.src).then(async (response) =>
+        URL.createObjectURL(new Blob([await response.text(), WORKER_START], { type: "text/javascript" })),
+      ),
+      own("worker_bg.wasm", script.src).then(compile),
+    ]);
+    workerCode.catch(() => (workerCode = undefined));
+    return workerCode;
+  }
 
   /** A worker made from a Blob inherits the page's content security policy; one made from a URL would not.
    * @returns {Promise<Worker>} */
   async function startWorker() {
-    workerFiles =
-      workerFiles ||
-      Promise.all([
-        own("worker.js", script.src).then(async (response) =>
-          URL.createObjectURL(new Blob([await response.text(), WORKER_START], { type: "text/javascript" })),
-        ),
-        own("worker_bg.wasm", script.src).then((response) => response.arrayBuffer()),
-      ]);
-    try {
-      const [url, wasm] = await workerFiles;
-      const worker = new Worker(url);
-      worker.postMessage(wasm);
-      return worker;
-    } catch (error) {
-      workerFiles = undefined;
-      throw error;
-    }
+    const [url, wasm] = await prepareWorker();
+    const worker = new Worker(url);
+    worker.postMessage(wasm);
+    return worker;
   }
 
   /** @type {ServiceWorkerRegistration | undefined} */
@@ -105,7 +114,9 @@
   async function start() {
     const missing = missingFeature();
     if (missing) return fail(`This browser lacks ${missing}, or has it turned off.`);
-    const wasm = own("page_bg.wasm", script.src).then((response) => response.arrayBuffer());
+    const wasm = own("page_bg.wasm", script.src).then(compile);
+    // The worker is the larger, so it is fetched while the interface starts, but takes no bandwidth from that.
+    wasm.then(prepareWorker).catch(() => undefined);
     if (!isOneFile) {
       await new Promise((resolve, reject) => {
         const onerror = () => reject(new Error("page.js could not be fetched"));

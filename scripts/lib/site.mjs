@@ -9,7 +9,13 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = join(ROOT, "dist");
 const SUB_PATH = "/some/sub-path/";
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
 
 /** A plain static server on loopback: a sub-path, and no special headers. Set `folder` to deploy another build.
  * @returns {Promise<{ url: string, folder: string, requests: string[], stop: () => void }>} */
