@@ -29,7 +29,7 @@ from_conda() {
   shift
   if [ ! -e "$prefix/.complete" ]; then
     client=$(command -v micromamba || command -v mamba || command -v conda) || return 1
-    say "Installing $* from conda-forge"
+    say "Installing $* from conda-forge (once; under a minute)"
     rm -rf "$prefix"
     "$client" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 || return 1
     touch "$prefix/.complete"
@@ -37,13 +37,14 @@ from_conda() {
   PATH=$prefix/bin:$PATH
 }
 
-# Builds version $2 of the crate $1 into the cache. A crate's own lock file may name versions that were withdrawn.
+# Builds version $2 of the crate $1 into the cache. $3 says how long that takes, and the rest goes to cargo.
+# A crate's own lock file may name versions that were withdrawn, so only the failure of a second try is shown.
 from_cargo() {
   local prefix=$CACHE/$1-$2
   if [ ! -d "$prefix/bin" ]; then
-    say "Building $1 $2 (once; it takes a few minutes)"
-    local install=(cargo install "$1" --version "$2" --debug --root "$prefix")
-    (cd "$CACHE" && { "${install[@]}" --locked || "${install[@]}"; }) || return 1
+    say "Building $1 $2 (once; $3)"
+    local install=(env CARGO_PROFILE_DEV_DEBUG=false cargo install "$1" --version "$2" --quiet --debug --root "$prefix" "${@:4}")
+    (cd "$CACHE" && { "${install[@]}" --locked 2>/dev/null || PATH=$PATH:$prefix/bin "${install[@]}"; }) || return 1
   fi
   PATH=$prefix/bin:$PATH
 }
@@ -54,7 +55,7 @@ need_rust() {
   has_wasm_target && return
   local conda=rust-$CONDA_RUST_VERSION
   if [ ! -e "$CACHE/$conda/.complete" ] && have rustup; then
-    say "Adding the $WASM_TARGET target"
+    say "Adding the $WASM_TARGET target (once; some seconds)"
     within 90 rustup target add $WASM_TARGET && return
   fi
   from_conda $conda rust=$CONDA_RUST_VERSION rust-std-$WASM_TARGET=$CONDA_RUST_VERSION ||
@@ -78,7 +79,7 @@ need_node_packages() {
   local folder
   folder=$CACHE/node-packages-$(cksum <package-lock.json | cut -d' ' -f1)
   if [ ! -e "$folder/.complete" ]; then
-    say "Installing Node packages"
+    say "Installing Node packages (once; some seconds)"
     mkdir -p "$folder"
     cp package.json package-lock.json "$folder"
     (cd "$folder" && npm ci --no-audit --no-fund --ignore-scripts >&2) || give_up "the Node packages" "npm ci"
@@ -92,12 +93,14 @@ need_wasm_bindgen() {
   local version
   version=$(awk -F'"' '$2 == "wasm-bindgen" && /^name/ { getline; print $2 }' Cargo.lock)
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && have wasm-bindgen-test-runner && return
-  from_cargo wasm-bindgen-cli "$version" || give_up wasm-bindgen "cargo install wasm-bindgen-cli --version $version"
+  # Its default feature is TLS, which takes half of the time to build, and serves only browsers on other machines.
+  from_cargo wasm-bindgen-cli "$version" "about a minute" --no-default-features ||
+    give_up wasm-bindgen "cargo install wasm-bindgen-cli --version $version"
 }
 
 need_trunk() {
   [ "$(trunk --version 2>/dev/null)" = "trunk $TRUNK_VERSION" ] && return
-  from_conda trunk-$TRUNK_VERSION-conda trunk=$TRUNK_VERSION || from_cargo trunk $TRUNK_VERSION ||
+  from_conda trunk-$TRUNK_VERSION-conda trunk=$TRUNK_VERSION || from_cargo trunk $TRUNK_VERSION "about five minutes" ||
     give_up Trunk "cargo install --locked trunk --version $TRUNK_VERSION"
 }
 
@@ -148,7 +151,7 @@ need_browser() {
   export CHROMIUM CHROMEDRIVER
   find_browser && return
   if have apt-get && [ "$(id -u)" = 0 ]; then
-    say "Installing Chromium and its driver"
+    say "Installing Chromium and its driver (once; about a minute)"
     apt-get update -qq >&2 && apt-get install -y -qq chromium chromium-driver >&2 && find_browser && return
   fi
   local version=141.0.7390.122 fetch=(npx --yes @puppeteer/browsers@2.10.12 install --path "$CACHE/chrome" --format '{{path}}')
