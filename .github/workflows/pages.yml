@@ -3,7 +3,6 @@ name: Test and deploy
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
 
 permissions:
@@ -41,25 +40,3 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v4
-
-  release:
-    if: github.ref_type == 'tag'
-    needs: test
-    runs-on: ubuntu-latest
-    permissions:
-      contents: write
-    env:
-      GH_TOKEN: ${{ github.token }}
-      GH_REPO: ${{ github.repository }}
-      TAG: ${{ github.ref_name }}
-    steps:
-      - uses: actions/download-artifact@v4
-        with:
-          name: github-pages
-      - name: Attach the one-file page and the site
-        run: |
-          mkdir site
-          tar -xf artifact.tar -C site
-          (cd site && zip -qr ../dumpscope-site.zip .)
-          gh release view "$TAG" || gh release create "$TAG" --verify-tag --generate-notes
-          gh release upload "$TAG" --clobber site/dumpscope.html dumpscope-site.zip
