@@ -1,7 +1,7 @@
 // Trunk's post-build hook. It moves a build's code under one hashed folder, so that a page can never meet another
 // build's worker; lists the files for the service worker; writes the one-file page; and checks the size budget.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
@@ -65,6 +65,8 @@ function joinedStyle() {
 }
 
 writeFileSync(join(site, "style.css"), joinedStyle());
+writeFileSync(join(site, "boot.js"), `${read("kept.js")}\n${read("boot.js")}`);
+rmSync(join(site, "kept.js"));
 const page = read("index.html").toString();
 writeFileSync(join(site, "dumpscope.html"), oneFile(page));
 

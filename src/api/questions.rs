@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::choices::{ManagedFields, Noise, Redaction, Secrets};
 use super::protocol::{FileRequest, Question, Request, Side};
 use super::view::{
-    Chart, ChartQuery, ClusterPage, Comparison, Detail, FieldColumn, Format, ListQuery, LogQuery, LogRows, LogSurvey,
-    Map, Overview, Place, Scope, SeekTarget, Suggestion, Summary, Table, Text, TextQuery, Yaml,
+    Case, CasePage, Chart, ChartQuery, ClusterPage, Comparison, Detail, FieldColumn, Format, ListQuery, LogQuery,
+    LogRows, LogSurvey, Map, OpenedCaseFile, Overview, PinTarget, Place, Scope, SeekTarget, Suggestion, Summary, Table,
+    Text, TextQuery, Yaml,
 };
 
 macro_rules! request {
@@ -68,6 +69,16 @@ questions! {
     SurveyLogs { query: LogQuery, patterns: usize, step: u32 } -> LogSurvey;
     /// `bytes_read` is that of the last survey, unless it was complete. With `wraps`, rows may take several lines.
     GetLogRows { query: LogQuery, bytes_read: Option<u64>, offset: usize, limit: usize, wraps: bool } -> LogRows;
+
+    /// Answered with the pin's record, which is one of `records` where it is pinned already.
+    MakePin { target: PinTarget, records: Vec<String> } -> String;
+    /// `has_dump` only tells the askings apart.
+    GetCase { records: Vec<String>, has_dump: bool } -> CasePage;
+    /// Answered with the text of `case.json`, which [`ReadCase`] reads.
+    WriteCase { case: Case } -> String;
+    ReadCase { text: String } -> Case;
+    /// Comes with one blob for each path, and is answered for those that are case files.
+    OpenCaseFiles { paths: Vec<String> } -> Vec<OpenedCaseFile>;
 }
 
 file_requests! {
@@ -75,9 +86,14 @@ file_requests! {
     WriteObjects { query: ListQuery };
     WriteLog { place: Place };
     WriteLines { query: LogQuery };
-    WriteReport { format: Format, redaction: Redaction };
+    /// With a case, even an empty one, it is the short report.
+    WriteReport { format: Format, redaction: Redaction, case: Option<Case> };
     WriteFinding { index: usize, redaction: Redaction };
     WriteComparison { format: Format, noise: Noise, earlier: Side, redaction: Redaction };
     /// Needs no dump, and comes with the blob of the input that holds the file.
     Unpack { ordinal: usize };
+    /// Comes with the case file, and gives its compressed members end to end.
+    UnpackCaseFile { path: String };
+    /// Needs no dump, and comes with one blob for each path. `text` is that of `case.json`.
+    WriteCaseFile { text: String, paths: Vec<String> };
 }

@@ -8,10 +8,12 @@ use itertools::Itertools;
 use super::complain;
 use super::progress::Bar;
 use crate::engine::Engine;
+use crate::engine::case;
 use crate::link::Dump;
 use crate::model::words;
 use crate::read::file::{Blame, File, Status};
 use crate::report::sources;
+use crate::source::bytes::Input;
 use crate::source::disk::{self, Found};
 
 /// Up to this many files that fail alike on our side are each named, as mistyped paths should be.
@@ -27,7 +29,7 @@ pub fn open(paths: &[PathBuf]) -> Engine {
 /// Reads only the files for whose paths `is_wanted` holds.
 pub fn open_quietly(paths: &[PathBuf], is_wanted: &dyn Fn(&str) -> bool) -> Engine {
     let mut engine = Engine::new(disk::store());
-    let found: Vec<Found> = paths.iter().flat_map(|path| disk::find(path)).collect();
+    let found = find(paths);
     let mut bar = Bar::new(&found);
     for found in found {
         match found {
@@ -48,6 +50,36 @@ pub fn open_quietly(paths: &[PathBuf], is_wanted: &dyn Fn(&str) -> bool) -> Engi
     bar.show_analysis();
     engine.analyse();
     engine
+}
+
+/// Everything under the paths, with each case file replaced by the dump that it holds.
+pub fn find(paths: &[PathBuf]) -> Vec<Found> {
+    let mut all = Vec::new();
+    for path in paths {
+        let found = disk::find(path);
+        let is_named = found.len() == 1;
+        for found in found {
+            match found {
+                Found::File(input) if is_named || case::file::is_named_as_case(&input.path) => {
+                    all.extend(dump_in(input).into_iter().map(Found::File));
+                }
+                other => all.push(other),
+            }
+        }
+    }
+    all
+}
+
+/// Any file but a case file is itself.
+fn dump_in(input: Input) -> Vec<Input> {
+    let Some(opened) = case::file::open(&input) else { return vec![input] };
+    let inputs = case::file::inputs(&input, &opened, &disk::store());
+    if opened.case.is_none() {
+        complain(&opened.problem);
+    } else if inputs.as_ref().is_some_and(Vec::is_empty) && !case::file::is_named_as_case(&input.path) {
+        complain(&format!("{}: It is a case file that was saved without its dump.", input.path));
+    }
+    inputs.unwrap_or_else(|| vec![input])
 }
 
 pub fn anything_read(engine: &Engine) -> bool {

@@ -1,5 +1,6 @@
 //! The pipeline that the worker and the command line share: read, link, diagnose, and answer questions.
 
+pub mod case;
 mod evidence;
 mod load;
 mod log_stream;

@@ -1,5 +1,6 @@
 //! What leaves the product as a file: reports, comparisons and exports.
 
+pub mod case;
 pub mod cluster;
 pub mod compare;
 pub mod escape;

@@ -2,6 +2,7 @@
 
 mod app;
 mod browser;
+mod case;
 mod components;
 mod connection;
 mod intake;

@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod architecture;
+mod cases;
 mod cluster;
 mod compatibility;
 mod corpus;

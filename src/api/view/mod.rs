@@ -7,6 +7,7 @@ macro_rules! plain_data {
     };
 }
 
+mod case;
 mod cell;
 mod cluster;
 mod compare;
@@ -22,6 +23,7 @@ mod search;
 mod text;
 mod timeline;
 
+pub use case::*;
 pub use cell::*;
 pub use cluster::*;
 pub use compare::*;

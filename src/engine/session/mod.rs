@@ -1,6 +1,7 @@
 //! The worker's side of the protocol, apart from the browser: which code answers which request.
 
 mod call;
+mod case;
 mod passes;
 
 use std::rc::Rc;
@@ -63,12 +64,16 @@ impl Session {
         on.try_answer(|SeekRow { query, target }| Ok(self.text(&query)?.seek(target)));
 
         on.text(|WriteCsv { query }| Ok(engine.lists.csv(analysis, &query)));
-        on.text(|WriteReport { format, redaction }| Ok(engine.report(format, redaction)?));
+        on.text(|WriteReport { format, redaction, case }| match case {
+            Some(case) => Ok(engine.short_report(&case, format, redaction)?),
+            None => Ok(engine.report(format, redaction)?),
+        });
         on.text(|WriteFinding { index, redaction }| Ok(engine.finding_as_markdown(index, redaction)?));
         on.text(|request: WriteComparison| self.written_comparison(&request));
         on.file(|WriteObjects { query }| self.objects(&query));
         on.file(|WriteLog { place }| self.log(&place));
         on.file(|WriteLines { query }| self.lines(&query));
+        self.answer_on_cases(&mut on, call);
         on.finish()
     }
 

@@ -15,12 +15,16 @@ const QUOTED_ONCE_OVER: usize = 2;
 const VALUE_LENGTH: usize = 400;
 /// With its label, a headline then fits one line of a wide terminal.
 const HEADLINE_CHARACTERS: usize = 104;
+/// Three such summaries leave half a page for the pins.
+const SHORT_SUMMARY_CHARACTERS: usize = 400;
 
-pub fn write_whole(finding: &Finding, out: &mut Writer) {
+fn write_heading(finding: &Finding, out: &mut Writer) {
     let cause = finding.cause.as_ref().map_or(String::new(), |cause| format!(" ({cause})"));
     let subject = out.reference(&finding.subject);
     out.heading(Heading::Entry, &format!("{}: {}{cause} on {subject}", label(finding, out), finding.rule));
-    out.entry_text(&out.words(&finding.summary));
+}
+
+fn write_change(finding: &Finding, out: &mut Writer) {
     if let Some(change) = &finding.change {
         let value = |value: &Option<String>| {
             out.code(&words::shorten(value.as_deref().unwrap_or(words::NOT_SET), VALUE_LENGTH))
@@ -28,6 +32,28 @@ pub fn write_whole(finding: &Finding, out: &mut Writer) {
         let (object, path) = (out.reference(&change.object), out.code(&change.path));
         out.item(&format!("Change: {object} {path}: {} → {}", value(&change.before), value(&change.after)));
     }
+}
+
+/// For the one-page report: what broke, what followed from it, and the first proof.
+pub fn write_chain(finding: &Finding, out: &mut Writer) {
+    write_heading(finding, out);
+    out.entry_text(&out.words(&words::shorten(&finding.summary, SHORT_SUMMARY_CHARACTERS)));
+    write_change(finding, out);
+    if finding.chain.len() > 1 {
+        out.item(&format!("Chain: {}", out.words(&finding.chain.join(" → "))));
+    }
+    if let Some(evidence) = finding.evidence.first() {
+        write_one_evidence(evidence, out);
+    }
+    if let Some(command) = finding.next.first() {
+        out.item(&format!("Next: {}", out.code(command)));
+    }
+}
+
+pub fn write_whole(finding: &Finding, out: &mut Writer) {
+    write_heading(finding, out);
+    out.entry_text(&out.words(&finding.summary));
+    write_change(finding, out);
     if finding.affected.iter().any(|affected| *affected != finding.subject) {
         let names = finding.affected.iter().map(|affected| out.reference(affected));
         out.item(&format!("Affected: {}", listed(names)));
@@ -77,17 +103,16 @@ fn listed(names: impl ExactSizeIterator<Item = String>) -> String {
 fn write_evidence(finding: &Finding, out: &mut Writer) {
     let quoted = if finding.state == State::Active { QUOTED_WHILE_ACTIVE } else { QUOTED_ONCE_OVER };
     for evidence in finding.evidence.iter().take(quoted) {
-        out.item(&format!(
-            "Evidence: {} ({}, {})",
-            out.words(&evidence.text),
-            out.code(&evidence.file),
-            place(evidence)
-        ));
+        write_one_evidence(evidence, out);
     }
     if finding.evidence.len() > quoted {
         let others = words::count(finding.evidence.len() - quoted, "more piece");
         out.item(&format!("Evidence: {others}, in the JSON report"));
     }
+}
+
+fn write_one_evidence(evidence: &Evidence, out: &mut Writer) {
+    out.item(&format!("Evidence: {} ({}, {})", out.words(&evidence.text), out.code(&evidence.file), place(evidence)));
 }
 
 fn place(evidence: &Evidence) -> String {

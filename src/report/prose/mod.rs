@@ -1,11 +1,13 @@
 //! Reports and comparisons as text for a terminal, or as Markdown for a ticket. A dump's words stay words in both.
 
+mod brief;
 mod cluster;
 mod diff;
 mod finding;
 mod report;
 mod writer;
 
+use super::case::brief::Brief;
 use super::compare::Diff;
 use super::escape;
 pub use super::escape::printable;
@@ -24,6 +26,13 @@ pub fn report(report: &Report, format: Format) -> serde_json::Result<String> {
     let mut out = Writer::new(format);
     report::write(report, &mut out);
     Ok(out.finish())
+}
+
+/// The one-page report, which has no form in JSON.
+pub fn brief(brief: &Brief, format: Format) -> String {
+    let mut out = Writer::new(format);
+    brief::write(brief, &mut out);
+    out.finish()
 }
 
 pub fn diff(diff: &Diff, format: Format) -> serde_json::Result<String> {

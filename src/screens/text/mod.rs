@@ -200,6 +200,17 @@ impl OpenText {
         Some(if self.shows_only_matches() { self.matches_before(row) } else { row })
     }
 
+    /// Where in its file the line starts that a row belongs to, counted as [`Self::page`] counts.
+    pub fn line_start(&self, shown: usize) -> Option<u64> {
+        let wanted = if self.shows_only_matches() { *self.index.matching_rows.get(shown)? as usize } else { shown };
+        let mut start = None;
+        let scanned = self.scan(wanted, |row| {
+            start = Some(self.stretch.start + row.at.offset);
+            ControlFlow::Break(())
+        });
+        scanned.ok().and(start)
+    }
+
     fn matches_before(&self, row: usize) -> usize {
         self.index.matching_rows.partition_point(|other| (*other as usize) < row)
     }

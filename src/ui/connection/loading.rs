@@ -54,6 +54,7 @@ impl Connection {
     async fn read_batches(self, client: &Client) -> Result<(), Unanswered> {
         let held = held();
         loop {
+            self.open_case_files(client).await?;
             let Some((side, batch)) = held.batches.borrow().get(held.read.get()).cloned() else { return Ok(()) };
             let (paths, blobs): (Vec<_>, Vec<_>) = batch.files.into_iter().map(|file| (file.path, file.blob)).unzip();
             let excluded = held.excluded.borrow().clone();
@@ -72,13 +73,16 @@ impl Connection {
         let summary = self.summary.get_untracked();
         if summary.anything_read {
             self.stage.set(Stage::Ready);
+        } else if !self.has_files() {
+            // All that was given was a case without its dump.
+            self.stage.set(Stage::Empty);
         } else {
             self.close();
             self.stage.set(Stage::Unread(summary.problems));
         }
     }
 
-    fn progress_listener(self) -> OnNotice {
+    pub(super) fn progress_listener(self) -> OnNotice {
         let last_drawn = Cell::new(0.0);
         Rc::new(move |notice| match notice {
             Notice::Progress { progress, total } => {

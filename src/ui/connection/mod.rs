@@ -2,6 +2,7 @@
 //! worker must go.
 
 mod asking;
+mod case_files;
 mod client;
 mod death;
 mod following;
@@ -153,13 +154,16 @@ impl Connection {
 
     /// The open dump's inputs, numbered as the worker numbers them.
     pub fn inputs(self) -> Vec<Blob> {
-        let held = held();
-        let mut inputs = Vec::new();
-        for (side, batch) in held.batches.borrow().iter() {
+        self.given_files().into_iter().map(|file| file.blob).collect()
+    }
+
+    pub fn given_files(self) -> Vec<GivenFile> {
+        let mut files = Vec::new();
+        for (side, batch) in held().batches.borrow().iter() {
             if *side == Side::Open {
-                inputs.extend(batch.files.iter().map(|file| file.blob.clone()));
+                files.extend(batch.files.iter().cloned());
             }
         }
-        inputs
+        files
     }
 }

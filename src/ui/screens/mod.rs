@@ -1,5 +1,6 @@
 //! The screens. Each has a folder, which describes it in a [`Screen`], and a line in [`GROUPS`].
 
+mod case;
 mod cluster;
 mod compare;
 mod lists;
@@ -18,7 +19,7 @@ use crate::api::view::List;
 pub static GROUPS: [&[&Screen]; 3] = [
     &[&overview::SCREEN, &cluster::SCREEN, &timeline::SCREEN, &logs::SCREEN, &map::SCREEN],
     &[&lists::PODS, &lists::SERVICES, &lists::WORKLOADS, &lists::NODES, &lists::EVENTS, &lists::RESOURCES],
-    &[&search::SCREEN, &compare::SCREEN, &lists::SOURCES],
+    &[&search::SCREEN, &compare::SCREEN, &case::SCREEN, &lists::SOURCES],
 ];
 
 pub static FIRST: &Screen = &overview::SCREEN;

@@ -13,13 +13,14 @@ use web_sys::BeforeUnloadEvent;
 
 use super::app::app;
 use super::connection::Stage;
-use super::{browser, intake, screens};
+use super::{browser, case, intake, screens};
 
 #[component]
 pub fn Shell() -> impl IntoView {
     let connection = app().connection;
     let stage = Memo::new(move |_| connection.stage.get());
     connection.watch();
+    case::watch();
     keys::listen_for_keys();
     ask_before_leaving();
     Effect::new(move || mark_body(&stage.read()));
@@ -34,7 +35,9 @@ pub fn Shell() -> impl IntoView {
         <intake::Pickers />
         <banners::NewVersion />
         <banners::SilentWorker />
+        <case::Problem />
         {content}
+        <case::NoteBar />
         <dialogs::Dialogs />
         <intake::DropTarget />
         <p class="toast" role="status" hidden=move || app().toast.read().is_empty()>
@@ -45,9 +48,9 @@ pub fn Shell() -> impl IntoView {
 
 fn ask_before_leaving() {
     browser::listen("beforeunload", |event: &BeforeUnloadEvent| {
-        if app().connection.has_files() {
+        if case::would_lose_work() {
             event.prevent_default();
-            event.set_return_value("A dump is open.");
+            event.set_return_value("A dump or a case is not saved.");
         }
     });
 }

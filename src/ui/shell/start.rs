@@ -10,7 +10,7 @@ use crate::ui::components::controls::{button, command};
 use crate::ui::components::messages::{problem_list, progress};
 use crate::ui::components::next_paste::what_to_paste;
 use crate::ui::connection::Death;
-use crate::ui::{browser, intake};
+use crate::ui::{browser, case, intake};
 
 const PROBLEMS_SHOWN: usize = 20;
 
@@ -43,8 +43,9 @@ pub fn Welcome(problems: Vec<(String, String)>) -> impl IntoView {
                     {button("Open the demo", intake::add_demo)}
                 </p>
             </div>
+            <case::StartScreen />
             <p>
-                "Nothing is uploaded: your files are read in this tab, and forgotten when you close it. "
+                "Nothing is uploaded: your files are read in this tab, and forgotten when you close it unless you keep the case. "
                 {browser::one_file().map(one_file_offer)}
             </p>
             <h2>"Commands that make a good dump"</h2>

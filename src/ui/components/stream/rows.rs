@@ -5,15 +5,15 @@ use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::LogStream;
 use crate::api::questions::GetLogRows;
-use crate::api::view::LogRow;
+use crate::api::view::{LogRow, PinTarget};
 use crate::model::time::Time;
 use crate::ui::app::app;
-use crate::ui::browser;
 use crate::ui::components::cells::{name, spans};
 use crate::ui::components::messages::{failure, nothing};
 use crate::ui::components::scroller::RowWindow;
 use crate::ui::components::times::{clock, day_text};
 use crate::ui::connection::Following;
+use crate::ui::{browser, case};
 
 #[component]
 pub fn StreamRows(stream: LogStream) -> impl IntoView {
@@ -45,6 +45,10 @@ pub fn StreamRows(stream: LogStream) -> impl IntoView {
         }
         match untrack(|| row_at(cursor.get()?)) {
             Some(row) if event.key() == "Enter" => open(&row),
+            Some(row) if event.key() == "p" => {
+                event.prevent_default();
+                case::pin(pin_target(&row));
+            }
             _ if scroller.move_cursor(cursor, &event.key()).is_some() => event.prevent_default(),
             _ => {}
         }
@@ -81,8 +85,12 @@ fn open(row: &LogRow) {
     }
 }
 
+fn pin_target(row: &LogRow) -> PinTarget {
+    row.place.clone().map_or_else(|| PinTarget::Item(row.key.clone()), PinTarget::Line)
+}
+
 fn row(index: usize, row: LogRow, capture: Time, cursor: RwSignal<Option<usize>>) -> AnyView {
-    let own = row.clone();
+    let (own, target) = (row.clone(), pin_target(&row));
     let on_click = move |_| {
         // Whoever drags over a message wants to copy it.
         if !browser::has_selection() {
@@ -111,6 +119,7 @@ fn row(index: usize, row: LogRow, capture: Time, cursor: RwSignal<Option<usize>>
                 {name(&row.source)}
                 {row.is_previous.then(|| view! { <span class="run"><span class="unseen">" previous"</span></span> })}
             </span>
+            {case::line_pin_button(-1, Box::new(move || target.clone()))}
         </div>
     }
     .into_any()

@@ -1,9 +1,11 @@
 //! The viewer for logs and for the user's own text.
 
+mod marking;
 mod toolbar;
 
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
+use web_sys::MouseEvent;
 
 use super::cells::spans;
 use super::controls::button;
@@ -16,6 +18,7 @@ use crate::api::view::{Place, SeekTarget, Text, TextQuery, TextRow, When};
 use crate::model::time::Time;
 use crate::ui::app::{app, toast};
 use crate::ui::browser;
+use crate::ui::case::line_pin_button;
 use crate::ui::connection::{Following, Unanswered};
 
 const ROW_HEIGHT: f64 = 18.0;
@@ -41,6 +44,8 @@ pub struct TextViewer {
     is_on_the_way: RwSignal<bool>,
     /// The same for the match in it, which may lie far to the right.
     is_match_wanted: StoredValue<bool>,
+    /// Where several rows are marked, the end that is not the current row.
+    marked_from: RwSignal<Option<usize>>,
     /// Counts the seeks, so that only the latest moves the text.
     seeks: StoredValue<u32>,
 }
@@ -82,6 +87,7 @@ impl TextViewer {
             current: RwSignal::default(),
             is_on_the_way: RwSignal::default(),
             is_match_wanted: StoredValue::default(),
+            marked_from: RwSignal::default(),
             seeks: StoredValue::default(),
         };
         viewer.settle_on_first_answer();
@@ -120,6 +126,7 @@ impl TextViewer {
 
     fn go_to(self, row: usize) {
         self.current.set(Some(row));
+        self.marked_from.set(None);
         self.is_on_the_way.set(true);
     }
 
@@ -201,6 +208,7 @@ pub fn TextView(viewer: TextViewer, #[prop(optional)] moments: Vec<(String, When
                 aria-label="Text"
                 node_ref=scroller.node
                 on:scroll=move |_| scroller.on_scroll()
+                on:keydown=move |event| viewer.on_key(&event)
             >
                 {scroller.rows(text.part(|text| text.offset), rows.into_any())}
             </div>
@@ -225,11 +233,17 @@ fn Unpacking() -> impl IntoView {
 /// With `capture`, it has a column for its time.
 fn row(viewer: TextViewer, index: usize, row: TextRow, capture: Option<Time>) -> AnyView {
     let class = format!("line {}", row.tone.name());
+    let is_marked = move || viewer.marked().is_some_and(|rows| rows.contains(&index));
+    let on_click = move |event: MouseEvent| {
+        viewer.prepare_move(event.shift_key());
+        viewer.current.set(Some(index));
+    };
     view! {
-        <div class=class class:focused=row.focused class:current=move || viewer.current.get() == Some(index) on:click=move |_| viewer.current.set(Some(index))>
+        <div class=class class:focused=row.focused class:current=is_marked on:click=on_click>
             <span class="number">{(row.number > 0).then_some(row.number)}</span>
             {capture.map(|capture| clock(row.time, capture))}
             <span class="content">{spans(row.spans)}</span>
+            {line_pin_button(-1, Box::new(move || viewer.pin_target(index)))}
         </div>
     }
     .into_any()

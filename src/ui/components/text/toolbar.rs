@@ -65,6 +65,7 @@ pub fn toolbar(viewer: TextViewer, moments: &[(String, When)]) -> AnyView {
             {is_log.then(|| button("First error", move || viewer.first_error()))}
             {button("End", move || viewer.go_to_end())}
             {(!moments.is_empty()).then(|| moment_picker(viewer, moments))}
+            {button("Pin lines", move || viewer.pin_marked())}
             {is_log.then(|| button("Save", move || viewer.save()))}
             <Show when=move || hides_secrets.get() == Some(true)>{flag("Reveal Secret values", viewer.reveal)}</Show>
         </div>

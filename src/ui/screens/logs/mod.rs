@@ -7,8 +7,9 @@ use leptos::prelude::*;
 
 use super::{Badge, Screen, no_keys};
 use crate::api::route::{Route, ScreenName};
-use crate::api::view::{Facet, LogQuery};
+use crate::api::view::{Facet, LogQuery, PinTarget};
 use crate::ui::app::app;
+use crate::ui::case::pin_button;
 use crate::ui::components::controls::{SelectOption, button, flag, select, switch};
 use crate::ui::components::messages::nothing;
 use crate::ui::components::stream::{LogStream, StreamRows};
@@ -43,6 +44,7 @@ fn logs_screen() -> AnyView {
     let stream = LogStream::new(router.memo(query).into(), patterns::AT_A_TIME);
     let facets = stream.survey.part(|survey| survey.facets.clone());
     let shows_patterns = RwSignal::new(true);
+    let range = router.memo(|route| route.range);
     let toggle_events = move || router.go(|route| route.with_events = !route.with_events);
     view! {
         <div class="toolbar">
@@ -53,6 +55,7 @@ fn logs_screen() -> AnyView {
             {switch("Events", move || router.with(|route| route.with_events), toggle_events)}
             {stream.controls()}
             {button("Timeline", show_timeline)}
+            {move || range.get().map(|(from, to)| pin_button(move || PinTarget::Range(from, to)))}
         </div>
         {stream.messages()}
         <histogram::Histogram stream />

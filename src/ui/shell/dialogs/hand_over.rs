@@ -12,18 +12,28 @@ use crate::api::protocol::Side;
 use crate::api::questions::{WriteComparison, WriteFinding, WriteReport};
 use crate::api::view::Format;
 use crate::ui::app::{Document, app, toast};
-use crate::ui::browser;
 use crate::ui::components::controls::switch;
 use crate::ui::components::messages::failure_text;
 use crate::ui::connection::keep_asking;
+use crate::ui::{browser, case};
 
 const PREVIEW_BYTES: f64 = 100_000.0;
 const FORMATS: [(Format, &str); 3] = [(Format::Markdown, "Markdown"), (Format::Text, "Text"), (Format::Json, "JSON")];
+
+/// The short report comes first, since it is the one that fits a ticket.
+const LENGTHS: [(Length, &str); 2] = [(Length::Short, "Short"), (Length::Full, "Full")];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Length {
+    Short,
+    Full,
+}
 
 /// All that decides the text.
 #[derive(Clone, Copy, PartialEq)]
 struct Order {
     document: Document,
+    length: Length,
     format: Format,
     redaction: Redaction,
     noise: Noise,
@@ -38,10 +48,13 @@ struct Written {
 
 impl Order {
     async fn write(&self) -> Result<Written, String> {
-        let Self { document, format, redaction, noise, earlier } = *self;
+        let Self { document, length, format, redaction, noise, earlier } = *self;
         let connection = app().connection;
         let file = match document {
-            Document::Report => connection.fetch(&WriteReport { format, redaction }).await,
+            Document::Report => {
+                let case = (length == Length::Short).then(|| case::state().case.get_untracked());
+                connection.fetch(&WriteReport { format, redaction, case }).await
+            }
             Document::Finding(index) => connection.fetch(&WriteFinding { index, redaction }).await,
             Document::Comparison => connection.fetch(&WriteComparison { format, noise, earlier, redaction }).await,
         };
@@ -59,6 +72,7 @@ type Delivery = (Order, Result<Written, String>);
 
 #[derive(Clone, Copy)]
 struct Desk {
+    length: RwSignal<Length>,
     format: RwSignal<Format>,
     order: Memo<Option<Order>>,
     delivered: RwSignal<Option<Delivery>, LocalStorage>,
@@ -66,14 +80,36 @@ struct Desk {
 
 impl Desk {
     fn new(document: Document) -> Self {
-        let format = RwSignal::new(Format::Markdown);
+        let (length, format) = (RwSignal::new(Length::Short), RwSignal::new(Format::Markdown));
         let order = Memo::new(move |_| {
             let (noise, earlier) = app().router.with(|route| (route.noise, route.earlier));
-            Some(Order { document, format: format.get(), redaction: app().redaction.get(), noise, earlier })
+            Some(Order {
+                document,
+                length: length.get(),
+                format: format.get(),
+                redaction: app().redaction.get(),
+                noise,
+                earlier,
+            })
         });
         let delivered = RwSignal::new_local(None);
         keep_asking(order, Order::write, move |order, result| delivered.set(Some((order, result))));
-        Self { format, order, delivered }
+        Self { length, format, order, delivered }
+    }
+
+    /// Scripts read JSON, which is therefore always the full report.
+    fn choose_format(self, format: Format) {
+        self.format.set(format);
+        if format == Format::Json {
+            self.length.set(Length::Full);
+        }
+    }
+
+    fn choose_length(self, length: Length) {
+        self.length.set(length);
+        if length == Length::Short && self.format.get_untracked() == Format::Json {
+            self.format.set(Format::Markdown);
+        }
     }
 
     /// `None` while the text for the present order is awaited.
@@ -120,7 +156,8 @@ pub fn HandOver(document: Document) -> impl IntoView {
     };
     view! {
         <p class="actions">
-            {(!matches!(document, Document::Finding(_))).then(|| format_choice(desk.format))}
+            {(document == Document::Report).then(|| length_choice(desk))}
+            {(!matches!(document, Document::Finding(_))).then(|| format_choice(desk))}
             <label>
                 <input
                     type="checkbox"
@@ -146,10 +183,18 @@ pub fn HandOver(document: Document) -> impl IntoView {
     }
 }
 
-fn format_choice(chosen: RwSignal<Format>) -> impl IntoView {
-    let switches =
-        FORMATS.map(|(format, label)| switch(label, move || chosen.get() == format, move || chosen.set(format)));
-    view! { <span class="choice">{switches}</span> }
+fn length_choice(desk: Desk) -> AnyView {
+    let one = |(length, label)| switch(label, move || desk.length.get() == length, move || desk.choose_length(length));
+    choice(LENGTHS.map(one).into())
+}
+
+fn format_choice(desk: Desk) -> AnyView {
+    let one = |(format, label)| switch(label, move || desk.format.get() == format, move || desk.choose_format(format));
+    choice(FORMATS.map(one).into())
+}
+
+fn choice(switches: Vec<AnyView>) -> AnyView {
+    view! { <span class="choice">{switches}</span> }.into_any()
 }
 
 fn what_is_left_in(redaction: Redaction) -> &'static str {

@@ -12,9 +12,11 @@ use web_sys::{Element, KeyboardEvent};
 use self::outline::{Fold, Line};
 use crate::api::choices::{ManagedFields, Secrets};
 use crate::api::questions::GetYaml;
+use crate::api::view::PinTarget;
 use crate::model::words;
 use crate::ui::app::toast;
 use crate::ui::browser;
+use crate::ui::case::line_pin_button;
 use crate::ui::components::cells::spans;
 use crate::ui::components::controls::{button, flag};
 use crate::ui::components::messages::{failure, nothing};
@@ -145,6 +147,8 @@ fn searched_lines<'a>(text: &'a str, sought: &str) -> Vec<Line<'a>> {
 
 fn line(line: &Line, asked: Memo<GetYaml>, folded: RwSignal<Vec<usize>>, sought: &str) -> AnyView {
     let is_field = !line.is_in_block && !line.text.starts_with('#');
+    let index = line.index;
+    let field = move || PinTarget::Field { yaml: asked.get_untracked(), line: index };
     view! {
         <div class="line">
             <span class="number">{line.fold.map(|fold| fold_button(line.index, fold, folded))}</span>
@@ -152,6 +156,7 @@ fn line(line: &Line, asked: Memo<GetYaml>, folded: RwSignal<Vec<usize>>, sought:
                 {spans(highlight::highlight(line, sought))}
                 {(line.fold == Some(Fold::Closed)).then_some(" …")}
             </span>
+            {is_field.then(|| line_pin_button(0, Box::new(field)))}
             {is_field.then(|| column::button(asked, line.index))}
         </div>
     }
