@@ -2,7 +2,9 @@
 
 pub mod axis;
 pub mod choices;
+pub mod names;
 pub mod protocol;
 pub mod questions;
 pub mod route;
 pub mod view;
+pub mod widths;

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Cluster, identity};
-use crate::kinds;
-use crate::kinds::pod::{self, Container};
+use crate::kinds::{self, pod};
 use crate::link::{Object, Relation};
 use crate::model::form::Form;
 use crate::model::health::Health;
@@ -46,7 +45,7 @@ impl Cluster<'_> {
                     quantity::parse(node.at("status.allocatable").get(resource).text()).unwrap_or(0.0);
                 for pod in &pods {
                     amounts.requests += pod::request(pod.root(), resource);
-                    amounts.limits += limit(pod, resource);
+                    amounts.limits += pod::limit(pod.root(), resource);
                 }
             }
         }
@@ -57,10 +56,4 @@ impl Cluster<'_> {
 fn holds_resources(pod: &Object) -> bool {
     let has_ended = matches!(pod.at("status.phase").text(), "Succeeded" | "Failed");
     pod.is(kinds::POD) && pod.form > Form::Row && !pod.former && !has_ended
-}
-
-fn limit(pod: &Object, resource: &str) -> f64 {
-    let lasting = Container::all(pod.root()).filter(|container| !container.init || container.is_sidecar());
-    let limits = lasting.filter_map(|own| quantity::parse(own.spec.at("resources.limits").get(resource).text()));
-    quantity::parse(pod.at("spec.resources.limits").get(resource).text()).unwrap_or_else(|| limits.sum())
 }

@@ -59,6 +59,14 @@ impl Analysis {
         }
     }
 
+    /// That of the object. An event about a node or the like is kept in a namespace of its own, mostly `default`.
+    pub fn namespace(&self, item: Item) -> &str {
+        match (&*self.object(item).namespace, self.event(item)) {
+            ("", Some(event)) => event.root().text_at("metadata.namespace"),
+            (namespace, _) => namespace,
+        }
+    }
+
     /// Those of the object, or of the event itself.
     pub fn fields(&self, item: Item) -> Value<'_> {
         self.event(item).map_or_else(|| self.object(item).root(), Event::root)
@@ -92,6 +100,12 @@ impl Analysis {
 
     pub fn finding_of(&self, item: Item) -> Option<&Finding> {
         self.findings.get(self.finding_position(item)?)
+    }
+
+    /// The finding that an object's row names. One that is over says nothing of an object that is well now.
+    pub fn telling_finding(&self, object: &Object) -> Option<&Finding> {
+        let finding = self.finding_of(Item::Object(object.id))?;
+        (finding.state == State::Active || !object.health.is_good()).then_some(finding)
     }
 
     /// Whether an object was there at capture, as far as the dump tells.
@@ -129,6 +143,16 @@ impl Analysis {
             return object.health;
         }
         object.health.max(finding.health())
+    }
+
+    /// An event's type, and for a warning whether it is over.
+    pub fn event_status<'a>(&self, event: &'a Event) -> &'a str {
+        let is_past = || self.finding_of(Item::Event(event.id)).is_some_and(|finding| finding.state == State::Past);
+        match self.event_health(event) {
+            Health::Recovered if is_past() => "Warning, past",
+            Health::Recovered => "Warning, recovered",
+            _ => event.event_type(),
+        }
     }
 
     pub fn event_health(&self, event: &Event) -> Health {

@@ -162,7 +162,7 @@ impl Pod {
             inferred: pod.is_inferred(),
             ready: pod.summary.as_ref().map(|summary| summary.ready_text()),
             status: known(&pod.status),
-            restarts: pod.summary.as_ref().map(|summary| summary.restarts),
+            restarts: pod.summary.as_ref().and_then(|summary| summary.known_restarts()),
             node: pod.node().map(|node| dump[node].name.to_string()),
             owners: dump.owners(pod).map(|owner| dump.reference(owner)).collect(),
         }

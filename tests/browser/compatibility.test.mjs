@@ -16,7 +16,7 @@ const LINKS = {
     "#/overview": { "main h1": "Overview", ".verdict": /faults are active/ },
     "#/timeline": { "main h1": "Timeline", ".lane": /./ },
     "#/map": { "main h1": "Map", ".box": /./ },
-    "#/pods": { "main h1": "Pods", ".count": "76 pods" },
+    "#/pods": { "main h1": "Pods", ".count": "73 pods" },
     "#/services": { "main h1": "Services", ".count": /\d+ services/ },
     "#/workloads": { "main h1": "Workloads", ".count": /\d+ workloads/ },
     "#/nodes": { "main h1": "Nodes", ".row": "worker-3" },

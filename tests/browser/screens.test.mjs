@@ -23,7 +23,7 @@ demo("a list draws only what is in view, and sorts, filters and goes back", asyn
   await page.goBack();
   await see(page, "#row-0", "kube-proxy");
   await page.fill("#filter", "ns:storefront status:crash -cart");
-  await see(page, ".count", "2 of 76 pods");
+  await see(page, ".count", "2 of 73 pods");
   await page.fill("#filter", "/(/");
   await see(page, ".hint", /./);
 });
@@ -31,7 +31,7 @@ demo("a list draws only what is in view, and sorts, filters and goes back", asyn
 demo("the keyboard reaches a screen, a row, its panel and the help", async (page) => {
   await see(page, ".verdict");
   await page.keyboard.type("gp");
-  await see(page, ".count", "76 pods");
+  await see(page, ".count", "73 pods");
   await page.keyboard.type("[jj");
   await page.keyboard.press("Enter");
   await see(page, ".panel h2", "payouts-");

@@ -98,16 +98,26 @@ empty("Redact stays as chosen, for other documents and other dumps, and is store
 withGate("the reply to an outdated question is dropped", async (page, gate) => {
   await openShop(page);
   await go(page, "pods");
-  await see(page, ".count", /^76 pods/);
+  await see(page, ".count", /^73 pods/);
   await gate.hold("GetTable");
   await page.fill("#filter", "cart");
   await gate.waiting();
   await page.fill("#filter", "name:payouts");
   await gate.letOneThrough();
   await gate.waiting();
-  assert.match(await page.locator(".count").textContent(), /^76 pods/);
+  assert.match(await page.locator(".count").textContent(), /^73 pods/);
   await gate.letOneThrough();
-  await see(page, ".count", /^1 of 76 pods/);
+  await see(page, ".count", /^1 of 73 pods/);
+});
+
+withGate("the Logs screen says that it is counting until it has lines to show", async (page, gate) => {
+  await openShop(page);
+  await gate.hold("SurveyLogs");
+  await go(page, "logs");
+  await see(page, ".logs-screen .nothing", "Counting the lines");
+  await gate.letOneThrough();
+  await see(page, ".hit");
+  assert.equal(await page.locator(".plain-stream .nothing").count(), 0);
 });
 
 withGate("Cancel, twice, keeps the open dump", async (page, gate) => {

@@ -4,7 +4,8 @@ use super::{Cell, FindingView, Place, When};
 use crate::model::time::Time;
 
 plain_data! {
-    /// A table under a heading. Without columns, it has no header row.
+    /// A table under a heading. Without columns, it has no header row. A cell beyond the columns is a message, which
+    /// gets a line of its own below its row.
     pub struct Section {
         pub title: String,
         pub columns: Vec<String>,

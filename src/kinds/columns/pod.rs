@@ -29,7 +29,7 @@ fn status<'a>(pod: &Subject<'a>) -> Cell<'a> {
 
 /// `9 (4m6s ago)`.
 fn restarts<'a>(pod: &Subject<'a>) -> Cell<'a> {
-    let Some(summary) = pod.summary else { return Cell::Unknown };
+    let Some(summary) = pod.summary.filter(|summary| summary.known_restarts().is_some()) else { return Cell::Unknown };
     let is_initialized =
         !summary.status.starts_with("Init:") || pod.root.condition("Initialized").get("status").is_true();
     let counted = Container::all(pod.root).filter(|container| match container.init {

@@ -66,6 +66,7 @@ const ENTRIES: Mapping = &[
     field("PodCIDR", "spec.podCIDR", TEXT),
     field("ProviderID", "spec.providerID", TEXT),
     field("Allocated resources", "^.requested", requested),
+    field("Allocated resources", "^.limited", limited),
 ];
 
 const SYSTEM_INFO: Mapping = &[
@@ -122,4 +123,15 @@ fn requested(entry: Entry) -> Json {
         }
     }
     requested.into()
+}
+
+/// A row reads `cpu  950m (47%)  2 (100%)`, or for a resource that has no shares `example.com/gpu  1  1`.
+fn limited(entry: Entry) -> Json {
+    let mut limited = serde_json::Map::new();
+    for row in entry.body.table() {
+        if let [resource, _, _, amount, _] | [resource, _, amount] = row[..] {
+            limited.insert(resource.into(), amount.into());
+        }
+    }
+    limited.into()
 }

@@ -46,6 +46,11 @@ impl<'a> Container<'a> {
         self.init && always_restarts(self.spec)
     }
 
+    /// An init container that has done its work. kubectl no longer counts its restarts.
+    pub fn is_finished_init(&self) -> bool {
+        self.init && !self.is_sidecar() && self.status.at("state.terminated.exitCode").integer() == Some(0)
+    }
+
     pub fn restarts(&self) -> i64 {
         restart_count(self.status)
     }

@@ -55,6 +55,15 @@ pub fn request(pod: Value, resource: &str) -> f64 {
     largest_init.max(together)
 }
 
+/// What a pod may use: its own limit, or else those of its containers and sidecars together.
+pub fn limit(pod: Value, resource: &str) -> f64 {
+    let limit_of = |spec: Value| quantity::parse(spec.at("resources.limits").get(resource).text());
+    let lasting = Container::all(pod).filter(|container| !container.init || container.is_sidecar());
+    // An empty sum of floats is negative zero, which prints with its sign.
+    limit_of(pod.get("spec"))
+        .unwrap_or_else(|| lasting.filter_map(|own| limit_of(own.spec)).fold(0.0, |sum, own| sum + own))
+}
+
 /// A generated pod name without its random parts. It groups pods that look alike, and never proves an owner.
 pub fn name_stem(name: &str) -> &str {
     let Some(stem) = without_random_end(name, RANDOM_SUFFIX_LENGTH..=RANDOM_SUFFIX_LENGTH) else {

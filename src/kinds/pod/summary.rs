@@ -13,7 +13,9 @@ pub struct PodSummary {
     pub ready: u32,
     pub total: u32,
     pub status: String,
+    /// 0 where the form does not tell. To show it, ask [`Self::known_restarts`].
     pub restarts: i64,
+    tells_restarts: bool,
     /// Where servers up to 1.34 print another status: they let a completed container hide a failed one.
     pub status_until_1_34: Option<&'static str>,
 }
@@ -25,7 +27,7 @@ impl PodSummary {
             // It may show one container of several, and a row counts them all.
             let tells_status =
                 ["phase", "containerStatuses", "initContainerStatuses"].map(|key| pod.get("status").get(key));
-            return row.or_else(|| tells_status.into_iter().any(Value::exists).then(|| Self::from_status(pod)));
+            return row.or_else(|| tells_status.into_iter().any(Value::exists).then(|| Self::from_status(pod, form)));
         }
         let has_states = form == Form::Cut && pod.at("status.containerStatuses").first().get("restartCount").exists();
         let tells_status =
@@ -33,7 +35,7 @@ impl PodSummary {
         if !tells_status || !pod.get("status").exists() {
             return row;
         }
-        let computed = Self::from_status(pod);
+        let computed = Self::from_status(pod, form);
         match row {
             // Restarts only grow, so a row that shows more of them is the later word.
             Some(row) if row.restarts > computed.restarts || computed.total == 0 => Some(row),
@@ -48,17 +50,19 @@ impl PodSummary {
             total: total.parse().ok()?,
             status: printed.get("status").non_empty()?.into(),
             restarts: printed.get("restarts").integer().unwrap_or(0),
+            tells_restarts: printed.get("restarts").integer().is_some(),
             status_until_1_34: None,
         })
     }
 
-    fn from_status(pod: Value) -> Self {
+    fn from_status(pod: Value, form: Form) -> Self {
         let inits = InitContainers::of(pod);
         let mut summary = Self {
             ready: inits.ready_sidecars,
             total: (pod.each("spec.containers").count() + inits.sidecars) as u32,
             status: inits.unfinished.clone().unwrap_or_else(|| own_reason(pod).into()),
             restarts: inits.restarts,
+            tells_restarts: form >= Form::Described || states_restarts(pod),
             status_until_1_34: None,
         };
         if inits.unfinished.is_none() || pod.condition("Initialized").get("status").is_true() {
@@ -109,6 +113,10 @@ impl PodSummary {
         } else if any_running {
             self.status = "NotReady".into();
         }
+    }
+
+    pub fn known_restarts(&self) -> Option<i64> {
+        self.tells_restarts.then_some(self.restarts)
     }
 
     pub fn ready_text(&self) -> String {
@@ -169,6 +177,11 @@ impl InitContainers {
         }
         inits
     }
+}
+
+fn states_restarts(pod: Value) -> bool {
+    let mut statuses = pod.each("status.initContainerStatuses").chain(pod.each("status.containerStatuses"));
+    statuses.any(|status| status.get("restartCount").exists()) || pod.get(PRINTED).get("restarts").exists()
 }
 
 /// The status of a pod whose containers have nothing to say.

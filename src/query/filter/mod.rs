@@ -3,6 +3,7 @@
 mod comparison;
 mod parse;
 mod pattern;
+mod status;
 
 use parse::Term;
 pub use parse::{Equations, after_sign, terms};
@@ -11,7 +12,6 @@ use regex::bytes::Regex;
 
 use super::{Analysis, Item};
 use crate::api::view::Scope;
-use crate::diagnose::State;
 use crate::kinds::{self, Kind};
 use crate::link::{Event, Object, Phrase};
 use crate::model::json_path::Condition;
@@ -30,6 +30,8 @@ enum Field {
 
 enum Test {
     Text(Regex),
+    /// Text that also asks for a label with this key, as it does in a selector.
+    Word(Regex, String),
     Field(Field, Regex),
     Labels(Selector),
     Path(Condition),
@@ -51,7 +53,7 @@ impl Filter {
     /// The first text that must be there.
     pub fn sought(&self) -> Option<&Regex> {
         self.terms.iter().find_map(|term| match &term.test {
-            Test::Text(pattern) if !term.negated => Some(pattern),
+            Test::Text(pattern) | Test::Word(pattern, _) if !term.negated => Some(pattern),
             _ => None,
         })
     }
@@ -75,7 +77,9 @@ impl Filter {
         let shows = |pattern: &Regex| match analysis.event(item) {
             Some(event) => {
                 let says = |phrase: &Phrase| pattern.is_match(phrase.text.as_bytes());
-                is_named(object, pattern) || event.wording.phrases().into_iter().any(says)
+                is_named(object, pattern)
+                    || event.wording.phrases().into_iter().any(says)
+                    || event_row_shows(analysis, event, pattern)
             }
             None => row_shows(analysis, object, pattern),
         };
@@ -89,14 +93,25 @@ impl Filter {
 
     /// Matches words by `has_text`, and all else against the item.
     pub fn matches_with(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
-        self.is_in_namespace(analysis.object(item))
+        self.is_in_namespace(analysis, item)
             && self.terms.iter().all(|term| term.test.holds(analysis, item, has_text) != term.negated)
     }
 
-    fn is_in_namespace(&self, object: &Object) -> bool {
-        self.namespace.is_empty()
-            || *object.namespace == self.namespace
-            || (object.is(kinds::NAMESPACE) && *object.name == self.namespace)
+    /// As [`Self::matches_with`], where events stand among objects, and so are of the kind Event.
+    pub fn finds(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
+        let holds = |test: &Test| match (test, item) {
+            (Test::Field(Field::Kind, pattern), Item::Event(_)) => pattern.is_match(kinds::EVENT.name().as_bytes()),
+            _ => test.holds(analysis, item, has_text),
+        };
+        self.is_in_namespace(analysis, item) && self.terms.iter().all(|term| holds(&term.test) != term.negated)
+    }
+
+    pub fn is_in_namespace(&self, analysis: &Analysis, item: Item) -> bool {
+        if self.namespace.is_empty() {
+            return true;
+        }
+        let object = analysis.object(item);
+        analysis.namespace(item) == self.namespace || (object.is(kinds::NAMESPACE) && *object.name == self.namespace)
     }
 
     /// Whether each event of the dump matches.
@@ -104,7 +119,7 @@ impl Filter {
         let dump = &analysis.dump;
         let mut matching: Vec<bool> = match self.namespace.as_str() {
             "" => vec![true; dump.events.len()],
-            _ => dump.events.iter().map(|event| self.is_in_namespace(&dump[event.about])).collect(),
+            _ => dump.events.iter().map(|event| self.is_in_namespace(analysis, Item::Event(event.id))).collect(),
         };
         for term in &self.terms {
             let mut test = EventTest::new(analysis, &term.test);
@@ -133,8 +148,13 @@ impl<'a> EventTest<'a> {
     fn holds(&mut self, event: &Event) -> bool {
         let wording = &event.wording;
         match self.test {
-            Test::Text(pattern) => {
-                self.holds_for_object(event) || wording.phrases().into_iter().any(|phrase| self.says(phrase, pattern))
+            Test::Text(pattern) | Test::Word(pattern, _) => {
+                self.holds_for_object(event)
+                    || wording.phrases().into_iter().any(|phrase| self.says(phrase, pattern))
+                    || event_row_shows(self.analysis, event, pattern)
+            }
+            Test::Field(Field::Namespace, pattern) if self.analysis.dump[event.about].namespace.is_empty() => {
+                has_field(self.analysis, Item::Event(event.id), Field::Namespace, pattern)
             }
             Test::Field(Field::Reason, pattern) => self.says(&wording.reason, pattern),
             Test::Field(Field::Type, pattern) => self.says(&wording.event_type, pattern),
@@ -162,6 +182,9 @@ impl Test {
     fn holds(&self, analysis: &Analysis, item: Item, has_text: &dyn Fn(&Regex) -> bool) -> bool {
         match self {
             Self::Text(pattern) => has_text(pattern),
+            Self::Word(pattern, key) => {
+                has_text(pattern) || analysis.object(item).at("metadata.labels").get(key).exists()
+            }
             Self::Field(field, pattern) => has_field(analysis, item, *field, pattern),
             Self::Labels(selector) => analysis.object(item).labels().is_some_and(|labels| selector.matches(labels)),
             Self::Path(condition) => condition.holds(analysis.fields(item)),
@@ -173,20 +196,12 @@ fn has_field(analysis: &Analysis, item: Item, field: Field, pattern: &Regex) -> 
     let fits = |text: &str| pattern.is_match(text.as_bytes());
     let object = analysis.object(item);
     let finding = analysis.finding_of(item);
-    let finding_has_status =
-        || finding.is_some_and(|finding| fits(finding.label()) || (finding.state == State::Active && fits("active")));
     match (field, analysis.event(item)) {
-        (Field::Namespace, _) => fits(&object.namespace),
+        (Field::Namespace, _) => fits(analysis.namespace(item)),
         (Field::Kind, _) => is_kind(&object.kind, pattern),
         (Field::Name, _) => fits(&object.name),
         (Field::Node, _) => fits(analysis.dump.node_name(object)),
-        (Field::Status, Some(event)) => fits(event.event_type()) || finding_has_status(),
-        (Field::Status, None) => {
-            fits(status_at_capture(object))
-                || fits(analysis.health(object).name())
-                || finding_has_status()
-                || (object.is_inferred() && fits("inferred"))
-        }
+        (Field::Status, _) => status::answers_to(analysis, item, pattern),
         (Field::Reason, Some(event)) => fits(event.reason()),
         (Field::Reason, None) => {
             fits(status_at_capture(object))
@@ -222,8 +237,15 @@ pub fn is_named(object: &Object, pattern: &Regex) -> bool {
 fn row_shows(analysis: &Analysis, object: &Object, pattern: &Regex) -> bool {
     let fits = |text: &str| !text.is_empty() && pattern.is_match(text.as_bytes());
     is_named(object, pattern)
-        || fits(status_at_capture(object))
+        || fits(analysis.status(object))
         || fits(analysis.dump.node_name(object))
-        || analysis.finding_of(Item::Object(object.id)).is_some_and(|finding| fits(finding.rule_name()))
+        || analysis.telling_finding(object).is_some_and(|finding| fits(finding.rule_name()))
         || analysis.shown_fields(object).lines().any(fits)
+}
+
+/// What an event's row shows beside its wording and its object.
+fn event_row_shows(analysis: &Analysis, event: &Event, pattern: &Regex) -> bool {
+    let fits = |text: &str| pattern.is_match(text.as_bytes());
+    (event.warning && fits(analysis.event_status(event)))
+        || (analysis.dump[event.about].namespace.is_empty() && fits(analysis.namespace(Item::Event(event.id))))
 }

@@ -131,8 +131,11 @@ fn free_test(term: &str, equations: Equations) -> Result<Test, String> {
         return compile(&literal(term)?).map(Test::Text);
     }
     let looks_like_selector = !term.starts_with(['/', '-']) && (term.contains(['=', '(']) || term.starts_with('!'));
-    if equations == Equations::AreText || !looks_like_selector {
+    if equations == Equations::AreText {
         return text_pattern(term).map(Test::Text);
+    }
+    if !looks_like_selector {
+        return text_pattern(term).map(|pattern| Test::Word(pattern, term.into()));
     }
     Selector::parse(term).map(Test::Labels).ok_or_else(|| {
         format!(

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use regex::bytes::Regex;
 
-use crate::api::view::{self, Cell, Style};
+use crate::api::view::{self, Cell, Figure, Need, Style};
 use crate::model::health::Health;
 use crate::model::time::Moment;
 use crate::model::words;
@@ -42,6 +42,7 @@ pub enum Datum<'a> {
 
 /// What a value is sorted by.
 pub(super) enum SortKey<'a> {
+    Blank,
     Number(i64),
     /// By the first text, and then by the second.
     Texts(Cow<'a, str>, &'a str),
@@ -88,7 +89,8 @@ impl<'a> Datum<'a> {
 
     pub(super) fn sort_key(self) -> SortKey<'a> {
         match self {
-            Self::Unknown | Self::Match(_) => SortKey::Number(i64::MIN),
+            Self::Unknown | Self::Match(_) => SortKey::Blank,
+            Self::Text(text) | Self::Status(text, _) if text.is_empty() => SortKey::Blank,
             Self::Text(text) | Self::Status(text, _) => SortKey::Texts(text, ""),
             Self::Object { kind, name } => SortKey::Texts(kind.into(), name),
             Self::Number { value, .. } => SortKey::Number(value),
@@ -100,28 +102,97 @@ impl<'a> Datum<'a> {
     }
 }
 
-/// In pixels.
-#[derive(Clone, Copy)]
-pub enum Width {
-    Fixed(u16),
-    /// It grows into the room that is left.
-    AtLeast(u16),
+/// Where a column stands in a CSV file. People read those by position, so a new column never moves an older one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CsvPlace {
+    AsShown,
+    Appended,
 }
 
+/// How a filter's words find a column's text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lookup {
+    InCells,
+    /// The filter knows the text by itself, or it is a figure that nobody seeks as a word.
+    Skipped,
+}
+
+/// What one cell takes to work out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cost {
+    Slight,
+    /// A sum over many objects.
+    Heavy,
+}
+
+pub type Draw = fn(&Analysis, Item) -> Option<Figure>;
+
+#[derive(Clone, Copy)]
 pub struct Column {
     pub title: &'static str,
     pub style: Style,
-    pub width: Width,
+    /// What is sorted, filtered and saved.
     pub value: for<'a> fn(&'a Analysis, Item) -> Datum<'a>,
+    /// What is shown in its place.
+    pub figure: Option<Draw>,
+    pub need: Need,
+    /// In pixels: it is left out before it is made narrower than this, unless its content is.
+    pub least: u16,
+    pub help: &'static str,
+    pub csv_place: CsvPlace,
+    pub lookup: Lookup,
+    pub cost: Cost,
 }
 
-pub fn heading(title: &str, style: Style, width: Width) -> view::Column {
-    let (Width::Fixed(pixels) | Width::AtLeast(pixels)) = width;
-    view::Column {
-        title: title.into(),
-        style,
-        width: pixels,
-        grows: matches!(width, Width::AtLeast(_)),
-        is_added: false,
+/// A dozen letters or so.
+pub const USUAL_LEAST: u16 = 110;
+
+impl Column {
+    pub const fn new(title: &'static str, style: Style, value: for<'a> fn(&'a Analysis, Item) -> Datum<'a>) -> Self {
+        Self {
+            title,
+            style,
+            value,
+            figure: None,
+            need: Need::Middle,
+            least: USUAL_LEAST,
+            help: "",
+            csv_place: CsvPlace::AsShown,
+            lookup: if matches!(style, Style::Number | Style::Time) { Lookup::Skipped } else { Lookup::InCells },
+            cost: Cost::Slight,
+        }
     }
+
+    pub const fn need(self, need: Need) -> Self {
+        Self { need, ..self }
+    }
+
+    pub const fn least(self, least: u16) -> Self {
+        Self { least, ..self }
+    }
+
+    pub const fn drawn(self, figure: Draw) -> Self {
+        Self { figure: Some(figure), ..self }
+    }
+
+    pub const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    pub const fn appended(self) -> Self {
+        Self { csv_place: CsvPlace::Appended, ..self }
+    }
+
+    pub const fn unsought(self) -> Self {
+        Self { lookup: Lookup::Skipped, ..self }
+    }
+
+    pub const fn heavy(self) -> Self {
+        Self { cost: Cost::Heavy, ..self.unsought() }
+    }
+}
+
+/// A column before it has been fitted to its content.
+pub fn heading(title: &str, style: Style, need: Need, least: u16) -> view::Column {
+    view::Column { title: title.into(), style, need, least, ..view::Column::default() }
 }

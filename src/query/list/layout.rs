@@ -1,14 +1,16 @@
 //! The columns that one query shows: the list's own or those of `kubectl get`, and then those that the user added.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use itertools::Itertools;
 use regex::bytes::Regex;
 
-use super::column::{Column, Datum, Width, heading};
-use crate::api::view::{self, Style};
-use crate::kinds::columns::{self, Cell, Content};
+use super::column::{Column, Cost, CsvPlace, Datum, Lookup, USUAL_LEAST, heading};
+use super::measure::{Coverage, Ruler};
+use crate::api::view::{self, Figure, Need, Style};
+use crate::kinds::columns::{self, Cell, Content, Visibility};
 use crate::kinds::{Kind, KindId};
 use crate::model::json_path::{self, JsonPath};
 use crate::model::time;
@@ -17,12 +19,12 @@ use crate::query::{Analysis, Item};
 
 /// Each costs a pass over the list at every key press, and a link may name any number.
 const MOST_ADDED: usize = 24;
-/// How many objects are looked at to choose a column's width.
-const SAMPLED: usize = 200;
-const LETTER_PIXELS: usize = 8;
-/// The gap to the next column and the arrow of the order, and for an added column its button too.
-const MARGIN_PIXELS: usize = 24;
-const WIDEST_PIXELS: usize = 340;
+/// How many rows are looked at to size a column whose cells are sums, which are all much alike.
+const MEASURED_OF_HEAVY: usize = 24;
+/// No column is wide enough for more characters.
+const MEASURED_LENGTH: usize = 240;
+/// A path is mostly added for a long value, such as an image.
+const LEAST_OF_ADDED: u16 = 180;
 
 /// Of a list that holds several kinds, the columns that stay around kubectl's when it is narrowed to one.
 pub struct Frame {
@@ -53,17 +55,21 @@ pub struct Layout {
     pub columns: Vec<Shown>,
     /// What is wrong with an added column.
     pub hint: String,
+    /// For each object, the texts of its row that a filter seeks its words in, one a line.
+    row_texts: OnceCell<Vec<OnceCell<Box<str>>>>,
 }
 
 impl Layout {
+    fn new(kind: Option<Rc<Kind>>, columns: Vec<Shown>) -> Self {
+        Self { kind, columns, hint: String::new(), row_texts: OnceCell::new() }
+    }
+
     pub fn of_list(columns: &'static [Column]) -> Self {
-        Self { kind: None, columns: columns.iter().map(Shown::own).collect(), hint: String::new() }
+        Self::new(None, columns.iter().map(Shown::own).collect())
     }
 
     pub fn of_kind(analysis: &Analysis, frame: &'static Frame, kind: Rc<Kind>) -> Self {
         let objects = analysis.dump.all(kind.id());
-        let sample: Vec<Item> =
-            analysis.dump.stated(kind.id()).take(SAMPLED).map(|object| Item::Object(object.id)).collect();
         let mut columns = vec![Shown::own(&frame.name)];
         if objects.clone().any(|object| !object.namespace.is_empty()) {
             columns.push(Shown::own(&frame.namespace));
@@ -78,25 +84,26 @@ impl Layout {
         }
         for column in printed.into_iter().filter(|column| !is_framed(column)) {
             let title = column.title.clone();
-            let (style, source) = match column.content {
-                _ if is_status(&title) => (Style::Status, Source::KubectlStatus(kind.id(), column)),
-                Content::Number => (Style::Number, Source::Kubectl(kind.id(), column)),
-                _ => (Style::Text, Source::Kubectl(kind.id(), column)),
+            let need = if column.visibility == Visibility::Wide { Need::Low } else { Need::Middle };
+            let (style, need, source) = match column.content {
+                _ if is_status(&title) => (Style::Text, Need::High, Source::KubectlStatus(kind.id(), column)),
+                Content::Number => (Style::Number, need, Source::Kubectl(kind.id(), column)),
+                _ => (Style::Text, need, Source::Kubectl(kind.id(), column)),
             };
-            columns.push(Shown::fitted(analysis, &title, style, source, &sample));
+            columns.push(Shown { heading: heading(&title, style, need, USUAL_LEAST), source });
         }
         columns.extend(frame.closing.iter().map(Shown::own));
         let columns = columns.into_iter().unique_by(|column| column.heading.title.to_lowercase()).collect();
-        Self { kind: Some(kind), columns, hint: String::new() }
+        Self::new(Some(kind), columns)
     }
 
     /// The added columns follow the first, where they are in view on any screen.
-    pub fn add(&mut self, analysis: &Analysis, paths: &[String], items: &[Item]) {
-        let sample = items.iter().copied().take(SAMPLED).collect_vec();
+    pub fn add(&mut self, paths: &[String]) {
         let mut added = Vec::new();
         for text in paths.iter().unique().take(MOST_ADDED) {
             let path = JsonPath::parse(text).inspect_err(|error| self.hint = error.to_string()).ok();
-            added.push(Shown::fitted(analysis, text, Style::Text, Source::Added(path), &sample));
+            let heading = view::Column { is_added: true, ..heading(text, Style::Text, Need::Asked, LEAST_OF_ADDED) };
+            added.push(Shown { heading, source: Source::Added(path) });
         }
         if paths.len() > MOST_ADDED {
             self.hint = format!("Only the first {MOST_ADDED} added columns are shown.");
@@ -109,29 +116,63 @@ impl Layout {
         self.columns.iter().find(|column| column.heading.title == title)
     }
 
-    /// The columns whose texts the filter does not know by itself.
-    pub fn extras(&self) -> impl Iterator<Item = &Shown> {
-        self.columns.iter().filter(|column| !matches!(column.source, Source::Own(_)))
+    /// Sizes each column to what it holds for these items.
+    pub fn measure(&mut self, analysis: &Analysis, items: &[Item], coverage: Coverage) {
+        for column in &mut self.columns {
+            let is_heavy = column.definition().is_some_and(|own| own.cost == Cost::Heavy);
+            let (items, coverage) = match items.split_at_checked(MEASURED_OF_HEAVY) {
+                Some((first, rest)) if is_heavy && !rest.is_empty() => (first, Coverage::Sample),
+                _ => (items, coverage),
+            };
+            let mut ruler = Ruler::new(column.heading.style);
+            for item in items {
+                match (column.figure(analysis, *item), column.value(analysis, *item)) {
+                    (Some(figure), _) => ruler.add_figure(&figure),
+                    (None, Datum::Match(_)) => ruler.add_endless(),
+                    (None, value) => ruler.add(value.cell(analysis, None, MEASURED_LENGTH), 0),
+                }
+            }
+            ruler.apply(&mut column.heading, coverage);
+        }
     }
 
-    pub fn extra_shows(&self, analysis: &Analysis, item: Item, pattern: &Regex) -> bool {
-        self.extras().any(|column| pattern.is_match(column.text(analysis, item).as_bytes()))
+    pub fn has_added(&self) -> bool {
+        self.columns.iter().any(|column| column.heading.is_added)
+    }
+
+    /// Whether a text stands in a column that the filter does not know by itself. It knows all of an event's own.
+    pub fn shows(&self, analysis: &Analysis, item: Item, pattern: &Regex) -> bool {
+        let fits = |text: &str| pattern.is_match(text.as_bytes());
+        let Item::Object(id) = item else {
+            let mut added = self.columns.iter().filter(|column| column.heading.is_added);
+            return added.any(|column| fits(&column.text(analysis, item)));
+        };
+        let of_all = self.row_texts.get_or_init(|| vec![OnceCell::new(); analysis.dump.objects.len()]);
+        let texts = of_all[id.0 as usize].get_or_init(|| {
+            let is_sought = |column: &&Shown| column.definition().is_none_or(|own| own.lookup == Lookup::InCells);
+            let texts = self.columns.iter().filter(is_sought).map(|column| column.text(analysis, item));
+            texts.filter(|text| !text.is_empty()).join("\n").into()
+        });
+        texts.lines().any(fits)
     }
 }
 
 impl Shown {
     fn own(column: &'static Column) -> Self {
-        Self { heading: heading(column.title, column.style, column.width), source: Source::Own(column) }
+        let unfitted = heading(column.title, column.style, column.need, column.least);
+        Self { heading: view::Column { help: column.help.into(), ..unfitted }, source: Source::Own(column) }
     }
 
-    fn fitted(analysis: &Analysis, title: &str, style: Style, source: Source, sample: &[Item]) -> Self {
-        let is_added = matches!(source, Source::Added(_));
-        let mut shown = Self { heading: view::Column { is_added, ..heading(title, style, Width::Fixed(0)) }, source };
-        let letters =
-            sample.iter().map(|item| shown.text(analysis, *item).len()).chain([title.len()]).max().unwrap_or(0);
-        let margin = MARGIN_PIXELS * (1 + usize::from(is_added || style == Style::Status));
-        shown.heading.width = letters.saturating_mul(LETTER_PIXELS).saturating_add(margin).min(WIDEST_PIXELS) as u16;
-        shown
+    fn definition(&self) -> Option<&'static Column> {
+        if let Source::Own(column) = self.source { Some(column) } else { None }
+    }
+
+    pub fn csv_place(&self) -> CsvPlace {
+        self.definition().map_or(CsvPlace::AsShown, |own| own.csv_place)
+    }
+
+    pub fn figure(&self, analysis: &Analysis, item: Item) -> Option<Figure> {
+        self.definition()?.figure?(analysis, item)
     }
 
     pub fn value<'a>(&self, analysis: &'a Analysis, item: Item) -> Datum<'a> {
@@ -171,6 +212,7 @@ impl Shown {
     pub fn text<'a>(&self, analysis: &'a Analysis, item: Item) -> Cow<'a, str> {
         match self.value(analysis, item) {
             Datum::Text(text) | Datum::Amount { text, .. } | Datum::Status(text, _) => text,
+            Datum::Share { text, .. } => text.into(),
             other => other.cell(analysis, None, usize::MAX).text.into(),
         }
     }

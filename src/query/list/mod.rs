@@ -3,6 +3,7 @@
 mod column;
 pub mod csv;
 mod layout;
+mod measure;
 mod selection;
 mod sort;
 
@@ -10,19 +11,22 @@ use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-pub use column::{Column, Datum, Width, heading};
+pub use column::{Column, Datum, heading};
 use itertools::Itertools;
 pub use layout::Frame;
 use layout::{Layout, Shown};
+pub use measure::{Coverage, Ruler};
 use rustc_hash::FxHashMap;
 use selection::{Entry, Selection};
+use sort::Sorted;
 pub use sort::trouble_first;
 
 use super::filter::{Equations, Filter};
-use super::{Analysis, Item};
+use super::{Analysis, Item, search};
 use crate::api::view::{Cell, ListQuery, Row, Table};
 use crate::kinds::{Kind, KindId};
 use crate::link::Object;
+use crate::model::health::Health;
 use crate::model::words;
 
 /// More characters than any row has room for.
@@ -41,8 +45,20 @@ pub struct Definition {
 pub enum Members {
     /// The named objects that pass a test, trouble first.
     Objects(fn(&Analysis, &Object) -> bool),
+    /// The same, where a row shows more trouble than its object's own health.
+    JudgedObjects(fn(&Analysis, &Object) -> bool, fn(&Analysis, &Object) -> Health),
     /// Any items, in an order of the list's own.
     Ordered(fn(&Analysis) -> Vec<Item>),
+}
+
+impl Members {
+    /// `None` where they are not chosen by a test.
+    pub fn test(&self) -> Option<fn(&Analysis, &Object) -> bool> {
+        match *self {
+            Self::Objects(is_member) | Self::JudgedObjects(is_member, _) => Some(is_member),
+            Self::Ordered(_) => None,
+        }
+    }
 }
 
 /// What the plain words in the filter box do.
@@ -82,10 +98,37 @@ impl Extent {
 /// What has been worked out for one list, so that scrolling and typing do not sort again.
 #[derive(Default)]
 pub struct Memo {
-    count: OnceCell<usize>,
-    kinds: OnceCell<Vec<(Rc<Kind>, usize)>>,
-    orders: RefCell<FxHashMap<Order, Rc<Vec<Item>>>>,
+    tally: OnceCell<Tally>,
+    kinds: OnceCell<Vec<(Rc<Kind>, Tally)>>,
+    orders: RefCell<FxHashMap<Order, Rc<Sorted>>>,
+    last_layout: RefCell<Option<(LayoutKey, Rc<Layout>)>>,
     last: RefCell<Option<Rc<Selection>>>,
+}
+
+/// The items of a list that were there at capture.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    /// Those that the dump holds a record of.
+    pub stated: usize,
+    pub inferred: usize,
+}
+
+impl Tally {
+    fn add(&mut self, object: &Object) {
+        match object {
+            _ if object.former => {}
+            _ if object.is_inferred() => self.inferred += 1,
+            _ => self.stated += 1,
+        }
+    }
+}
+
+/// All that the columns and their widths depend on. The filter is not among it, so that typing moves nothing.
+#[derive(PartialEq)]
+struct LayoutKey {
+    namespace: String,
+    kind: Option<KindId>,
+    added: Vec<String>,
 }
 
 /// [`ListQuery::sort`], and the kind whose column it names.
@@ -102,24 +145,39 @@ fn is_former(analysis: &Analysis, item: Item) -> bool {
     matches!(item, Item::Object(id) if analysis.dump[id].former)
 }
 
+fn is_inferred(analysis: &Analysis, item: Item) -> bool {
+    matches!(item, Item::Object(id) if analysis.dump[id].is_inferred())
+}
+
 impl Listing<'_> {
-    /// The number of its items, leaving out those that were gone at capture.
-    pub fn count(&self) -> usize {
-        *self.memo.count.get_or_init(|| match self.definition.members {
-            Members::Objects(is_member) => self.objects(is_member).filter(|object| !object.former).count(),
-            Members::Ordered(_) => self.in_own_order().iter().filter(|item| !is_former(self.analysis, **item)).count(),
+    pub fn tally(&self) -> Tally {
+        *self.memo.tally.get_or_init(|| {
+            let mut tally = Tally::default();
+            if let Some(is_member) = self.definition.members.test() {
+                for object in self.objects(is_member) {
+                    tally.add(object);
+                }
+                return tally;
+            }
+            for item in &self.in_own_order().items {
+                match item {
+                    Item::Object(id) => tally.add(&self.analysis.dump[*id]),
+                    Item::Event(_) => tally.stated += 1,
+                }
+            }
+            tally
         })
     }
 
     /// Its kinds by name, each with its count, where it has a [`Frame`].
-    pub fn kinds(&self) -> &[(Rc<Kind>, usize)] {
+    pub fn kinds(&self) -> &[(Rc<Kind>, Tally)] {
         self.memo.kinds.get_or_init(|| {
-            let (Some(_), Members::Objects(is_member)) = (self.definition.frame, &self.definition.members) else {
+            let (Some(_), Some(is_member)) = (self.definition.frame, self.definition.members.test()) else {
                 return Vec::new();
             };
             let mut counted = FxHashMap::default();
-            for object in self.objects(*is_member).filter(|object| !object.kind.name.is_empty()) {
-                counted.entry(object.kind.id()).or_insert((object.kind.clone(), 0)).1 += usize::from(!object.former);
+            for object in self.objects(is_member).filter(|object| !object.kind.name.is_empty()) {
+                counted.entry(object.kind.id()).or_insert((object.kind.clone(), Tally::default())).1.add(object);
             }
             counted
                 .into_values()
@@ -141,25 +199,37 @@ impl Listing<'_> {
         self.selection(query).entries.iter().filter_map(item).collect()
     }
 
+    /// Among the rows and headings of a query.
+    pub fn position(&self, query: &ListQuery, item: Item) -> Option<usize> {
+        self.selection(query).entries.iter().position(|entry| matches!(entry, Entry::Item(own) if *own == item))
+    }
+
     pub fn table(&self, query: &ListQuery, extent: Extent) -> Table {
         let selection = self.selection(query);
         let (offset, entries) = extent.of(&selection.entries);
-        let columns: Vec<_> = selection.layout.columns.iter().map(|column| column.heading.clone()).collect();
-        let added = columns.iter().filter(|column| column.is_added).map(|column| column.title.clone());
+        let mut columns: Vec<&Shown> = selection.layout.columns.iter().collect();
+        if matches!(extent, Extent::Whole) {
+            columns.sort_by_key(|column| column.csv_place());
+        }
+        let headings = columns.iter().map(|column| &column.heading);
+        let added = headings.clone().filter(|column| column.is_added).map(|column| column.title.clone());
+        let tally = self.tally();
         Table {
             groups: self.definition.groupings.iter().map(|grouping| grouping.name.into()).chain(added).collect(),
-            columns,
-            rows: entries.iter().map(|entry| self.row(entry, &selection, extent)).collect(),
+            columns: headings.cloned().collect(),
+            rows: entries.iter().map(|entry| self.row(entry, &columns, &selection.filter, extent)).collect(),
             offset,
             length: selection.entries.len(),
             matching: selection.matching,
-            total: self.count(),
+            matching_inferred: selection.inferred,
+            total: tally.stated + tally.inferred,
+            total_inferred: tally.inferred,
             hint: format!("{} {}", selection.filter.hint, selection.layout.hint).trim().into(),
             ..Table::default()
         }
     }
 
-    fn row(&self, entry: &Entry, selection: &Selection, extent: Extent) -> Row {
+    fn row(&self, entry: &Entry, columns: &[&Shown], filter: &Filter, extent: Extent) -> Row {
         let analysis = self.analysis;
         let item = match entry {
             Entry::Item(item) => *item,
@@ -167,18 +237,28 @@ impl Listing<'_> {
                 return Row { cells: vec![Cell::of(name), Cell::of(words::grouped(*count as u64))], ..Row::default() };
             }
         };
-        let length = match extent {
-            Extent::Page { .. } => CELL_LENGTH,
-            Extent::Whole => usize::MAX,
-        };
-        let cell = |column: &Shown| column.value(analysis, item).cell(analysis, selection.filter.sought(), length);
-        Row {
+        let mut row = Row {
             key: analysis.key(item),
-            cells: selection.layout.columns.iter().map(cell).collect(),
-            inferred: matches!(item, Item::Object(id) if analysis.dump[id].is_inferred()),
+            inferred: is_inferred(analysis, item),
             former: is_former(analysis, item),
             ..Row::default()
+        };
+        for (position, column) in columns.iter().enumerate() {
+            let value = column.value(analysis, item);
+            if matches!(extent, Extent::Whole) {
+                row.cells.push(value.cell(analysis, filter.sought(), usize::MAX));
+                continue;
+            }
+            let sought = filter.sought().filter(|_| matches!(value, Datum::Match(_)));
+            let cell = value.cell(analysis, sought, CELL_LENGTH);
+            let figure = match sought {
+                Some(pattern) => search::marked(&cell.text, pattern),
+                None => column.figure(analysis, item),
+            };
+            row.figures.extend(figure.map(|figure| (position, figure)));
+            row.cells.push(cell);
         }
+        row
     }
 
     fn objects(&self, is_member: fn(&Analysis, &Object) -> bool) -> impl Iterator<Item = &Object> {
@@ -195,44 +275,67 @@ impl Listing<'_> {
             Words::SearchFields => Equations::AreText,
         };
         let filter = Filter::parse(&query.scope, equations);
-        let layout = Rc::new(self.layout(query, &filter));
+        let layout = self.layout(query, &filter);
         let sorted = self.sorted(&query.sort, &layout);
-        let selection = Rc::new(Selection::new(self.analysis, self.definition, query, filter, layout, &sorted));
+        let selection = Rc::new(Selection::new(self.analysis, self.definition, query, filter, layout, &sorted.items));
         self.memo.last.replace(Some(selection.clone()));
         selection
     }
 
-    fn layout(&self, query: &ListQuery, filter: &Filter) -> Layout {
-        let chosen = self.kinds().iter().filter(|(kind, _)| filter.admits_kind(kind) == Some(true)).exactly_one();
-        let mut layout = match (self.definition.frame, chosen) {
-            (Some(frame), Ok((kind, _))) => Layout::of_kind(self.analysis, frame, kind.clone()),
-            _ => Layout::of_list(self.definition.columns),
+    fn layout(&self, query: &ListQuery, filter: &Filter) -> Rc<Layout> {
+        let admitted = self.kinds().iter().filter(|(kind, _)| filter.admits_kind(kind) == Some(true));
+        let kind = admitted.exactly_one().ok().map(|(kind, _)| kind.clone());
+        let key = LayoutKey {
+            namespace: query.scope.namespace.clone(),
+            kind: kind.as_ref().map(|kind| kind.id()),
+            added: query.columns.clone(),
         };
-        layout.add(self.analysis, &query.columns, &self.in_own_order());
+        if let Some((_, layout)) = self.memo.last_layout.borrow().as_ref().filter(|(known, _)| *known == key) {
+            return layout.clone();
+        }
+        let mut layout = match self.definition.frame.zip(kind) {
+            Some((frame, kind)) => Layout::of_kind(self.analysis, frame, kind),
+            None => Layout::of_list(self.definition.columns),
+        };
+        layout.add(&query.columns);
+        let mut items = self.in_own_order().items.clone();
+        let is_of_kind = |item: Item| key.kind.is_none_or(|kind| self.analysis.object(item).is(kind));
+        items.retain(|item| is_of_kind(*item) && filter.is_in_namespace(self.analysis, *item));
+        let (measured, coverage) = measure::sample(self.analysis, items);
+        layout.measure(self.analysis, &measured, coverage);
+        let layout = Rc::new(layout);
+        self.memo.last_layout.replace(Some((key, layout.clone())));
         layout
     }
 
-    fn remembered(&self, order: Order, sort: impl FnOnce() -> Vec<Item>) -> Rc<Vec<Item>> {
+    fn remembered(&self, order: Order, sort: impl FnOnce() -> Sorted) -> Rc<Sorted> {
         if let Some(known) = self.memo.orders.borrow().get(&order) {
             return known.clone();
         }
-        let items = Rc::new(sort());
-        self.memo.orders.borrow_mut().insert(order, items.clone());
-        items
+        let sorted = Rc::new(sort());
+        self.memo.orders.borrow_mut().insert(order, sorted.clone());
+        sorted
     }
 
-    fn in_own_order(&self) -> Rc<Vec<Item>> {
-        self.remembered(Order::default(), || match self.definition.members {
-            Members::Objects(is_member) => trouble_first(self.analysis, self.objects(is_member)),
-            Members::Ordered(items) => items(self.analysis),
+    fn in_own_order(&self) -> Rc<Sorted> {
+        self.remembered(Order::default(), || {
+            let items = match self.definition.members {
+                Members::Objects(is_member) => trouble_first(self.analysis, self.objects(is_member), Analysis::health),
+                Members::JudgedObjects(is_member, judge) => {
+                    trouble_first(self.analysis, self.objects(is_member), judge)
+                }
+                Members::Ordered(items) => items(self.analysis),
+            };
+            Sorted { items, blanks: 0 }
         })
     }
 
-    fn sorted(&self, sort: &str, layout: &Layout) -> Rc<Vec<Item>> {
+    fn sorted(&self, sort: &str, layout: &Layout) -> Rc<Sorted> {
         let title = sort.trim_start_matches('-');
         let Some(column) = layout.named(title) else { return self.in_own_order() };
         let order = |sort: &str| (sort.to_owned(), layout.kind.as_ref().map(|kind| kind.id()));
-        let rising = self.remembered(order(title), || sort::by_column(self.analysis, &self.in_own_order(), column));
-        if sort == title { rising } else { self.remembered(order(sort), || rising.iter().rev().copied().collect()) }
+        let rising =
+            self.remembered(order(title), || sort::by_column(self.analysis, &self.in_own_order().items, column));
+        if sort == title { rising } else { self.remembered(order(sort), || rising.reversed()) }
     }
 }

@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
-use super::{Definition, Words, is_former};
+use super::{Definition, Words, is_former, is_inferred};
 use crate::api::view::ListQuery;
 use crate::model::time::Time;
 use crate::query::filter::Filter;
@@ -29,6 +29,8 @@ pub struct Selection {
     pub entries: Vec<Entry>,
     /// The number of items that count.
     pub matching: usize,
+    /// How many of those are inferred.
+    pub inferred: usize,
 }
 
 impl Selection {
@@ -55,6 +57,7 @@ impl Selection {
         let former: Vec<Item> = items.extract_if(.., |item| is_former(analysis, *item)).collect();
         // A list counts what was there at capture, but a search counts all that it found.
         let matching = items.len() + if definition.words == Words::SearchFields { former.len() } else { 0 };
+        let inferred = items.iter().filter(|item| is_inferred(analysis, **item)).count();
         let grouping = definition.groupings.iter().find(|grouping| grouping.name == query.group);
         let mut entries = match (grouping, layout.named(&query.group)) {
             (Some(grouping), _) => grouped(items, &|item| (grouping.group_of)(analysis, item)),
@@ -64,19 +67,16 @@ impl Selection {
         if !former.is_empty() {
             push_group(&mut entries, FORMER_GROUP, former);
         }
-        Self { query: query.clone(), filter, layout, entries, matching }
+        Self { query: query.clone(), filter, layout, entries, matching, inferred }
     }
 }
 
 fn filtered(analysis: &Analysis, filter: &Filter, layout: &Layout, items: &[Item]) -> Vec<Item> {
-    let has_extras = layout.extras().next().is_some();
+    let has_added = layout.has_added();
     let events = LazyCell::new(|| filter.matching_events(analysis));
     let matches = |item: &Item| match *item {
-        _ if has_extras => {
-            filter.matches_showing(analysis, *item, &|pattern| layout.extra_shows(analysis, *item, pattern))
-        }
-        Item::Event(id) => events[id.0 as usize],
-        Item::Object(id) => filter.matches(analysis, &analysis.dump[id]),
+        Item::Event(id) if !has_added => events[id.0 as usize],
+        item => filter.matches_showing(analysis, item, &|pattern| layout.shows(analysis, item, pattern)),
     };
     items.iter().copied().filter(matches).collect()
 }
@@ -87,7 +87,7 @@ fn found(analysis: &Analysis, filter: &Filter, items: &[Item]) -> Vec<Item> {
     }
     let matches = |item: &Item| {
         let has_text = |pattern: &Regex| search::field_with(analysis, *item, pattern).is_some();
-        filter.matches_with(analysis, *item, &has_text)
+        filter.finds(analysis, *item, &has_text)
     };
     items.iter().copied().filter(matches).collect()
 }

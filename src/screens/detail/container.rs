@@ -22,9 +22,11 @@ pub fn section(analysis: &Analysis, pod: &Object, container: Container) -> Secti
     let when = |value: Value| analysis.when_cell(value.time().map(Moment::exact), pod.file);
     let command = format!("{} {}", one_line(spec.get("command")), one_line(spec.get("args")));
     let facts = [
-        ("State", Cell::of(state(now)).with(health(analysis, pod, status))),
+        ("State", Cell::of(state(now)).with(health(analysis, pod, &container))),
+        ("Message", message(now)),
         ("Started", when(now.get("startedAt"))),
         ("Last state", Cell::of(state(status.get("lastState").first()))),
+        ("Last message", message(status.get("lastState").first())),
         ("Last ended", when(container.last_end().get("finishedAt"))),
         ("Restarts", Cell::of(status.text_at("restartCount"))),
         ("Image", Cell::of(container.image())),
@@ -40,40 +42,58 @@ pub fn section(analysis: &Analysis, pod: &Object, container: Container) -> Secti
     section::facts(&format!("{} {}", role(&container), container.name), facts)
 }
 
-fn role(container: &Container) -> &'static str {
+pub fn role(container: &Container) -> &'static str {
     if container.is_sidecar() {
         return "Sidecar";
     }
     if container.init { "Init container" } else { "Container" }
 }
 
-fn health(analysis: &Analysis, pod: &Object, status: Value) -> Health {
-    let now = status.get("state").first();
-    if now.get("exitCode").integer() == Some(0) {
-        return Health::Done;
+pub fn health(analysis: &Analysis, pod: &Object, container: &Container) -> Health {
+    let now = container.status.get("state").first();
+    let of_pod = analysis.health(pod);
+    let is_on_lost_node = pod.node().is_some_and(|node| analysis.dump[node].health == Health::Broken);
+    match (now.key(), now.text_at("reason")) {
+        _ if now.get("exitCode").integer() == Some(0) => Health::Done,
+        // What a lost node last reported may no longer hold.
+        ("running", _) if is_on_lost_node => Health::Unknown,
+        ("running", _) if container.status.get("ready").is_true() && !pod.former => Health::Healthy,
+        // It has not had its turn, or the dump does not tell.
+        ("", _) | ("waiting", "" | "ContainerCreating" | "PodInitializing") => Health::Unknown,
+        ("running", _) if pod.former => Health::Unknown,
+        ("running", _) => of_pod.clamp(Health::Recovered, Health::Degraded),
+        _ => of_pod.max(Health::Recovered),
     }
-    if now.key() == "running" && status.get("ready").is_true() {
-        return if pod.former { Health::Unknown } else { Health::Healthy };
+}
+
+/// `running, not ready`.
+pub fn state_words(container: &Container) -> String {
+    let now = container.status.get("state").first();
+    match now.key() {
+        "" => "no state is known".into(),
+        "running" if container.status.get("ready").is_true() => "running, ready".into(),
+        "running" => "running, not ready".into(),
+        _ => state_in_short(now),
     }
-    analysis.health(pod).max(Health::Recovered)
+}
+
+/// `terminated, Error, exit code 1`.
+fn state_in_short(state: Value) -> String {
+    let code = state.get("exitCode").non_empty().map(|code| format!("exit code {code}"));
+    [state.key()].into_iter().chain(state.get("reason").non_empty()).chain(code.as_deref()).join(", ")
 }
 
 /// `terminated, Error, exit code 1, after 54 s`.
 fn state(state: Value) -> String {
-    let mut parts = vec![state.key().to_owned()];
-    if let Some(reason) = state.get("reason").non_empty() {
-        parts.push(reason.into());
-    }
-    if let Some(code) = state.get("exitCode").non_empty() {
-        parts.push(format!("exit code {code}"));
-    }
+    let mut parts = vec![state_in_short(state)];
     if let Some((started, finished)) = state.get("startedAt").time().zip(state.get("finishedAt").time()) {
         parts.push(format!("after {}", time::duration((finished - started).max(0))));
     }
-    if let Some(message) = state.get("message").non_empty() {
-        parts.push(words::shorten(message, VALUE_LENGTH));
-    }
     parts.join(", ")
+}
+
+fn message(state: Value) -> Cell {
+    Cell::of(words::shorten(state.text_at("message"), VALUE_LENGTH))
 }
 
 fn probe(probe: Value) -> Cell {

@@ -26,7 +26,7 @@ pub fn detail(analysis: &Analysis, position: usize) -> Detail {
         ("Size", Cell::of(file.length.map(words::bytes).unwrap_or_default())),
         ("Objects", Cell::of(kind_counts(file))),
     ];
-    let notes = section::table("Notes", &[], file.notes.iter().map(|note| vec![Cell::of(&note.text)]));
+    let notes = section::table("Notes", &[], sources::notes(file).map(|note| vec![Cell::of(note)]));
     let mut caveats = Vec::new();
     if file.unread.len() > MOST_STRETCHES {
         let all = words::grouped(file.unread.len() as u64);

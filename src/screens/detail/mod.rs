@@ -1,6 +1,7 @@
 //! Everything that the panel shows about one object, event or file.
 
-mod container;
+mod access;
+pub(super) mod container;
 mod event;
 mod file;
 mod object;

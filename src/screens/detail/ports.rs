@@ -1,15 +1,27 @@
-//! The way from each port of a service to its target port, and on to each pod.
+//! The way from outside to a service, from each of its ports to the target port, and on to each pod.
 
 use super::section;
 use crate::api::view::{Cell, Section};
-use crate::kinds::pod;
 use crate::link::{Object, PortFit, Relation, port_fit};
 use crate::model::health::Health;
 use crate::model::tree::Value;
 use crate::query::Analysis;
+use crate::screens::service_path::{self, Step};
 
 const TITLE: &str = "Ports to pods";
-const COLUMNS: [&str; 5] = ["Port", "Target", "Pod", "Pod port", "Readiness"];
+const COLUMNS: [&str; 4] = ["Port", "Pod", "Pod port", "Readiness"];
+
+pub fn entrances(analysis: &Analysis, service: &Object) -> Section {
+    let row = |step: Step| {
+        let link = step.object.and_then(|id| analysis.link(&analysis.dump[id]).link);
+        vec![
+            Cell { link, ..Cell::of(step.name) },
+            Cell::of(step.detail),
+            Cell { health: step.health, ..Cell::of(step.fault) },
+        ]
+    };
+    section::table("Reached through", &[], service_path::entrances(analysis, service).into_iter().map(row))
+}
 
 pub fn section(analysis: &Analysis, service: &Object) -> Section {
     let ports = service.root().each("spec.ports");
@@ -28,8 +40,8 @@ pub fn section(analysis: &Analysis, service: &Object) -> Section {
 }
 
 fn row(port: Value, pod_cells: [Cell; 3]) -> Vec<Cell> {
-    let own = format!("{}/{} {}", port.text_at("port"), pod::protocol(port), port.text_at("name"));
-    let mut cells = vec![Cell::of(own), Cell::of(port.text_at("targetPort"))];
+    let name = port.get("name").non_empty().map(|name| format!(" ({name})")).unwrap_or_default();
+    let mut cells = vec![Cell::of(service_path::port_text(port) + &name)];
     cells.extend(pod_cells);
     cells
 }

@@ -82,5 +82,8 @@ fn row(analysis: &Analysis, object: &Object, link: &Link) -> Vec<Cell> {
     let other = &analysis.dump[link.other];
     let namespace = if other.namespace == object.namespace { "" } else { &other.namespace };
     let mark = if link.inferred { " (link inferred)" } else { "" };
-    vec![analysis.titled_link(other), Cell::of(namespace), Cell::of(format!("{}{mark}", analysis.status(other)))]
+    let status = Cell::of(format!("{}{mark}", analysis.status(other))).with(analysis.health(other));
+    // Without a word for its status, the name bears the mark.
+    let health = Some(analysis.health(other)).filter(|health| status.is_empty() && health.is_bad());
+    vec![Cell { health, ..analysis.titled_link(other) }, Cell::of(namespace), status]
 }

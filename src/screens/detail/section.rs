@@ -12,6 +12,8 @@ pub const MOST_ROWS: usize = 300;
 pub const VALUE_LENGTH: usize = 400;
 const MOST_PARTS: usize = 50;
 
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
 pub fn table(title: &str, columns: &[&str], mut rows: impl Iterator<Item = Vec<Cell>>) -> Section {
     let shown: Vec<Vec<Cell>> = rows.by_ref().take(MOST_ROWS).collect();
     let total = shown.len() + rows.count();
@@ -34,6 +36,7 @@ pub fn facts<'a>(title: &str, facts: impl IntoIterator<Item = (&'a str, Cell)>) 
 /// The keys and values of a mapping.
 pub fn entries(title: &str, mapping: Value) -> Section {
     let shown = |entry: Value| match one_line(entry) {
+        _ if entry.key() == LAST_APPLIED => Cell::of("(a copy of the object; see the YAML tab)"),
         text if text.is_empty() => Cell::of("(empty)"),
         text => Cell::of(text),
     };

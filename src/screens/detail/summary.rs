@@ -4,16 +4,18 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::section::{entries, facts, one_line, table};
-use super::{container, ports};
+use super::{access, container, ports};
 use crate::api::view::{Cell, Section};
-use crate::kinds::pod::Container;
+use crate::cluster::identity;
+use crate::kinds::pod::{Container, PodSummary};
 use crate::kinds::{self, health};
 use crate::link::Object;
 use crate::model::health::Health;
 use crate::model::time::Moment;
 use crate::model::tree::Value;
-use crate::model::words;
+use crate::model::{quantity, words};
 use crate::query::Analysis;
+use crate::screens::node_load::{CPU_LIMITS, CPU_REQUESTS, MEMORY_LIMITS, MEMORY_REQUESTS};
 
 /// Any further containers are only named.
 const MOST_CONTAINERS: usize = 50;
@@ -24,7 +26,7 @@ const NETWORK_STATUS: &str = "k8s.v1.cni.cncf.io/network-status";
 const OLD_NETWORK_STATUS: &str = "k8s.v1.cni.cncf.io/networks-status";
 
 /// Fields that are worth a line wherever an object has them.
-const FIELDS: [(&str, &str); 23] = [
+const FIELDS: [(&str, &str); 22] = [
     ("Reason", "status.reason"),
     ("Message", "status.message"),
     ("IP", "status.podIP"),
@@ -45,7 +47,6 @@ const FIELDS: [(&str, &str); 23] = [
     ("Provisioner", "provisioner"),
     ("Kubelet", "status.nodeInfo.kubeletVersion"),
     ("Runtime", "status.nodeInfo.containerRuntimeVersion"),
-    ("Allocatable", "status.allocatable"),
     ("Holder", "spec.holderIdentity"),
     ("Finalizers", "metadata.finalizers"),
 ];
@@ -54,7 +55,7 @@ pub fn sections(analysis: &Analysis, object: &Object) -> Vec<Section> {
     let root = object.root();
     let mut sections = vec![main_facts(analysis, object)];
     if object.is(kinds::SERVICE) {
-        sections.push(ports::section(analysis, object));
+        sections.extend([ports::entrances(analysis, object), ports::section(analysis, object)]);
     }
     let mut containers = Container::all(root);
     for container in containers.by_ref().take(MOST_CONTAINERS) {
@@ -62,6 +63,9 @@ pub fn sections(analysis: &Analysis, object: &Object) -> Vec<Section> {
     }
     sections.extend([
         facts("More containers", containers.map(|container| (container.name, Cell::of("see the YAML tab")))),
+        allocatable(analysis, object),
+        access::subjects(analysis, object),
+        access::rules(analysis, object),
         conditions(analysis, object),
         table("Taints", &["Key", "Value", "Effect"], root.each("spec.taints").map(taint)),
         quota(root.get("status")),
@@ -79,6 +83,7 @@ pub fn sections(analysis: &Analysis, object: &Object) -> Vec<Section> {
 fn main_facts(analysis: &Analysis, object: &Object) -> Section {
     let dump = &analysis.dump;
     let summary = object.summary.as_ref();
+    let restarts = summary.and_then(PodSummary::known_restarts);
     let replicas = health::replicas(object.kind.id(), object.root()).map(|(ready, wanted)| format!("{ready}/{wanted}"));
     let workload = dump.workload(object);
     let owner = if workload.id == object.id { dump.owners(object).next() } else { Some(workload) };
@@ -86,9 +91,11 @@ fn main_facts(analysis: &Analysis, object: &Object) -> Section {
     let mut all = vec![
         ("Status back then", Cell::of(if object.former { &object.status } else { "" })),
         ("Ready", Cell::of(summary.map(|summary| summary.ready_text()).or(replicas).unwrap_or_default())),
-        ("Restarts", Cell::of(summary.map(|summary| summary.restarts.to_string()).unwrap_or_default())),
+        ("Restarts", Cell::of(restarts.map(|count| count.to_string()).unwrap_or_default())),
         ("Node", object.node().map(|node| analysis.link(&dump[node])).unwrap_or_default()),
         ("Owner", owner.map(|owner| analysis.titled_link(owner)).unwrap_or_default()),
+        ("Role", access::role(analysis, object)),
+        ("Roles", Cell::of(if object.is(kinds::NODE) { identity::roles(object) } else { String::new() })),
         ("Created", analysis.when_cell(dump.created(object), object.file)),
         ("Selector", Cell::of(one_line(selector.get("matchLabels").or(selector)))),
         ("Images", Cell::of(one_line(object.printed("images")))),
@@ -121,7 +128,24 @@ fn conditions(analysis: &Analysis, object: &Object) -> Section {
     // A route keeps its conditions under each of its parents. Those that fail tell why it is in trouble.
     let failing = health::failing_conditions(&object.kind, object.root());
     let nested = failing.into_iter().filter(|condition| !own.encloses(*condition));
-    table("Conditions", &["Type", "Status", "Since", "Reason"], own.children().chain(nested).map(row))
+    table("Conditions", &["Type", "Status", "Since"], own.children().chain(nested).map(row))
+}
+
+/// What a node offers, beside what its pods ask for.
+fn allocatable(analysis: &Analysis, node: &Object) -> Section {
+    let row = |offered: Value| {
+        let loads = match offered.key() {
+            "cpu" => vec![CPU_REQUESTS, CPU_LIMITS],
+            "memory" => vec![MEMORY_REQUESTS, MEMORY_LIMITS],
+            _ => Vec::new(),
+        };
+        let amount = quantity::parse(offered.text()).map(|amount| quantity::format(offered.key(), amount));
+        let mut cells = vec![Cell::of(offered.key()), Cell::of(amount.unwrap_or_else(|| offered.text().into()))];
+        cells.extend(loads.into_iter().map(|load| Cell::of(load.amount(&analysis.dump, node).unwrap_or_default())));
+        cells
+    };
+    let offers = node.root().each("status.allocatable").filter(|offered| offered.text() != "0");
+    table("Resources", &["Resource", "Allocatable", "Requests", "Limits"], offers.map(row))
 }
 
 fn taint(taint: Value) -> Vec<Cell> {

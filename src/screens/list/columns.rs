@@ -4,27 +4,32 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::api::view::Style;
+use crate::api::view::{Figure, Need, Piece, Shape, Style};
+use crate::diagnose::State;
 use crate::kinds::pod::Container;
 use crate::kinds::{self, health};
 use crate::model::time;
 use crate::model::tree::Value;
-use crate::query::list::Width::{AtLeast, Fixed};
 use crate::query::list::{Column, Datum, Grouping};
 use crate::query::{Analysis, Item};
 use crate::screens::detail::condition_name;
 
-pub const NAME: Column = Column { title: "Name", style: Style::Name, width: AtLeast(220), value: name };
-pub const NAMESPACE: Column = Column { title: "Namespace", style: Style::Name, width: AtLeast(165), value: namespace };
-pub const KIND: Column = Column { title: "Kind", style: Style::Text, width: Fixed(150), value: kind };
-pub const STATUS: Column = Column { title: "Status", style: Style::Status, width: Fixed(190), value: status };
-pub const AGE: Column = Column { title: "Age", style: Style::Number, width: Fixed(66), value: age };
-pub const FINDING: Column = Column { title: "Finding", style: Style::Status, width: Fixed(140), value: finding };
-pub const NODE: Column = Column { title: "Node", style: Style::Name, width: AtLeast(150), value: node };
-pub const OBJECT: Column = Column { title: "Object", style: Style::Name, width: AtLeast(200), value: object };
-pub const LAST_SEEN: Column = Column { title: "Last seen", style: Style::Text, width: Fixed(156), value: last_seen };
+pub const NAME: Column = Column::new("Name", Style::Name, name).need(Need::Essential).least(236).unsought();
+pub const NAMESPACE: Column = Column::new("Namespace", Style::Name, namespace).least(150).unsought();
+pub const KIND: Column = Column::new("Kind", Style::Text, kind).need(Need::High).least(150).unsought();
+pub const STATUS: Column = Column::new("Status", Style::Text, status).need(Need::High).least(160).unsought();
+pub const AGE: Column = Column::new("Age", Style::Number, age);
+pub const FINDING: Column = Column::new("Finding", Style::Text, finding).drawn(finding_in_words).least(124).unsought();
+pub const NODE: Column = Column::new("Node", Style::Name, node).unsought();
+pub const OBJECT: Column = Column::new("Object", Style::Name, object).need(Need::High).least(140);
+pub const LAST_SEEN: Column = Column::new("Last seen", Style::Time, last_seen);
+pub const CONDITIONS: Column = Column::new("Conditions", Style::Text, conditions).need(Need::Low);
 
 pub const BY_NODE: Grouping = Grouping { name: "node", group_of: node_name };
+pub const BY_NAMESPACE: Grouping =
+    Grouping { name: "namespace", group_of: |analysis, item| analysis.namespace(item).into() };
+pub const BY_KIND: Grouping =
+    Grouping { name: "kind", group_of: |analysis, item| Cow::Borrowed(&analysis.object(item).kind.name) };
 
 /// The text at a path of the item's object.
 pub fn field<'a>(analysis: &'a Analysis, item: Item, path: &str) -> Datum<'a> {
@@ -36,7 +41,7 @@ fn name(analysis: &Analysis, item: Item) -> Datum<'_> {
 }
 
 fn namespace(analysis: &Analysis, item: Item) -> Datum<'_> {
-    Datum::text(&*analysis.object(item).namespace)
+    Datum::text(analysis.namespace(item))
 }
 
 fn kind(analysis: &Analysis, item: Item) -> Datum<'_> {
@@ -56,8 +61,18 @@ fn age(analysis: &Analysis, item: Item) -> Datum<'_> {
 }
 
 fn finding(analysis: &Analysis, item: Item) -> Datum<'_> {
-    let Some(finding) = analysis.finding_of(item) else { return Datum::Unknown };
+    let Some(finding) = analysis.telling_finding(analysis.object(item)) else { return Datum::Unknown };
     Datum::Status(finding.rule_name().into(), finding.health())
+}
+
+/// The row's status has the colour already. One that is over says so first, or the rule's name would read as a state.
+fn finding_in_words(analysis: &Analysis, item: Item) -> Option<Figure> {
+    let finding = analysis.telling_finding(analysis.object(item))?;
+    let piece = match finding.state {
+        State::Active => Piece::new(Shape::Words, finding.rule_name()),
+        _ => Piece::new(Shape::Aside, format!("{}: {}", finding.label(), finding.rule_name())),
+    };
+    Some(Figure { pieces: vec![piece], description: format!("{}, {}", finding.name(), finding.label()) })
 }
 
 fn node(analysis: &Analysis, item: Item) -> Datum<'_> {
@@ -87,7 +102,7 @@ pub fn images(analysis: &Analysis, item: Item) -> Cow<'_, str> {
 }
 
 /// `Ready=True, Degraded=False`.
-pub fn conditions(analysis: &Analysis, item: Item) -> Datum<'_> {
+fn conditions(analysis: &Analysis, item: Item) -> Datum<'_> {
     let object = analysis.object(item);
     // A node has many conditions, and those that are as they should be say nothing.
     let is_telling = |condition: &Value| {

@@ -3,11 +3,8 @@
 use std::borrow::Cow;
 
 use super::columns::{LAST_SEEN, NAMESPACE, OBJECT};
-use crate::api::view::Style;
-use crate::diagnose::State;
+use crate::api::view::{Need, Style};
 use crate::link::Event;
-use crate::model::health::Health;
-use crate::query::list::Width::{AtLeast, Fixed};
 use crate::query::list::{Column, Datum, Definition, Grouping, Members, Words};
 use crate::query::{Analysis, Item};
 
@@ -16,13 +13,13 @@ pub const LIST: Definition = Definition {
     frame: None,
     words: Words::FilterRows,
     columns: &[
-        LAST_SEEN,
-        Column { title: "Type", style: Style::Status, width: Fixed(160), value: event_type },
-        Column { title: "Reason", style: Style::Text, width: Fixed(150), value: reason },
-        OBJECT,
-        Column { title: "Count", style: Style::Number, width: Fixed(60), value: count },
-        Column { title: "Message", style: Style::Text, width: AtLeast(290), value: message },
-        Column { width: Fixed(120), ..NAMESPACE },
+        LAST_SEEN.need(Need::High),
+        Column::new("Type", Style::Text, event_type).need(Need::High).least(92),
+        Column::new("Reason", Style::Text, reason).need(Need::High),
+        OBJECT.need(Need::Essential).least(120),
+        Column::new("Count", Style::Number, count),
+        Column::new("Message", Style::Text, message).need(Need::Essential).least(170),
+        NAMESPACE,
     ],
     groupings: &[Grouping { name: "reason", group_of: reason_text }, Grouping { name: "object", group_of: title }],
 };
@@ -34,14 +31,7 @@ pub fn latest_first(analysis: &Analysis) -> Vec<Item> {
 
 fn event_type(analysis: &Analysis, item: Item) -> Datum<'_> {
     let Some(event) = analysis.event(item) else { return Datum::Unknown };
-    let health = analysis.event_health(event);
-    let is_past = analysis.finding_of(item).is_some_and(|finding| finding.state == State::Past);
-    let text = match health {
-        Health::Recovered if is_past => "Warning, past",
-        Health::Recovered => "Warning, recovered",
-        _ => event.event_type(),
-    };
-    Datum::Status(text.into(), health)
+    Datum::Status(analysis.event_status(event).into(), analysis.event_health(event))
 }
 
 fn reason(analysis: &Analysis, item: Item) -> Datum<'_> {

@@ -17,7 +17,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::sources;
-use crate::api::view::{FieldColumn, List, ListQuery, Table};
+use crate::api::view::{FieldColumn, List, ListQuery, RowPlace, Table};
 use crate::query::list::{Definition, Extent, Listing, Memo, csv};
 use crate::query::{Analysis, Item, filter};
 
@@ -55,8 +55,21 @@ impl Lists {
         Some(Listing { analysis, definition, memo })
     }
 
+    /// The items that the dump holds a record of, and that were there at capture.
     pub fn count(&self, analysis: &Analysis, list: List) -> usize {
-        self.listing(analysis, list).map_or(analysis.dump.files.len(), |listing| listing.count())
+        self.listing(analysis, list).map_or(analysis.dump.files.len(), |listing| listing.tally().stated)
+    }
+
+    /// The items that the dump only names. The list shows them too.
+    pub fn inferred(&self, analysis: &Analysis, list: List) -> usize {
+        self.listing(analysis, list).map_or(0, |listing| listing.tally().inferred)
+    }
+
+    fn place(&self, analysis: &Analysis, query: &ListQuery, key: &str) -> Option<RowPlace> {
+        let Some(listing) = self.listing(analysis, query.list) else {
+            return sources::place(analysis, query, analysis.find_file(key)?);
+        };
+        Some(RowPlace { position: listing.position(query, analysis.find(key)?)?, toggle: Vec::new() })
     }
 
     pub fn items(&self, analysis: &Analysis, query: &ListQuery) -> Vec<Item> {
@@ -64,7 +77,10 @@ impl Lists {
     }
 
     pub fn table(&self, analysis: &Analysis, query: &ListQuery, offset: usize, limit: usize) -> Table {
-        self.rows(analysis, query, Extent::Page { offset, limit })
+        let mut query = query.clone();
+        let key = std::mem::take(&mut query.locate);
+        let located = if key.is_empty() { None } else { self.place(analysis, &query, &key) };
+        Table { located, ..self.rows(analysis, &query, Extent::Page { offset, limit }) }
     }
 
     pub fn csv(&self, analysis: &Analysis, query: &ListQuery) -> String {

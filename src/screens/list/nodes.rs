@@ -1,98 +1,60 @@
 //! The list of nodes.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
-use super::columns::{self, FINDING, NAME, STATUS};
-use crate::api::view::Style;
-use crate::kinds::{self, pod};
-use crate::link::{Dump, Object, Relation};
-use crate::model::form::Form;
-use crate::model::health::Health;
-use crate::model::quantity;
+use super::columns::{self, CONDITIONS, FINDING, NAME, STATUS};
+use crate::api::view::{Figure, Need, Piece, Shape, Style};
+use crate::cluster::identity;
+use crate::kinds;
 use crate::model::tree::Value;
-use crate::query::list::Width::{AtLeast, Fixed};
-use crate::query::list::{Column, Datum, Definition, Members, Words};
+use crate::query::list::{Column, Datum, Definition, Grouping, Members, Words};
 use crate::query::{Analysis, Item};
+use crate::screens::node_load::{CPU_LIMITS, CPU_REQUESTS, MEMORY_LIMITS, MEMORY_REQUESTS, pods_on};
 
 pub const LIST: Definition = Definition {
     members: Members::Objects(|_, object| object.is(kinds::NODE)),
     frame: None,
     words: Words::FilterRows,
     columns: &[
-        Column { width: AtLeast(160), ..NAME },
-        Column { width: Fixed(140), ..STATUS },
-        Column { title: "Pods", style: Style::Number, width: Fixed(54), value: pod_count },
-        Column { title: "CPU requests", style: Style::Text, width: Fixed(140), value: cpu_requests },
-        Column { title: "Memory requests", style: Style::Text, width: Fixed(196), value: memory_requests },
-        Column { title: "Conditions", style: Style::Text, width: AtLeast(120), value: columns::conditions },
-        Column { title: "Taints", style: Style::Name, width: AtLeast(150), value: taints },
-        Column { width: Fixed(130), ..FINDING },
-        Column { title: "Version", style: Style::Text, width: Fixed(90), value: version },
+        NAME.least(170),
+        STATUS,
+        Column::new("Roles", Style::Text, |analysis, item| Datum::Text(roles(analysis, item))).least(104).appended(),
+        Column::new("Pods", Style::Number, pod_count).heavy(),
+        load_column("CPU requests", |analysis, item| CPU_REQUESTS.value(analysis, item))
+            .drawn(|analysis, item| CPU_REQUESTS.gauge(analysis, item)),
+        load_column("CPU limits", |analysis, item| CPU_LIMITS.value(analysis, item))
+            .drawn(|analysis, item| CPU_LIMITS.gauge(analysis, item))
+            .appended(),
+        load_column("Memory requests", |analysis, item| MEMORY_REQUESTS.value(analysis, item))
+            .drawn(|analysis, item| MEMORY_REQUESTS.gauge(analysis, item)),
+        load_column("Memory limits", |analysis, item| MEMORY_LIMITS.value(analysis, item))
+            .drawn(|analysis, item| MEMORY_LIMITS.gauge(analysis, item))
+            .appended(),
+        CONDITIONS,
+        Column::new("Taints", Style::Text, taints).drawn(short_taints),
+        FINDING.need(Need::High),
+        Column::new("Version", Style::Text, version).need(Need::High),
     ],
-    groupings: &[],
+    groupings: &[
+        Grouping { name: "role", group_of: roles },
+        Grouping { name: "zone", group_of: zone },
+        Grouping { name: "version", group_of: |analysis, item| analysis.object(item).at(VERSION).text().into() },
+    ],
 };
 
-/// The pods on a node at capture. Those that are only named count where the dump holds a record of none.
-fn pods_on<'a>(dump: &'a Dump, node: &Object) -> Vec<&'a Object> {
-    let linked = node.linked_from(Relation::RunsOn).map(|id| &dump[id]);
-    let mut pods: Vec<&Object> = linked.filter(|pod| !pod.former && !dump.is_absent(pod)).collect();
-    if pods.iter().any(|pod| !pod.is_inferred()) {
-        pods.retain(|pod| !pod.is_inferred());
-    }
-    pods
+const VERSION: &str = "status.nodeInfo.kubeletVersion";
+/// The label of a node's zone, and its spelling until 1.17.
+const ZONE_LABELS: [&str; 2] = ["topology.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/zone"];
+
+const fn load_column(title: &'static str, value: for<'a> fn(&'a Analysis, Item) -> Datum<'a>) -> Column {
+    let help = "What the node's unfinished pods add up to, as a share of what it can allocate.";
+    Column::new(title, Style::Text, value).help(help).heavy()
 }
 
 fn pod_count(analysis: &Analysis, item: Item) -> Datum<'_> {
     Datum::count(Some(pods_on(&analysis.dump, analysis.object(item)).len() as i64))
-}
-
-fn cpu_requests(analysis: &Analysis, item: Item) -> Datum<'_> {
-    requests(&analysis.dump, analysis.object(item), "cpu")
-}
-
-fn memory_requests(analysis: &Analysis, item: Item) -> Datum<'_> {
-    requests(&analysis.dump, analysis.object(item), "memory")
-}
-
-/// What the pods on a node request, against what it offers.
-fn requests<'a>(dump: &Dump, node: &Object, resource: &str) -> Datum<'a> {
-    let Some(offered) = quantity::parse(node.at("status.allocatable").get(resource).text()) else {
-        return Datum::Unknown;
-    };
-    let offer = quantity::format(resource, offered);
-    let printed = quantity::parse(node.printed("requested").get(resource).text());
-    let Some(requested) = printed.or_else(|| summed_requests(dump, node, resource)) else {
-        return Datum::Share { share: 0.0, text: format!("? of {offer}") };
-    };
-    let share = if offered > 0.0 { requested / offered } else { 0.0 };
-    Datum::Share {
-        share,
-        text: format!("{} of {offer} ({:.0}%)", quantity::format(resource, requested), share * 100.0),
-    }
-}
-
-/// `None` where the dump holds no pod of the node, or does not tell what one of them requests.
-fn summed_requests(dump: &Dump, node: &Object, resource: &str) -> Option<f64> {
-    let pods = pods_on(dump, node);
-    if pods.is_empty() {
-        return None;
-    }
-    let mut sum = 0.0;
-    for pod in pods.into_iter().filter(|pod| !has_finished(pod)) {
-        if pod.form <= Form::Row {
-            return None;
-        }
-        sum += pod::request(pod.root(), resource);
-    }
-    Some(sum)
-}
-
-/// The scheduler reserves nothing for such a pod.
-fn has_finished(pod: &Object) -> bool {
-    match pod.at("status.phase").non_empty() {
-        Some(phase) => matches!(phase, "Succeeded" | "Failed"),
-        None => pod.health == Health::Done,
-    }
 }
 
 fn taints(analysis: &Analysis, item: Item) -> Datum<'_> {
@@ -100,6 +62,30 @@ fn taints(analysis: &Analysis, item: Item) -> Datum<'_> {
     Datum::text(analysis.object(item).root().each("spec.taints").map(written).join(", "))
 }
 
+/// Without the domains of their keys, which are mostly the same.
+fn short_taints(analysis: &Analysis, item: Item) -> Option<Figure> {
+    let taints = analysis.object(item).root().each("spec.taints");
+    let short = |taint: Value| {
+        let key = taint.text_at("key");
+        format!("{}:{}", key.split_once('/').map_or(key, |(_, name)| name), taint.text_at("effect"))
+    };
+    let whole = |taint: Value| {
+        let value = taint.get("value").non_empty().map(|value| format!("={value}")).unwrap_or_default();
+        format!("{}{value}:{}", taint.text_at("key"), taint.text_at("effect"))
+    };
+    let text = Some(taints.clone().map(short).join(", ")).filter(|text| !text.is_empty())?;
+    Some(Figure { pieces: vec![Piece::new(Shape::Words, text)], description: taints.map(whole).join("\n") })
+}
+
 fn version(analysis: &Analysis, item: Item) -> Datum<'_> {
-    columns::field(analysis, item, "status.nodeInfo.kubeletVersion")
+    columns::field(analysis, item, VERSION)
+}
+
+fn roles(analysis: &Analysis, item: Item) -> Cow<'_, str> {
+    identity::roles(analysis.object(item)).into()
+}
+
+fn zone(analysis: &Analysis, item: Item) -> Cow<'_, str> {
+    let labels = analysis.object(item).at("metadata.labels");
+    ZONE_LABELS.into_iter().find_map(|key| labels.get(key).non_empty()).unwrap_or("").into()
 }

@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 
 use super::columns::{BY_NODE, LAST_SEEN, NODE, OBJECT};
-use crate::api::view::Style;
+use crate::api::view::{Need, Style};
 use crate::link::Event;
 use crate::model::{time, words};
-use crate::query::list::Width::{AtLeast, Fixed};
 use crate::query::list::{Column, Datum, Definition, Members, Words};
 use crate::query::{Analysis, Item};
 
@@ -15,9 +14,9 @@ pub const LIST: Definition = Definition {
     frame: None,
     words: Words::FilterRows,
     columns: &[
-        Column { title: "Image", style: Style::Name, width: AtLeast(320), value: image },
-        Column { title: "Took", style: Style::Number, width: Fixed(90), value: took },
-        Column { title: "Size", style: Style::Number, width: Fixed(96), value: size },
+        Column::new("Image", Style::Name, image).need(Need::Essential).least(260),
+        Column::new("Took", Style::Number, took).need(Need::High),
+        Column::new("Size", Style::Number, size),
         OBJECT,
         NODE,
         LAST_SEEN,

@@ -2,8 +2,7 @@
 
 use super::columns::{KIND, NAME, NAMESPACE};
 use super::events;
-use crate::api::view::Style;
-use crate::query::list::Width::AtLeast;
+use crate::api::view::{Figure, Need, Piece, Shape, Style};
 use crate::query::list::{Column, Datum, Definition, Members, Words, trouble_first};
 use crate::query::{Analysis, Item};
 
@@ -12,17 +11,24 @@ pub const LIST: Definition = Definition {
     frame: None,
     words: Words::SearchFields,
     columns: &[
-        NAME,
-        KIND,
+        NAME.least(180),
+        KIND.drawn(reason_of_event).least(130),
         NAMESPACE,
-        Column { title: "Match", style: Style::Text, width: AtLeast(420), value: |_, item| Datum::Match(item) },
+        Column::new("Match", Style::Text, |_, item| Datum::Match(item)).need(Need::Essential).least(300),
     ],
     groupings: &[],
 };
 
 fn objects_then_events(analysis: &Analysis) -> Vec<Item> {
     let stated = analysis.dump.objects.iter().filter(|object| !object.is_inferred() && !object.name.is_empty());
-    let mut items = trouble_first(analysis, stated);
+    let mut items = trouble_first(analysis, stated, Analysis::health);
     items.extend(events::latest_first(analysis));
     items
+}
+
+/// The events of one object would otherwise all look alike.
+fn reason_of_event(analysis: &Analysis, item: Item) -> Option<Figure> {
+    let event = analysis.event(item)?;
+    let pieces = vec![Piece::new(Shape::Aside, "Event "), Piece::new(Shape::Words, event.reason())];
+    Some(Figure { pieces, description: format!("Event {}", event.reason()) })
 }

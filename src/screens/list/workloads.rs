@@ -1,10 +1,9 @@
 //! The list of workloads.
 
-use super::columns::{self, AGE, FINDING, KIND, NAME, NAMESPACE, STATUS};
-use crate::api::view::Style;
+use super::columns::{self, AGE, BY_KIND, BY_NAMESPACE, FINDING, KIND, NAME, NAMESPACE, STATUS};
+use crate::api::view::{Need, Style};
 use crate::kinds::{self, health};
 use crate::link::Object;
-use crate::query::list::Width::{AtLeast, Fixed};
 use crate::query::list::{Column, Datum, Definition, Members, Words};
 use crate::query::{Analysis, Item};
 
@@ -16,13 +15,13 @@ pub const LIST: Definition = Definition {
         NAME,
         KIND,
         NAMESPACE,
-        Column { title: "Ready", style: Style::Number, width: Fixed(62), value: ready },
+        Column::new("Ready", Style::Text, ready).need(Need::High),
         STATUS,
         FINDING,
         AGE,
-        Column { title: "Images", style: Style::Name, width: AtLeast(180), value: images },
+        Column::new("Images", Style::Name, images).need(Need::Low).least(160),
     ],
-    groupings: &[],
+    groupings: &[BY_NAMESPACE, BY_KIND],
 };
 
 /// A Deployment stands for its ReplicaSets. Each Job of a CronJob has an outcome of its own.

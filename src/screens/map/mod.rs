@@ -4,7 +4,7 @@
 mod canvas;
 mod dependencies;
 mod drawing;
-mod routes;
+pub(super) mod routes;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -33,7 +33,7 @@ fn is_described_as_missing(route: &Object, service: &Object) -> bool {
     service.is_inferred() && route.printed("backendErrors").children().any(|error| error.text().contains(&not_found))
 }
 
-fn lacks_port(route: &Object, service: &Object, wanted: Value) -> bool {
+pub fn lacks_port(route: &Object, service: &Object, wanted: Value) -> bool {
     let ports = service.at("spec.ports");
     if wanted.non_empty().is_none() || service.form <= Form::Cut || ports.is_empty() {
         return false;

@@ -3,28 +3,34 @@
 use leptos::prelude::*;
 
 use super::times::time_text;
+use crate::api::names::NameParts;
 use crate::api::view::{Cell, Section, Span};
 use crate::model::health::Health;
 use crate::ui::app::app;
-
-/// A longer name may lose its middle.
-const LONGEST_WHOLE_NAME: usize = 20;
-/// The end of a long name, which always shows. The style sheet leaves room for as many characters.
-const NAME_TAIL: usize = 8;
 
 pub fn health_class(health: Health) -> String {
     format!("health {}", health.name())
 }
 
-/// A name that shortens in the middle, where generated names differ the least, and is copied whole.
+/// A name that is shortened only where it does not fit, and is copied whole.
 pub fn name(text: &str) -> AnyView {
-    let head_length =
-        if text.len() > LONGEST_WHOLE_NAME { text.floor_char_boundary(text.len() - NAME_TAIL) } else { 0 };
-    let (head, tail) = text.split_at(head_length);
+    name_after(text, "")
+}
+
+/// As [`name`], among neighbours that mostly begin with `shared_start`.
+pub fn name_after(text: &str, shared_start: &str) -> AnyView {
+    let NameParts { lead, body, tail, domain } = NameParts::of(text, shared_start);
+    // The style sheet leaves room for so many characters after each part. A domain needs only that of its ellipsis.
+    let after_lead = format!("--after: {}", body.len());
+    let after_body = format!("--after: {}", tail.len() + usize::from(!domain.is_empty()));
+    let front = format!("--front: {}", lead.len() + body.len());
     view! {
-        <span class="name" title=text.to_owned()>
-            <span>{head.to_owned()}</span>
-            {tail.to_owned()}
+        <span class="name" class:hosted=!domain.is_empty() style=front title=text.to_owned()>
+            <span style=after_body>
+                <span style=after_lead>{lead.to_owned()}</span>
+                {body.to_owned()}
+            </span>
+            <span>{format!("{tail}{domain}")}</span>
         </span>
     }
     .into_any()
@@ -52,12 +58,13 @@ pub fn cell(cell: Cell) -> AnyView {
 pub fn section(section: Section) -> AnyView {
     let Section { title, columns, rows, .. } = section;
     let holds_names_and_values = columns.is_empty() && rows.iter().all(|row| row.len() == 2);
+    let width = if columns.is_empty() { usize::MAX } else { columns.len() };
     view! {
         <section>
             {(!title.is_empty()).then(|| view! { <h3>{title}</h3> })}
             <table class=if holds_names_and_values { "facts" } else { "records" }>
                 {(!columns.is_empty()).then(|| table_head(columns))}
-                <tbody>{rows.into_iter().map(table_row).collect_view()}</tbody>
+                <tbody>{rows.into_iter().map(|cells| table_row(cells, width)).collect_view()}</tbody>
             </table>
         </section>
     }
@@ -74,8 +81,14 @@ pub fn table_head(titles: Vec<String>) -> AnyView {
     .into_any()
 }
 
-fn table_row(cells: Vec<Cell>) -> AnyView {
-    view! { <tr>{cells.into_iter().map(|value| view! { <td>{cell(value)}</td> }).collect_view()}</tr> }.into_any()
+/// A cell beyond the table's width gets a line of its own.
+fn table_row(mut cells: Vec<Cell>, width: usize) -> AnyView {
+    let message = if cells.len() > width { cells.pop().filter(|message| !message.is_empty()) } else { None };
+    view! {
+        <tr>{cells.into_iter().map(|value| view! { <td>{cell(value)}</td> }).collect_view()}</tr>
+        {message.map(|message| view! { <tr class="message"><td colspan=width>{cell(message)}</td></tr> })}
+    }
+    .into_any()
 }
 
 pub fn spans(spans: Vec<Span>) -> AnyView {

@@ -57,7 +57,11 @@ fn a_list_of_one_kind_has_kubectls_columns_or_its_crds() {
     assert_eq!(cells(&rows(&engine, List::Workloads, "kind:cj backup"), "Schedule"), ["39 15 * * *"]);
     for (filter, label) in &all.kinds[1..] {
         let one = rows(&engine, List::Resources, filter);
-        assert!(one.kind == *filter && label.ends_with(&format!("({})", one.matching)), "{label}");
+        let count = match one.matching - one.matching_inferred {
+            0 => format!("({} inferred)", one.matching),
+            stated => format!("({stated})"),
+        };
+        assert!(one.kind == *filter && label.ends_with(&count), "{label}");
     }
 }
 
@@ -77,7 +81,7 @@ fn an_added_column_sorts_groups_filters_and_exports() {
         |filter: &str| ListQuery { columns: vec![MEMORY.into(), "spec.priority".into()], ..query(List::Pods, filter) };
     assert_eq!(
         cells(&table(&engine, &ListQuery { sort: MEMORY.into(), ..with("") }), MEMORY),
-        ["", "512Mi", "1Gi", "1Gi"]
+        ["512Mi", "1Gi", "1Gi", ""]
     );
     let falling = table(&engine, &ListQuery { sort: "-spec.priority".into(), ..with("") });
     assert_eq!(cells(&falling, "spec.priority"), ["100", "10", "9", "-2"]);

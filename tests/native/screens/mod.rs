@@ -3,9 +3,13 @@
 mod caps;
 mod cluster;
 mod columns;
+mod filters;
 mod former;
 mod links;
 mod lists;
 mod map;
+mod pods;
 mod queries;
+mod services;
 mod timeline;
+mod widths;

@@ -66,7 +66,7 @@ fn lists_put_trouble_first_and_sort_and_group() {
     let evicted = pods("", "").rows.into_iter().find(|row| row.cells[3].text == "Evicted").unwrap();
     assert_eq!(evicted.cells[3].health, Some(Health::Recovered));
     let nodes = table(&engine, ListQuery { list: List::Nodes, sort: "Name".into(), ..ListQuery::default() });
-    assert_eq!(nodes.rows[0].cells[3].text, "0.05 of 1.92 (3%)");
+    assert_eq!(super::cluster::cells(&nodes, "CPU requests")[0], "0.05 of 1.92 (3%)");
 }
 
 #[test]

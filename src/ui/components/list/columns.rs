@@ -1,4 +1,4 @@
-//! Choosing a list's columns: those of one kind, and one's own.
+//! Choosing a list's columns: those of one kind, one's own, and which of them to show.
 
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -8,7 +8,7 @@ use super::ListState;
 use crate::api::questions::CheckPath;
 use crate::api::route::Route;
 use crate::ui::app::app;
-use crate::ui::components::controls::{SelectOption, select};
+use crate::ui::components::controls::{SelectOption, button, select, switch};
 
 pub fn kind_picker(state: ListState) -> AnyView {
     let kinds = state.table.part(|table| table.kinds.clone());
@@ -25,6 +25,44 @@ pub fn kind_picker(state: ListState) -> AnyView {
         Some(select("Kind", options, Signal::derive(move || chosen.get().unwrap_or_default()), choose))
     };
     picker.into_any()
+}
+
+/// Says how many columns are left out.
+pub fn chooser_button(state: ListState, is_choosing: RwSignal<bool>) -> AnyView {
+    let label = move || match state.widths.left_out() {
+        0 => "Columns".to_owned(),
+        left_out => format!("Columns +{left_out}"),
+    };
+    view! {
+        <button
+            type="button"
+            title="Choose the columns. The number counts those that have content and are not shown."
+            aria-expanded=move || is_choosing.get().to_string()
+            on:click=move |_| is_choosing.update(|is_choosing| *is_choosing = !*is_choosing)
+        >
+            {label}
+        </button>
+    }
+    .into_any()
+}
+
+pub fn chooser(state: ListState) -> AnyView {
+    let widths = state.widths;
+    let switches = move || {
+        let mut switches = Vec::new();
+        for (position, column) in state.columns.get().into_iter().flatten().enumerate() {
+            switches.push(switch(column.title, move || widths.of(position) > 0, move || widths.toggle(position)));
+        }
+        switches
+    };
+    view! {
+        <div class="toolbar chooser" role="group" aria-label="Shown columns">
+            {switches}
+            <span class="gap"></span>
+            {button("Reset", move || widths.reset())}
+        </div>
+    }
+    .into_any()
 }
 
 /// A path that cannot be read stays in the box, and `fault` says where it goes wrong.

@@ -1,20 +1,22 @@
-//! The scrolled part of a list: its headings, and the keys that move through its rows.
+//! The scrolled part of a list, and the keys that move through its rows.
+
+use std::cell::Cell;
 
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::columns::remove_button;
+use super::headings::headings;
 use super::rows::{activate, rows};
 use super::{ListState, noun};
-use crate::api::view::{Column, List, Row, Style};
+use crate::api::view::{List, PinTarget, Row};
 use crate::model::words;
 use crate::ui::app::app;
-use crate::ui::browser;
+use crate::ui::{browser, case};
 
 pub fn grid(state: ListState) -> AnyView {
-    let ListState { list, table, columns, length, scroller, cursor, .. } = state;
+    let ListState { list, table, columns, widths, length, scroller, cursor, .. } = state;
     let offset = table.part(|table| table.offset);
-    let headings = move || columns.get().into_iter().flatten().map(|column| heading(column, list)).collect_view();
+    let last_key = Cell::new(String::new());
     view! {
         <div
             class="grid"
@@ -24,13 +26,13 @@ pub fn grid(state: ListState) -> AnyView {
             aria-label=format!("{}s", words::capitalize(noun(list)))
             aria-rowcount=move || length.get().map(|length| length + 1)
             aria-activedescendant=move || cursor.get().map(|index| format!("row-{index}"))
-            style=move || column_widths(columns.read().as_deref().unwrap_or_default())
+            style=move || widths.tracks()
             node_ref=scroller.node
             on:scroll=move |_| scroller.on_scroll()
-            on:keydown=move |event| on_key(state, &event)
+            on:keydown=move |event| on_key(state, &event, &last_key.replace(event.key()))
         >
             <div class="row head" role=move || columns.read().as_ref().is_some_and(|all| !all.is_empty()).then_some("row")>
-                {headings}
+                {headings(state)}
             </div>
             <div class="rows" role="rowgroup" style:height=move || scroller.height()>
                 <div role="presentation" style:transform=move || scroller.transform(offset.get().unwrap_or(0))>
@@ -42,36 +44,26 @@ pub fn grid(state: ListState) -> AnyView {
     .into_any()
 }
 
-fn column_widths(columns: &[Column]) -> String {
-    let mut tracks = String::new();
-    let mut total = 0;
-    for Column { width, grows, .. } in columns {
-        tracks += &if *grows { format!(" minmax({width}px, {width}fr)") } else { format!(" {width}px") };
-        total += usize::from(*width);
-    }
-    format!("--columns:{tracks}; --width: {total}px")
-}
-
-fn on_key(state: ListState, event: &KeyboardEvent) {
+fn on_key(state: ListState, event: &KeyboardEvent, last_key: &str) {
     let is_on_grid = event.target() == state.scroller.node.get_untracked().map(Into::into);
-    if browser::has_modifier(event) || !is_on_grid {
+    // After `g`, a letter names a screen.
+    if browser::has_modifier(event) || !is_on_grid || last_key == "g" {
         return;
     }
     if let Some(index) = state.scroller.move_cursor(state.cursor, &event.key()) {
         event.prevent_default();
-        if let Some(row) = row_at(state, index) {
+        if let Some(row) = state.row_at(index) {
             let_panel_follow(&row);
         }
-    } else if event.key() == "Enter" {
-        event.prevent_default();
-        if let Some(row) = state.cursor.get_untracked().and_then(|index| row_at(state, index)) {
-            activate(&row);
-        }
+        return;
     }
-}
-
-fn row_at(state: ListState, index: usize) -> Option<Row> {
-    state.table.with_untracked(|table| table.rows.get(index.checked_sub(table.offset)?).cloned())?
+    let Some(row) = state.cursor.get_untracked().and_then(|index| state.row_at(index)) else { return };
+    match event.key().as_str() {
+        "Enter" => activate(&row),
+        "p" if state.list != List::Files && !row.key.is_empty() => case::pin(PinTarget::Item(row.key)),
+        _ => return,
+    }
+    event.prevent_default();
 }
 
 /// While the panel is open, it shows the row under the cursor.
@@ -84,59 +76,4 @@ fn let_panel_follow(row: &Row) {
             route.pick = None;
         });
     }
-}
-
-#[derive(Clone, Copy, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-enum Direction {
-    None,
-    Ascending,
-    Descending,
-}
-
-impl Direction {
-    fn of(column: &str, sort: &str) -> Self {
-        if sort == column {
-            Self::Ascending
-        } else if sort.strip_prefix('-') == Some(column) {
-            Self::Descending
-        } else {
-            Self::None
-        }
-    }
-}
-
-fn sort_next_way(column: &str) {
-    app().router.go(|route| {
-        route.sort = match Direction::of(column, &route.sort) {
-            Direction::None => column.into(),
-            Direction::Ascending => format!("-{column}"),
-            Direction::Descending => String::new(),
-        };
-    });
-}
-
-fn heading(column: Column, list: List) -> AnyView {
-    let title = StoredValue::new(column.title.clone());
-    let direction = move || <&str>::from(app().router.with(|route| Direction::of(&title.read_value(), &route.sort)));
-    let remove = column.is_added.then(|| remove_button(column.title.clone()));
-    let tooltip = column.is_added.then(|| column.title.clone());
-    // Files stand in a tree, which has only one order.
-    let content = if list == List::Files {
-        column.title.into_any()
-    } else {
-        view! {
-            <button type="button" on:click=move |_| sort_next_way(&title.get_value())>
-                {column.title}
-            </button>
-        }
-        .into_any()
-    };
-    view! {
-        <div role="columnheader" class:number=column.style == Style::Number aria-sort=direction title=tooltip>
-            {content}
-            {remove}
-        </div>
-    }
-    .into_any()
 }

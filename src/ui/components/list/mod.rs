@@ -1,17 +1,22 @@
 //! The one list that shows pods, services, events, files and all the rest.
 
 mod columns;
+mod figure;
 mod grid;
+mod headings;
+mod reveal;
 mod rows;
 mod toolbar;
+mod widths;
 
 use leptos::prelude::*;
+use widths::Widths;
 
 use super::messages::{failure, hint, nothing};
 use super::scroller::{RowWindow, Scroller};
 use crate::api::questions::GetTable;
 use crate::api::route::Route;
-use crate::api::view::{Column, List, ListQuery};
+use crate::api::view::{Column, List, ListQuery, Row};
 use crate::ui::app::app;
 use crate::ui::connection::Following;
 
@@ -32,6 +37,7 @@ struct ListState {
     query: Memo<ListQuery>,
     table: Following<GetTable>,
     columns: Memo<Option<Vec<Column>>>,
+    widths: Widths,
     length: Memo<Option<usize>>,
     scroller: Scroller,
     cursor: RwSignal<Option<usize>>,
@@ -49,11 +55,13 @@ impl ListState {
         });
         let length = table.part(|table| table.length);
         scroller.follow_length(length);
+        let columns = table.part(|table| table.columns.clone());
         Self {
             list,
             query,
             table,
-            columns: table.part(|table| table.columns.clone()),
+            columns,
+            widths: Widths::new(list, columns, scroller),
             length,
             scroller,
             cursor: RwSignal::default(),
@@ -69,6 +77,11 @@ impl ListState {
             self.cursor.set(None);
             self.scroller.scroll_to(0.0);
         });
+    }
+
+    /// `None` for a row that is not at hand.
+    fn row_at(self, index: usize) -> Option<Row> {
+        self.table.with_untracked(|table| table.rows.get(index.checked_sub(table.offset)?).cloned())?
     }
 
     fn why_empty(self, period: Period) -> String {
@@ -122,6 +135,7 @@ fn noun(list: List) -> &'static str {
 pub fn ListView(list: List, #[prop(optional)] period: Period) -> impl IntoView {
     let state = ListState::new(list, period);
     state.return_to_top_on_new_order();
+    reveal::follow_selection(state);
     let path_fault = RwSignal::new(String::new());
     view! {
         <div class="list">

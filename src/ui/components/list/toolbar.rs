@@ -7,7 +7,7 @@ use crate::api::questions::{WriteCsv, WriteObjects};
 use crate::api::view::{List, Table};
 use crate::model::words;
 use crate::ui::app::app;
-use crate::ui::components::controls::{button, choice};
+use crate::ui::components::controls::choice;
 
 pub fn toolbar(state: ListState, path_fault: RwSignal<String>) -> AnyView {
     let ListState { list, query, table, .. } = state;
@@ -17,28 +17,58 @@ pub fn toolbar(state: ListState, path_fault: RwSignal<String>) -> AnyView {
     let save_csv = move || connection.save(WriteCsv { query: query.get_untracked() }, format!("{}s.csv", noun(list)));
     let save_yaml =
         move || connection.save(WriteObjects { query: query.get_untracked() }, format!("{}s.yaml", noun(list)));
+    let inferred = Memo::new(move |_| table.with(inferred_beside));
+    let is_choosing = RwSignal::new(false);
     view! {
-        <div class="toolbar">
-            <span class="count" role="status">
-                {move || count.get()}
+        <div class="toolbar" class:choosing=is_choosing>
+            <span role="status">
+                <span class="count">{move || count.get()}</span>
+                <span class="quiet" title="Other objects, events or logs name these. The dump holds no record of them.">
+                    {move || inferred.get()}
+                </span>
             </span>
             {columns::kind_picker(state)}
             {move || groups.get().filter(|groups| !groups.is_empty()).map(grouping)}
             <span class="gap"></span>
             {(list != List::Files).then(|| columns::path_box(path_fault))}
-            {button("Save as CSV", save_csv)}
-            {(list != List::Files).then(|| button("Save as YAML", save_yaml))}
+            {columns::chooser_button(state, is_choosing)}
+            {save_button("CSV", Box::new(save_csv))}
+            {(list != List::Files).then(|| save_button("YAML", Box::new(save_yaml)))}
         </div>
+        {move || is_choosing.get().then(|| columns::chooser(state))}
     }
     .into_any()
 }
 
-fn count(table: &Table, list: List) -> String {
-    if table.matching == table.total || list == List::Search {
-        words::count(table.matching, noun(list))
-    } else {
-        format!("{} of {}", words::grouped(table.matching as u64), words::count(table.total, noun(list)))
+/// Beside the panel there is room for the format alone.
+fn save_button(format: &'static str, save: Box<dyn Fn()>) -> AnyView {
+    view! {
+        <button type="button" aria-label=format!("Save as {format}") on:click=move |_| save()>
+            <span class="verb">"Save as "</span>
+            {format}
+        </button>
     }
+    .into_any()
+}
+
+/// Of what the dump holds a record of, or else of what it only names.
+fn count(table: &Table, list: List) -> String {
+    let (matching, total, noun) = match table.total - table.total_inferred {
+        0 if table.total > 0 => (table.matching, table.total, format!("inferred {}", noun(list))),
+        stated => (table.matching - table.matching_inferred, stated, noun(list).into()),
+    };
+    if matching == total || list == List::Search {
+        words::count(matching, &noun)
+    } else {
+        format!("{} of {}", words::grouped(matching as u64), words::count(total, &noun))
+    }
+}
+
+fn inferred_beside(table: &Table) -> String {
+    if table.matching_inferred == 0 || table.total_inferred == table.total {
+        return String::new();
+    }
+    format!(" and {} inferred", words::grouped(table.matching_inferred as u64))
 }
 
 fn grouping(groups: Vec<String>) -> AnyView {

@@ -53,7 +53,6 @@ pub fn StreamRows(stream: LogStream) -> impl IntoView {
             _ => {}
         }
     };
-    let is_empty = move || survey.read().as_ref().is_some_and(|survey| survey.0) && length.get() == Some(0);
     let day = move || row_at(scroller.first_in_view()).and_then(|row| row.time).map(day_text);
     view! {
         {failure(shown)}
@@ -61,7 +60,7 @@ pub fn StreamRows(stream: LogStream) -> impl IntoView {
             <span>{day}</span>
             {move || survey.get().map(|survey| survey.2)}
         </p>
-        <Show when=is_empty>{nothing("No line matches.")}</Show>
+        {why_blank(stream, shown)}
         <div
             class="hits"
             class:wrap=scroller.is_uneven
@@ -76,6 +75,24 @@ pub fn StreamRows(stream: LogStream) -> impl IntoView {
             {scroller.rows(shown.part(|shown| shown.offset), rows.into_any())}
         </div>
     }
+}
+
+/// Says what is happening for as long as there is no row.
+fn why_blank(stream: LogStream, shown: Following<GetLogRows>) -> AnyView {
+    let why = Memo::new(move |_| {
+        let length = shown.with(|shown| shown.length);
+        let has_failed = stream.survey.failure().is_some() || shown.failure().is_some();
+        if has_failed || length.is_some_and(|length| length > 0) {
+            return None;
+        }
+        Some(match stream.surveyed().is_some_and(|survey| survey.is_complete) {
+            true if shown.current().is_some() => "No line matches.",
+            true => "Fetching the lines…",
+            false if stream.is_paused.get() => "Counting is paused, and no line has matched so far.",
+            false => "Counting the lines of the logs. The first that match will show here.",
+        })
+    });
+    (move || why.get().map(nothing)).into_any()
 }
 
 fn open(row: &LogRow) {

@@ -8,9 +8,10 @@ use super::texts::Texts;
 use super::yaml::YamlView;
 use super::{heading, journal, revisions, startup};
 use crate::api::route::{ScreenName, Tab};
-use crate::api::view::Detail;
+use crate::api::view::{Detail, PinTarget};
 use crate::model::time::Time;
 use crate::ui::app::app;
+use crate::ui::case;
 use crate::ui::components::cells::{cell, section};
 use crate::ui::components::controls::button;
 use crate::ui::components::finding::{Look, finding_card};
@@ -28,24 +29,27 @@ pub fn DetailView(key: String, detail: Detail) -> impl IntoView {
     } else {
         format!("{} in {}", detail.kind, detail.namespace)
     };
-    let heading = heading(kind, detail.name.clone().into_any(), actions(&key, &detail));
+    let heading = heading(kind, detail.name.clone().into_any());
+    let actions = actions(&key, &detail);
     let status = cell(detail.status.clone());
     let labels = Tab::iter().filter(|tab| has_tab(&detail, *tab)).map(|tab| label(&detail, tab)).collect();
     let usual = if detail.kind == FILE && has_tab(&detail, Tab::Original) { Tab::Original } else { Tab::Summary };
     let body = Callback::new(move |tab| tab_body(&key, &detail, tab));
     view! {
         {heading}
-        <p class="status">{status}</p>
+        <p class="status toolbar">{status}<span class="gap"></span>{actions}</p>
         <Tabs labels usual body />
     }
 }
 
 fn actions(key: &str, detail: &Detail) -> AnyView {
     let key = key.to_owned();
+    let target = PinTarget::Item(key.clone());
     let show_map = move || app().router.show(ScreenName::MAP, |route| route.around.clone_from(&key));
     view! {
         {detail.span.map(|span| timeline_button(detail, span))}
         {(detail.kind != FILE).then(|| button("Map", show_map))}
+        {(detail.kind != FILE).then(|| case::pin_button(move || target.clone()))}
     }
     .into_any()
 }

@@ -61,7 +61,7 @@ fn LinkedText(place: Place) -> impl IntoView {
     let title = viewer.title();
     let title = move || title.get().unwrap_or_else(|| named_in_link.clone());
     view! {
-        {heading("Text".into(), title.into_any(), ().into_any())}
+        {heading("Text".into(), title.into_any())}
         <TextView viewer />
     }
 }
@@ -74,11 +74,11 @@ fn Selection() -> impl IntoView {
     let content = move || match detail.exchange() {
         Some((GetDetail { key }, Some(detail))) => view! { <detail::DetailView key detail /> }.into_any(),
         Some((GetDetail { key }, None)) => view! {
-            {heading(String::new(), key.into_any(), ().into_any())}
+            {heading(String::new(), key.into_any())}
             {nothing("This dump holds nothing of that name.")}
         }
         .into_any(),
-        None if detail.failure().is_some() => heading(String::new(), key.get_untracked().into_any(), ().into_any()),
+        None if detail.failure().is_some() => heading(String::new(), key.get_untracked().into_any()),
         None => ().into_any(),
     };
     view! {
@@ -87,7 +87,7 @@ fn Selection() -> impl IntoView {
     }
 }
 
-fn heading(kind: String, title: AnyView, actions: AnyView) -> AnyView {
+fn heading(kind: String, title: AnyView) -> AnyView {
     let router = app().router;
     let is_wide = move || router.with(|route| route.wide);
     view! {
@@ -95,7 +95,6 @@ fn heading(kind: String, title: AnyView, actions: AnyView) -> AnyView {
             <p class="toolbar">
                 <span class="quiet kind">{kind}</span>
                 <span class="gap"></span>
-                {actions}
                 {switch("Full width", is_wide, move || router.go(|route| route.wide = !route.wide))}
                 <button type="button" aria-label="Close the panel" on:click=|_| close()>
                     "✕"

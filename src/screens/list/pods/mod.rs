@@ -1,11 +1,14 @@
 //! The list of pods.
 
+mod containers;
+mod last_reason;
+mod restarts;
+
 use std::borrow::Cow;
 
 use super::columns::{self, AGE, BY_NODE, FINDING, NAME, NAMESPACE, NODE, STATUS};
-use crate::api::view::Style;
+use crate::api::view::{Need, Style};
 use crate::kinds;
-use crate::query::list::Width::Fixed;
 use crate::query::list::{Column, Datum, Definition, Grouping, Members, Words};
 use crate::query::{Analysis, Item};
 
@@ -16,13 +19,22 @@ pub const LIST: Definition = Definition {
     columns: &[
         NAME,
         NAMESPACE,
-        Column { title: "Ready", style: Style::Number, width: Fixed(62), value: ready },
+        Column::new("Ready", Style::Text, ready).drawn(containers::marks).help(containers::HELP).need(Need::High),
         STATUS,
-        Column { title: "Restarts", style: Style::Number, width: Fixed(76), value: restarts },
+        Column::new("Restarts", Style::Text, restarts::count)
+            .drawn(restarts::over_time)
+            .help(restarts::HELP)
+            .need(Need::High)
+            .unsought(),
+        Column::new("Last reason", Style::Text, last_reason::value)
+            .drawn(last_reason::figure)
+            .help(last_reason::HELP)
+            .least(140)
+            .appended(),
         AGE,
         FINDING,
         NODE,
-        Column { title: "IP", style: Style::Name, width: Fixed(116), value: address },
+        Column::new("IP", Style::Name, address).need(Need::Low).least(130).unsought(),
     ],
     groupings: &[
         BY_NODE,
@@ -37,10 +49,6 @@ fn ready(analysis: &Analysis, item: Item) -> Datum<'_> {
         Some(summary) if !pod.former => Datum::ratio(summary.ready.into(), summary.total.into()),
         _ => Datum::Unknown,
     }
-}
-
-fn restarts(analysis: &Analysis, item: Item) -> Datum<'_> {
-    Datum::count(analysis.object(item).summary.as_ref().map(|summary| summary.restarts))
 }
 
 fn address(analysis: &Analysis, item: Item) -> Datum<'_> {
