@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::choices::{ManagedFields, Noise, Redaction, Secrets};
 use super::protocol::{FileRequest, Question, Request, Side};
 use super::view::{
-    Case, CasePage, Chart, ChartQuery, ClusterPage, Comparison, Detail, FieldColumn, Format, ListQuery, LogQuery,
-    LogRows, LogSurvey, Map, OpenedCaseFile, Overview, PinTarget, Place, Scope, SeekTarget, Suggestion, Summary, Table,
-    Text, TextQuery, Yaml,
+    Case, CasePage, Chart, ChartQuery, CleanSummary, ClusterPage, Comparison, Detail, FieldColumn, Format, ListQuery,
+    LogQuery, LogRows, LogSurvey, Map, OpenedCaseFile, Overview, PinTarget, Place, Scope, SeekTarget, Suggestion,
+    Summary, Table, Text, TextQuery, Yaml,
 };
 
 macro_rules! request {
@@ -48,6 +48,8 @@ questions! {
     AttachText { file: usize } -> ();
     /// Unpacks a file into the worker's memory, where [`Unpack`] found no room for it.
     HoldText { file: usize } -> ();
+    /// Needs no dump, and comes with one blob for each path. `words` are the user's own.
+    CleanDump { paths: Vec<String>, unreadable: Vec<String>, words: Vec<String> } -> CleanSummary;
 
     GetOverview { scope: Scope, limit: usize } -> Overview;
     GetTable { query: ListQuery, offset: usize, limit: usize } -> Table;
@@ -90,6 +92,9 @@ file_requests! {
     WriteReport { format: Format, redaction: Redaction, case: Option<Case> };
     WriteFinding { index: usize, redaction: Redaction };
     WriteComparison { format: Format, noise: Noise, earlier: Side, redaction: Redaction };
+    /// Of the last [`CleanDump`].
+    WriteCleanCopy {};
+    WriteCleanMapping {};
     /// Needs no dump, and comes with the blob of the input that holds the file.
     Unpack { ordinal: usize };
     /// Comes with the case file, and gives its compressed members end to end.

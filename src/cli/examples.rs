@@ -43,6 +43,11 @@ pub const SERVE: &str = examples![
     "dumpscope serve dump.tar.gz            # prints how to connect",
 ];
 
+pub const CLEAN: &str = examples![
+    "dumpscope clean --output clean.tar.gz must-gather.tar.gz",
+    "dumpscope clean --output clean.tar.gz --word acme --map private.json dump/",
+];
+
 pub const COMPLETIONS: &str = examples![
     "source <(dumpscope completions bash)    # in ~/.bashrc, and likewise for zsh",
     "dumpscope completions fish > ~/.config/fish/completions/dumpscope.fish",

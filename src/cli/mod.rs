@@ -1,5 +1,6 @@
 //! The command line: the page's core, for CI jobs and scripts. Each command has a file.
 
+mod clean;
 mod diff;
 mod examples;
 mod export;
@@ -39,6 +40,9 @@ enum Command {
     /// Let kubectl, k9s and other clients of the Kubernetes API read the dump
     #[command(after_help = examples::SERVE)]
     Serve(serve::Arguments),
+    /// Write a copy of the whole dump in which addresses, names and credentials have stand-ins
+    #[command(after_help = examples::CLEAN)]
+    Clean(clean::Arguments),
     /// Print the script that completes commands and flags in a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions { shell: clap_complete::Shell },
@@ -82,6 +86,7 @@ fn run(command: Command, out: &mut dyn Write) -> io::Result<Exit> {
         Command::Diff(arguments) => diff::run(arguments, out)?,
         Command::Logs(arguments) => logs::run(&arguments, out)?,
         Command::Serve(arguments) => serve::run(&arguments, out),
+        Command::Clean(arguments) => clean::run(&arguments, out)?,
         Command::Completions { shell } => {
             // The generator panics where it cannot write.
             let mut script = Vec::new();

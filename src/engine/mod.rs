@@ -1,6 +1,7 @@
 //! The pipeline that the worker and the command line share: read, link, diagnose, and answer questions.
 
 pub mod case;
+pub mod clean;
 mod evidence;
 mod load;
 mod log_stream;

@@ -1,5 +1,6 @@
-//! Hiding and redaction, for every way out.
+//! Hiding, redaction and cleaning, for every way out.
 
+pub mod clean;
 pub mod redact;
 pub mod secrets;
 pub mod settings;

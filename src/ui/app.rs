@@ -14,6 +14,7 @@ pub enum Dialog {
     Paste,
     Jump,
     Help,
+    Clean,
     HandOver(Document),
 }
 
@@ -33,6 +34,8 @@ pub struct App {
     pub toast: RwSignal<String>,
     /// Outlives its dialog and the dump, so that whoever has chosen to redact never hands over plain text by habit.
     pub redaction: RwSignal<Redaction>,
+    /// What the user wants replaced in a clean copy, as they typed it.
+    pub own_words: RwSignal<String>,
 }
 
 thread_local! {
@@ -42,6 +45,7 @@ thread_local! {
         dialog: RwSignal::default(),
         toast: RwSignal::default(),
         redaction: RwSignal::default(),
+        own_words: RwSignal::default(),
     };
 }
 

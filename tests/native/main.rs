@@ -3,6 +3,7 @@
 
 mod architecture;
 mod cases;
+mod clean;
 mod cluster;
 mod compatibility;
 mod corpus;

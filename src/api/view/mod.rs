@@ -9,6 +9,7 @@ macro_rules! plain_data {
 
 mod case;
 mod cell;
+mod clean;
 mod cluster;
 mod compare;
 mod detail;
@@ -25,6 +26,7 @@ mod timeline;
 
 pub use case::*;
 pub use cell::*;
+pub use clean::*;
 pub use cluster::*;
 pub use compare::*;
 pub use detail::*;

@@ -2,6 +2,7 @@
 
 mod call;
 mod case;
+mod clean;
 mod passes;
 
 use std::rc::Rc;
@@ -26,11 +27,12 @@ pub struct Session {
     store: Rc<dyn Store>,
     open: Engine,
     compared: Engine,
+    cleaned: Option<clean::Kept>,
 }
 
 impl Session {
     pub fn new(store: Rc<dyn Store>) -> Self {
-        Self { open: Engine::new(store.clone()), compared: Engine::new(store.clone()), store }
+        Self { open: Engine::new(store.clone()), compared: Engine::new(store.clone()), cleaned: None, store }
     }
 
     pub fn reply_to(&mut self, call: &Call) -> Result<Reply, Refusal> {
@@ -40,6 +42,9 @@ impl Session {
         on.answer(|AttachText { file }| self.attach(file, call));
         on.try_answer(|HoldText { file }| passes::hold(&mut self.open, file, call));
         on.file(|Unpack { ordinal }| passes::unpack(ordinal, &self.store, call));
+        on.try_answer(|request: CleanDump| clean::make(&request, &self.store, call, &mut self.cleaned));
+        on.file(|WriteCleanCopy {}| Ok(clean::made(self.cleaned.as_ref())?.copy.clone()));
+        on.text(|WriteCleanMapping {}| Ok(clean::made(self.cleaned.as_ref())?.cleaned.mapping()?));
 
         let engine = &self.open;
         let analysis = &engine.analysis;

@@ -16,17 +16,21 @@ const UNIT_ENDINGS: [&str; 6] = [".service", ".socket", ".timer", ".mount", ".sl
 pub fn find(text: &str, spans: &mut Vec<Span>) {
     find_ipv4(text, spans);
     find_ipv6(text, spans);
-    let mac = pattern!(
-        r"(?i-u)\b(?:[0-9a-f]{2}(?:(?::[0-9a-f]{2}){5,}|(?:-[0-9a-f]{2}){5})|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2})\b"
-    );
-    spans.extend(mac.find_iter(text).map(|found| Span { range: found.range(), class: Class::Mac }));
+    find_macs(text, spans);
     if text.contains('@') {
         find_emails(text, spans);
     }
 }
 
+pub fn find_macs(text: &str, spans: &mut Vec<Span>) {
+    let mac = pattern!(
+        r"(?i-u)\b(?:[0-9a-f]{2}(?:(?::[0-9a-f]{2}){5,}|(?:-[0-9a-f]{2}){5})|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2})\b"
+    );
+    spans.extend(mac.find_iter(text).map(|found| Span { range: found.range(), class: Class::Mac }));
+}
+
 /// Clouds and the cluster's DNS also write an address with dashes, in a name.
-fn find_ipv4(text: &str, spans: &mut Vec<Span>) {
+pub fn find_ipv4(text: &str, spans: &mut Vec<Span>) {
     let address = pattern!(r"(?-u)[0-9]+(?:\.[0-9]+){3,}|(?:(?:ip|ec2)-[0-9]{1,3}|\b(?:10|100|172|192))(?:-[0-9]+){3}");
     for found in address.find_iter(text) {
         if found.as_str().contains('-') {
@@ -51,7 +55,7 @@ fn is_octet(number: &str) -> bool {
     number.len() <= OCTET_DIGITS && number.parse::<u8>().is_ok()
 }
 
-fn find_ipv6(text: &str, spans: &mut Vec<Span>) {
+pub fn find_ipv6(text: &str, spans: &mut Vec<Span>) {
     let run = pattern!(r"(?i-u)[0-9a-f:]*::[0-9a-f:]*|[0-9a-f]+(?::[0-9a-f]+){7,}");
     for found in run.find_iter(text) {
         if let Some(inside) = ipv6_inside(found.as_str()) {
@@ -72,7 +76,7 @@ fn ipv6_inside(run: &str) -> Option<Range<usize>> {
     ranges.find(|range| run.get(range.clone()).is_some_and(is_address))
 }
 
-fn find_emails(text: &str, spans: &mut Vec<Span>) {
+pub fn find_emails(text: &str, spans: &mut Vec<Span>) {
     let token_ends: FxHashSet<usize> =
         spans.iter().filter(|span| span.class == Class::Token).map(|span| span.range.end).collect();
     for found in pattern!(r"(?-u)[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b").find_iter(text) {

@@ -102,6 +102,8 @@ const DESCRIPTIONS: &[&str] = &[
     "uri",
     "endpoint",
     "host",
+    "addr",
+    "address",
     "port",
     "ttl",
     "timeout",

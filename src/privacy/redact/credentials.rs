@@ -45,11 +45,16 @@ pub fn find(text: &str, known: &Known, spans: &mut Vec<Span>) {
         let name = name_around(text, from + word.start());
         from = name.end;
         let Some(credential) = credential_words::named_by(&text[name.clone()]) else { continue };
-        if let Some(range) = (Mention { text, name, credential }).value(known) {
+        if let Some(range) = value_after(text, name, credential, known) {
             from = range.end;
             spans.push(Span { range, class: Class::Token });
         }
     }
+}
+
+/// The value that follows one name of a credential.
+pub fn value_after(text: &str, name: Range<usize>, credential: Credential, known: &Known) -> Option<Range<usize>> {
+    Mention { text, name, credential }.value(known)
 }
 
 fn name_around(text: &str, at: usize) -> Range<usize> {
@@ -207,13 +212,13 @@ fn scheme_length(header: &str) -> usize {
 
 /// A scheme and one word, or else a list of `name=value`.
 fn header_length(rest: &str) -> usize {
-    let value = pattern!(r#"^(?:[A-Za-z][A-Za-z0-9-]{1,19} +)?(?:="[^"\n]*"|[;,] +|[^\s"'])+"#);
+    let value = pattern!(r#"^(?:[A-Za-z][A-Za-z0-9-]{1,19} +)?(?:=\\*"[^"\n]*"|[;,] +|[^\s"'])+"#);
     value.find(rest).map_or(0, |found| found.end())
 }
 
-/// The inside of the quotes that open at `start`, which may themselves be escaped. Unclosed, they reach the line's end.
+/// The inside of the quotes that open at `start`, which may be escaped or doubled. Unclosed, they reach the line's end.
 fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
-    let opening = pattern!(r#"^\\*["'`]"#).find(&text[start..])?.as_str();
+    let opening = pattern!(r#"(?-u)^(?:''\b|\\*["'`])"#).find(&text[start..])?.as_str();
     let inside = start + opening.len();
     let mut from = inside;
     while let Some(length) = text[from..].find(opening) {
@@ -221,7 +226,8 @@ fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
         let backslashes = text[inside..at].bytes().rev().take_while(|byte| *byte == b'\\').count();
         // YAML and SQL write a quote inside quotes twice.
         let is_doubled = opening == "'" && text[at..].starts_with("''");
-        if backslashes % 2 == 0 && !is_doubled {
+        // Each depth of JSON inside JSON doubles the backslashes of the one inside it.
+        if backslashes.is_multiple_of(2 * opening.len()) && !is_doubled {
             return Some(inside..at);
         }
         from = at + opening.len() + usize::from(is_doubled);
@@ -239,7 +245,7 @@ fn block(text: &str, start: usize) -> Range<usize> {
 }
 
 /// Whether a value says that there is none, or only where it comes from.
-fn is_placeholder(value: &str) -> bool {
+pub fn is_placeholder(value: &str) -> bool {
     let placeholder = pattern!(
         r"(?i-u)^(?:\**|true|false|yes|no|[<(\[]?(?:nil|null|none|set|hidden|masked|redacted)[>)\]]?",
         r"|redacted-[a-z]+-[0-9]+|\$[({]\w+[)}]?)$"

@@ -1,10 +1,10 @@
 //! A text with its escapes undone, so that `10.0.0.1` is found in `%2F10%2E0%2E0%2E1` and a name behind `\n` or a colour.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::model::pattern::pattern;
-
 const HEXADECIMAL: u32 = 16;
+const ESCAPE: u8 = 0x1b;
 
 pub struct Unescaped {
     text: String,
@@ -21,20 +21,27 @@ struct Shift {
 impl Unescaped {
     /// `None` where the text has no escapes.
     pub fn of(original: &str) -> Option<Self> {
-        memchr::memchr3(b'%', b'\\', b'\x1b', original.as_bytes())?;
-        // A URL inside a URL has its `%` encoded again. The last branch is a terminal's colour.
-        let escape = pattern!(r"%(?:25)*[0-7][0-9A-Fa-f]|\\+(?:[nrt/]|u00[0-7][0-9A-Fa-f])|\x1b\[[0-9;]*m");
+        let bytes = original.as_bytes();
         let mut unescaped = Self { text: String::new(), shifts: Vec::new() };
-        let mut copied = 0;
-        for found in escape.find_iter(original) {
-            unescaped.text += &original[copied..found.start()];
+        let (mut copied, mut searched) = (0, 0);
+        while let Some(distance) = memchr::memchr3(b'%', b'\\', ESCAPE, &bytes[searched..]) {
+            let at = searched + distance;
+            let Some((meaning, length)) = escape(&bytes[at..]) else {
+                searched = at + backslashes(&bytes[at..]).max(1);
+                continue;
+            };
+            unescaped.text += &original[copied..at];
             let start = unescaped.text.len();
-            unescaped.text.push(meaning(found.as_str()));
-            unescaped.shifts.push(Shift { unescaped: start..unescaped.text.len(), original: found.range() });
-            copied = found.end();
+            unescaped.text.push(meaning);
+            unescaped.shifts.push(Shift { unescaped: start..unescaped.text.len(), original: at..at + length });
+            copied = at + length;
+            searched = copied;
+        }
+        if unescaped.shifts.is_empty() {
+            return None;
         }
         unescaped.text += &original[copied..];
-        (!unescaped.shifts.is_empty()).then_some(unescaped)
+        Some(unescaped)
     }
 
     pub fn text(&self) -> &str {
@@ -51,11 +58,60 @@ impl Unescaped {
     }
 }
 
-fn meaning(escape: &str) -> char {
-    match escape.as_bytes() {
-        [b'\x1b', ..] | [.., b'\\', b't'] => ' ',
-        [.., b'\\', b'n' | b'r'] => '\n',
-        [.., b'\\', b'/'] => '/',
-        _ => u8::from_str_radix(&escape[escape.len() - 2..], HEXADECIMAL).map_or(' ', char::from),
+/// A text as it reads with its escapes undone.
+pub fn undone(text: &str) -> Cow<'_, str> {
+    Unescaped::of(text).map_or(Cow::Borrowed(text), |unescaped| Cow::Owned(unescaped.text))
+}
+
+/// What the escape at the start means, and its length. A terminal's colour counts as a space, however it is written.
+fn escape(rest: &[u8]) -> Option<(char, usize)> {
+    let (meaning, length) = match rest.first()? {
+        b'%' => percent_escape(rest)?,
+        b'\\' => backslash_escape(rest)?,
+        _ => (char::from(ESCAPE), 1),
+    };
+    if meaning != char::from(ESCAPE) {
+        return Some((meaning, length));
     }
+    let parameters = rest[length..].strip_prefix(b"[")?;
+    let count = parameters.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+    (parameters.get(count) == Some(&b'm')).then_some((' ', length + count + "[m".len()))
+}
+
+fn percent_escape(rest: &[u8]) -> Option<(char, usize)> {
+    let ascii_at = |at: usize| character(rest.get(at..at + 2)?).filter(char::is_ascii);
+    let mut at = 1;
+    // A URL inside a URL has its `%` encoded again.
+    while ascii_at(at) == Some('%') && ascii_at(at + 2).is_some() {
+        at += 2;
+    }
+    Some((ascii_at(at)?, at + 2))
+}
+
+/// Those of JSON, YAML, Go and systemd, and the dot of a regular expression.
+fn backslash_escape(rest: &[u8]) -> Option<(char, usize)> {
+    let count = backslashes(rest);
+    let (meaning, length) = match &rest[count..] {
+        [b'n' | b'r', ..] => ('\n', 1),
+        [b't', ..] => (' ', 1),
+        [sign @ (b'/' | b'.'), ..] => (char::from(*sign), 1),
+        [b'e', b'[', ..] => (char::from(ESCAPE), 1),
+        [b'0', b'3', b'3', b'[', ..] => (char::from(ESCAPE), 3),
+        [b'x', digits @ ..] => (character(digits.get(..2)?).filter(char::is_ascii)?, 3),
+        [b'u', digits @ ..] => (character(digits.get(..4)?)?, 5),
+        _ => return None,
+    };
+    Some((meaning, count + length))
+}
+
+fn backslashes(rest: &[u8]) -> usize {
+    rest.iter().take_while(|byte| **byte == b'\\').count()
+}
+
+fn character(digits: &[u8]) -> Option<char> {
+    let mut code = 0;
+    for digit in digits {
+        code = code * HEXADECIMAL + char::from(*digit).to_digit(HEXADECIMAL)?;
+    }
+    Some(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
 }

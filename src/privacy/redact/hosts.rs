@@ -10,9 +10,12 @@ use crate::model::pattern::pattern;
 const PUBLIC_DOMAINS: &str = "docker.io quay.io ghcr.io gcr.io k8s.io x-k8s.io kubernetes.io openshift.io redhat.io \
     redhat.com coreos.com cncf.io public.ecr.aws mcr.microsoft.com golang.org go.uber.org go.etcd.io ovn.org metal3.io \
     operatorframework.io cert-manager.io istio.io cilium.io projectcalico.org argoproj.io longhorn.io cattle.io \
-    csi.aws.com csi.azure.com storage.gke.io";
-/// Public themselves, while a name below them may be a customer's. `time.Local` is how Go prints a zone.
-const PUBLIC_HOSTS: &str = "github.com cloud.google.com compute.googleapis.com oauth2.googleapis.com time.local";
+    csi.aws.com csi.azure.com storage.gke.io knative.dev tekton.dev kubevirt.io velero.io fluxcd.io prometheus.io \
+    opentelemetry.io linkerd.io kyverno.io rook.io tigera.io k3s.io microk8s.io eksctl.io k8s.aws";
+/// Public themselves, while a name below them may be a customer's. `time.Local` is how Go prints a zone, and
+/// `oc` names its folders with the last two.
+const PUBLIC_HOSTS: &str = "github.com cloud.google.com compute.googleapis.com oauth2.googleapis.com time.local \
+    eks.amazonaws.com kubernetes.azure.com topology.gke.io networking.gke.io must-gather.local inspect.local";
 
 /// Endings that make a host name wherever they stand, as in `api.acme.com.crt` and `api.acme.com-tls`.
 const SURE_ENDINGS: &str = "com net org io gov edu mil biz internal local localdomain lan corp intra intranet example";
@@ -48,7 +51,7 @@ pub fn is_private(host: &str) -> bool {
     !is_public(host) && !is_in_cluster && host != "localhost" && host.parse::<IpAddr>().is_err()
 }
 
-fn is_public(host: &str) -> bool {
+pub fn is_public(host: &str) -> bool {
     let is_below = |domain: &str| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
     PUBLIC_DOMAINS.split(' ').any(is_below) || is_among(PUBLIC_HOSTS, host)
 }
@@ -64,12 +67,12 @@ fn host_length(name: &str) -> Option<usize> {
         None => name,
     };
     let is_whole = |host: &str| host.len() == name.len() || (in_cluster.is_some() && host.matches('.').count() > 1);
-    let is_package = is_among(PACKAGE_ROOTS, name.split('.').next()?);
+    let is_package = is_package(name);
     let mut is_last = true;
     while let Some((before, label)) = rest.rsplit_once('.') {
         let ending = label.split('-').next()?;
         let host = &rest[..before.len() + 1 + ending.len()];
-        let is_sure = is_among(SURE_ENDINGS, ending) && (is_last || !is_package);
+        let is_sure = is_sure_ending(ending) && (is_last || !is_package);
         if is_sure || (is_last && is_whole(host) && is_among(LIKELY_ENDINGS, ending)) || is_country_domain(host) {
             return is_private(host).then_some(host.len());
         }
@@ -79,12 +82,20 @@ fn host_length(name: &str) -> Option<usize> {
     None
 }
 
+pub fn is_package(name: &str) -> bool {
+    name.split('.').next().is_some_and(|root| is_among(PACKAGE_ROOTS, root))
+}
+
+pub fn is_sure_ending(label: &str) -> bool {
+    is_among(SURE_ENDINGS, label)
+}
+
 fn ends_label(after: &str) -> bool {
     !after.starts_with(|next: char| next.is_ascii_alphanumeric())
 }
 
 /// A name such as `acme.co.uk`.
-fn is_country_domain(host: &str) -> bool {
+pub fn is_country_domain(host: &str) -> bool {
     let mut labels = host.rsplit('.');
     labels.next().is_some_and(|country| country.len() == "uk".len())
         && labels.next().is_some_and(|sector| matches!(sector, "co" | "ac"))

@@ -16,7 +16,7 @@ const UUID: &str = r"([0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})";
 const IS: &str = r#"\\*["']?[ \t]*[=:][ \t]*\\*["']?"#;
 const QUOTE: &str = r#"\\*["']"#;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Certainty {
     Sure,
     /// The next word of a sentence may stand there too, so it must look like a name.
@@ -24,7 +24,7 @@ enum Certainty {
 }
 
 /// Each phrase has one group. The placeholders in braces are the constants above.
-const PHRASES: [(&str, Class, Certainty); 20] = [
+const PHRASES: [(&str, Class, Certainty); 21] = [
     // The scheduler, the node controller, the API server's authoriser, and the kubelet.
     (r"assigned [\w./-]+ to {NAME}", Class::Node, Certainty::Sure),
     (r"Node {NAME} (?:status is now|event:)", Class::Node, Certainty::Sure),
@@ -35,8 +35,9 @@ const PHRASES: [(&str, Class, Certainty); 20] = [
     // Go's resolver and dialler, libpq, and settings.
     (r"(?:lookup|dial tcp|resolve host:?) {NAME}", Class::Host, Certainty::IfNameLike),
     (r"\b(?i:host|hostname|host name)(?:{IS}| {QUOTE}){NAME}", Class::Host, Certainty::IfNameLike),
-    // Controllers' flags, and the tags of cloud providers.
+    // Controllers' flags, kubeconfigs, and the tags of cloud providers.
     (r"(?i:cluster[-_]?(?:name|id)){IS}{NAME}", Class::Cluster, Certainty::IfNameLike),
+    (r"(?:^|[^\w/.-])cluster{IS}{NAME}", Class::Cluster, Certainty::IfNameLike),
     (r"kubernetes\.io/cluster/{NAME}", Class::Cluster, Certainty::Sure),
     // AWS.
     (r"arn:aws[\w-]*:[\w-]*:[\w-]*:([0-9]{12})", Class::Account, Certainty::Sure),
@@ -62,6 +63,18 @@ const PHRASES: [(&str, Class, Certainty); 20] = [
     (r"\b(ocid1\.[\w.-]+[0-9a-z])", Class::Account, Certainty::Sure),
 ];
 
+/// How the words end with which a phrase begins, and how many more words the longest such phrase has.
+const CUES: [(&str, usize); 6] = [
+    ("assigned arn", 5),
+    ("node tenant subscription client object principal application directory account", 4),
+    ("system dial resolve host resource kubernetes.io owner project", 2),
+    ("nodes nodename node_name hostname lookup cluster clustername cluster_name cluster-name", 1),
+    ("id resourcegroups subscriptions tenants accounts projects projectnumber project_number", 1),
+    ("gce gcr.io pkg.dev microsoftonline.com windows.net gserviceaccount.com", 1),
+];
+/// Parts of the words that are a phrase by themselves.
+const WHOLE_PHRASES: [&str; 2] = [".dkr.ecr", "ocid1."];
+
 /// The endings of the files that collectors name after a node.
 const FILE_ENDINGS: [&str; 6] = [".yaml", ".yml", ".json", ".log", ".txt", ".gz"];
 /// The fewest digits that make a number an id.
@@ -76,19 +89,49 @@ static ANY_PHRASE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&source).expect("the literal phrases compile")
 });
 
-pub fn learn(text: &str, known: &mut Known) {
-    for found in ANY_PHRASE.captures_iter(text) {
-        let mut groups = found.iter().skip(1).zip(PHRASES);
-        let Some((Some(name), (_, class, certainty))) = groups.find(|(group, _)| group.is_some()) else { continue };
-        let name = without_file_endings(name.as_str());
-        let is_name = match certainty {
-            Certainty::Sure => !known::is_common(name),
-            Certainty::IfNameLike => is_name_like(name, class) && !names_something_else(name, known),
+/// What stands where a phrase has its name.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Candidate {
+    pub name: String,
+    pub class: Class,
+    certainty: Certainty,
+}
+
+impl Candidate {
+    pub fn is_name(&self, known: &Known) -> bool {
+        let is_name = match self.certainty {
+            Certainty::Sure => !known::is_common(&self.name),
+            Certainty::IfNameLike => is_name_like(&self.name, self.class) && !names_something_else(&self.name, known),
         };
-        if is_name && hosts::is_private(name) {
-            known.add(class, name);
+        is_name && hosts::is_private(&self.name)
+    }
+
+    pub fn is_sure(&self) -> bool {
+        self.certainty == Certainty::Sure
+    }
+}
+
+pub fn candidates(text: &str) -> impl Iterator<Item = Candidate> {
+    ANY_PHRASE.captures_iter(text).filter_map(|found| {
+        let (name, (_, class, certainty)) = found.iter().skip(1).zip(PHRASES).find(|(group, _)| group.is_some())?;
+        Some(Candidate { name: without_file_endings(name?.as_str()).into(), class, certainty })
+    })
+}
+
+pub fn learn(text: &str, known: &mut Known) {
+    for candidate in candidates(text) {
+        if candidate.is_name(known) {
+            known.add(candidate.class, &candidate.name);
         }
     }
+}
+
+/// Where a phrase may begin at this word, the number of words after it that it may take. So a long text need only be
+/// searched in a few short stretches.
+pub fn words_after(word: &str) -> Option<usize> {
+    let word = word.to_ascii_lowercase();
+    let cue = CUES.iter().find(|(endings, _)| endings.split(' ').any(|ending| word.ends_with(ending)));
+    cue.map(|(_, count)| *count).or_else(|| WHOLE_PHRASES.iter().any(|part| word.contains(part)).then_some(0))
 }
 
 fn without_file_endings(mut name: &str) -> &str {
@@ -98,7 +141,7 @@ fn without_file_endings(mut name: &str) -> &str {
     name
 }
 
-fn is_name_like(name: &str, class: Class) -> bool {
+pub fn is_name_like(name: &str, class: Class) -> bool {
     if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
         return class != Class::Node && name.len() >= ID_DIGITS && !name.contains('.');
     }

@@ -84,6 +84,15 @@ impl Known {
         *listed = class.min(*listed);
     }
 
+    /// In lower case, and in order.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, Class)> {
+        self.texts.iter().filter_map(|(text, class)| Some((str::from_utf8(text).ok()?, *class)))
+    }
+
+    pub fn forget(&mut self, text: &str) {
+        self.texts.remove(text.to_ascii_lowercase().as_bytes());
+    }
+
     pub fn find(&self, text: &str, spans: &mut Vec<Span>) {
         if self.texts.is_empty() {
             return;

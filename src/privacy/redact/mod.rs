@@ -3,17 +3,17 @@
 //! Every finder looks at the same, unchanged text and marks spans of it. Spans that overlap are joined, and the text is
 //! written once. So no finder can spoil what another would have found, and in doubt more is replaced.
 
-mod addresses;
-mod credential_words;
-mod credentials;
-mod escapes;
-mod hosts;
-mod introduced;
-mod known;
+pub(super) mod addresses;
+pub(super) mod credential_words;
+pub(super) mod credentials;
+pub(super) mod escapes;
+pub(super) mod hosts;
+pub(super) mod introduced;
+pub(super) mod known;
 mod report;
-mod span;
-mod stated;
-mod tokens;
+pub(super) mod span;
+pub(super) mod stated;
+pub(super) mod tokens;
 
 use rustc_hash::FxHashMap;
 
@@ -53,8 +53,7 @@ impl Redactor {
     }
 
     fn learn(&mut self, text: &str) {
-        let unescaped = Unescaped::of(text);
-        introduced::learn(unescaped.as_ref().map_or(text, Unescaped::text), &mut self.known);
+        introduced::learn(&escapes::undone(text), &mut self.known);
     }
 
     fn replace(&mut self, text: &str) -> String {
@@ -95,8 +94,7 @@ impl Redactor {
     }
 
     fn stand_in(&mut self, class: Class, original: &str) -> String {
-        let unescaped = Unescaped::of(original);
-        let spelling = unescaped.as_ref().map_or(original, Unescaped::text);
+        let spelling = escapes::undone(original);
         let identity = if class.ignores_case() { spelling.to_lowercase() } else { spelling.into() };
         let numbers = self.numbers.entry(class).or_default();
         let next = numbers.len() + 1;

@@ -67,7 +67,10 @@ impl Redactor {
 
     fn walk(&mut self, json: &mut Json, keys: Keys) {
         match json {
-            Json::String(text) => *text = self.replace_shortened(text),
+            Json::String(text) => {
+                self.replace_organisation(text);
+                *text = self.replace_shortened(text);
+            }
             Json::Array(items) => {
                 for item in items {
                     self.walk(item, keys);
@@ -88,6 +91,19 @@ impl Redactor {
             let key = if key.contains('.') { self.replace(&key) } else { key };
             entries.insert(key, value);
         }
+    }
+
+    /// A certificate's subject says whose it is. Kubernetes puts groups such as `system:nodes` there, which stay.
+    fn replace_organisation(&mut self, text: &mut String) {
+        let attribute = pattern!(r"(?-u:\b)(O|OU|L|ST|STREET)=((?:\\.|[^,\\])+)");
+        if !text.contains("CN=") && !text.starts_with("O=") && !text.starts_with("OU=") {
+            return;
+        }
+        let replaced = attribute.replace_all(text, |found: &regex::Captures| match &found[2] {
+            group if group.starts_with("system:") || group == "openshift" => found[0].to_owned(),
+            name => format!("{}={}", &found[1], self.stand_in(Class::Organisation, name)),
+        });
+        *text = replaced.into_owned();
     }
 
     fn walk_users(&mut self, entries: &mut Map<String, Json>) {

@@ -16,6 +16,8 @@ pub enum Class {
     /// A cloud's account, project, tenant, subscription or resource group.
     Account,
     Host,
+    /// What a certificate's subject says of its owner.
+    Organisation,
     Token,
     /// An environment variable's.
     Value,

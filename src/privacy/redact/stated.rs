@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use itertools::Itertools;
 
+use super::credential_words::Credential;
 use super::known::{self, Known};
 use super::span::Class;
 use super::{credential_words, credentials, hosts, introduced, tokens};
@@ -29,14 +30,51 @@ pub fn collect(dumps: &[&Dump]) -> Known {
         keep_names(dump, &mut known);
     }
     for dump in dumps {
-        for object in &dump.objects {
-            add_object(object, &mut known);
+        add_names(dump, &mut known);
+        for (value, _) in spelled_credentials(dump) {
+            add_credential(value, &mut known);
         }
         add_environment(dump, &mut known);
-        add_events(dump, &mut known);
         add_secrets(dump, &mut known);
     }
     known
+}
+
+/// The names alone, without any value.
+pub fn names(dump: &Dump) -> Known {
+    let mut known = Known::default();
+    keep_names(dump, &mut known);
+    add_names(dump, &mut known);
+    known
+}
+
+fn add_names(dump: &Dump, known: &mut Known) {
+    for object in &dump.objects {
+        add_object(object, known);
+    }
+    add_events(dump, known);
+}
+
+/// The credentials that objects spell out in a field, a header or an argument.
+pub fn spelled_credentials(dump: &Dump) -> Vec<(&str, Credential)> {
+    let mut found = Vec::new();
+    for field in dump.objects.iter().flat_map(|object| object.root().descendants()) {
+        match field.key() {
+            "" => {}
+            "args" | "command" => found.extend(credentials_in_arguments(field)),
+            "httpHeaders" => {
+                for header in field.children() {
+                    let credential = credential_words::named_by(header.text_at("name"));
+                    found.extend(credential.map(|credential| (header.text_at("value"), credential)));
+                }
+            }
+            key if matches!(field.tag(), Tag::String | Tag::Number) => {
+                found.extend(credential_words::named_by(key).map(|credential| (field.text(), credential)));
+            }
+            _ => {}
+        }
+    }
+    found
 }
 
 fn keep_names(dump: &Dump, known: &mut Known) {
@@ -131,16 +169,6 @@ fn add_field(field: Value, known: &mut Known) {
             add_name(Class::Account, text, known);
         }
         "providerID" | "volumeHandle" | "eks.amazonaws.com/role-arn" => introduced::learn(text, known),
-        "args" | "command" => add_arguments(field, known),
-        "httpHeaders" => {
-            for header in field.children().filter(|header| credential_words::named_by(header.text_at("name")).is_some())
-            {
-                add_credential(header.text_at("value"), known);
-            }
-        }
-        key if matches!(field.tag(), Tag::String | Tag::Number) && credential_words::named_by(key).is_some() => {
-            add_credential(text, known);
-        }
         _ => {}
     }
 }
@@ -151,15 +179,14 @@ fn texts(field: Value<'_>) -> impl Iterator<Item = &str> {
 }
 
 /// A comparison shows an argument by itself, without the flag before it.
-fn add_arguments(arguments: Value, known: &mut Known) {
-    for (flag, argument) in arguments.children().map(Value::text).tuple_windows() {
-        let is_login = matches!(flag, "-u" | "--user") && argument.contains(':');
-        let names_credential =
-            flag.starts_with('-') && !flag.contains('=') && credential_words::named_by(flag).is_some();
-        if is_login || (names_credential && !argument.starts_with('-')) {
-            add_credential(argument, known);
+fn credentials_in_arguments(arguments: Value<'_>) -> impl Iterator<Item = (&str, Credential)> {
+    arguments.children().map(Value::text).tuple_windows().filter_map(|(flag, argument)| {
+        if matches!(flag, "-u" | "--user") && argument.contains(':') {
+            return Some((argument, Credential::Password));
         }
-    }
+        let is_pair = flag.starts_with('-') && !flag.contains('=') && !argument.starts_with('-');
+        Some((argument, is_pair.then(|| credential_words::named_by(flag))??))
+    })
 }
 
 fn add_name(class: Class, name: &str, known: &mut Known) {
@@ -280,18 +307,18 @@ fn add_spellings(class: Class, line: &str, known: &mut Known) {
 
 /// A program may print the password of a connection string or a configuration file by itself.
 fn add_inner_credentials(line: &str, known: &mut Known) {
+    for credential in inner_credentials(line, known) {
+        add_name(Class::Token, credential, known);
+    }
+}
+
+pub fn inner_credentials<'a>(line: &'a str, known: &Known) -> Vec<&'a str> {
     // At the end of a line, `=` is the padding of base64.
-    if memchr::memchr2(b':', b'=', line.trim_end_matches('=').as_bytes()).is_none() {
-        return;
+    if line.len() > LONGEST_SETTING || memchr::memchr2(b':', b'=', line.trim_end_matches('=').as_bytes()).is_none() {
+        return Vec::new();
     }
     let mut spans = Vec::new();
     credentials::find(line, known, &mut spans);
-    for span in spans {
-        add_name(Class::Token, &line[span.range], known);
-    }
-    for login in tokens::logins(line) {
-        if let Some((_, password)) = line[login].split_once(':') {
-            add_name(Class::Token, password, known);
-        }
-    }
+    let passwords = tokens::logins(line).into_iter().filter_map(|login| Some(line[login].split_once(':')?.1));
+    spans.into_iter().map(|span| &line[span.range]).chain(passwords).collect()
 }

@@ -17,12 +17,38 @@ const MIXED_OF_EACH: usize = 3;
 const MIXED_LENGTH: usize = 28;
 /// After `Bearer`, a shorter word of small letters is a part of the sentence, as `authentication` is.
 const LONGEST_WORD: usize = 15;
+const PLACING_WORDS: &str = "bearer basic --user --proxy-user --creds --src-creds --dest-creds mariadb sshpass login \
+    redis-cli identified hooks.slack.com discord.com";
 
 pub fn find(text: &str, spans: &mut Vec<Span>) {
     let mut add = |range: Range<usize>| spans.push(Span { range, class: Class::Token });
     for found in issued().find_iter(text) {
         add(found.range());
     }
+    find_placed(text, &mut add);
+    for found in pattern!(r"[A-Za-z0-9+/_-]{28,}={0,2}").find_iter(text) {
+        for part in random_parts(found.as_str()) {
+            add(found.start() + part.start..found.start() + part.end);
+        }
+    }
+    for range in logins(text) {
+        add(range);
+    }
+}
+
+/// Whether [`find_placed`] may find something that begins at this word.
+pub fn may_place(word: &str) -> bool {
+    let is_user_flag = word
+        .strip_prefix('-')
+        .is_some_and(|flags| flags.trim_start_matches(['s', 'S', 'k', 'L', 'f']).starts_with(['u', 'U']));
+    is_user_flag
+        || word.starts_with("mysql")
+        || word.ends_with("webhook.office.com")
+        || PLACING_WORDS.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// The credentials in commands, in the addresses of webhooks, and after the scheme of a header.
+pub fn find_placed(text: &str, add: &mut dyn FnMut(Range<usize>)) {
     for found in placed().captures_iter(text) {
         if let Some(value) = found.iter().skip(1).flatten().next() {
             add(value.range());
@@ -35,19 +61,11 @@ pub fn find(text: &str, spans: &mut Vec<Span>) {
             add(found.end() - value.len()..found.end());
         }
     }
-    for found in pattern!(r"[A-Za-z0-9+/_-]{28,}={0,2}").find_iter(text) {
-        for part in random_parts(found.as_str()) {
-            add(found.start() + part.start..found.start() + part.end);
-        }
-    }
-    for range in logins(text) {
-        add(range);
-    }
 }
 
 /// Tokens that carry their issuer's mark. Line by line: JSON web tokens and OpenShift's; those of AWS, Google, GitHub,
 /// GitLab, Slack, Stripe and Vault; kubeadm's bootstrap token; and a private key, to its end or to that of the text.
-fn issued() -> &'static Regex {
+pub fn issued() -> &'static Regex {
     pattern!(
         r"(?-u)eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?|sha256~[\w-]{20,}",
         r"|\b(?:AKIA|ASIA)[A-Z0-9]{16}|\b(?:AIza|ya29\.|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk[-_]|hvs\.)[\w-]{12,}",
@@ -75,7 +93,7 @@ pub fn is_opaque(line: &str) -> bool {
     line.as_bytes().first_chunk::<RANDOM_WINDOW>().is_some_and(|window| is_random(window)) && all_base64()
 }
 
-fn random_parts(run: &str) -> Vec<Range<usize>> {
+pub fn random_parts(run: &str) -> Vec<Range<usize>> {
     let mut parts = Vec::new();
     if run.as_bytes().windows(RANDOM_WINDOW).any(is_random) {
         parts.push(0..run.len());
@@ -141,6 +159,6 @@ fn bare_login(word: &str) -> Option<Range<usize>> {
 }
 
 /// An image's `@sha256:…`.
-fn is_digest(from_at: &str) -> bool {
+pub fn is_digest(from_at: &str) -> bool {
     from_at.starts_with("@sha256") || from_at.starts_with("@sha512")
 }

@@ -103,7 +103,7 @@ impl Connection {
 }
 
 /// A Blob's bytes may still be on their way out of the worker that made it, until it has been read once.
-async fn taken_over(text: Blob) -> Result<Blob, Unanswered> {
+pub(super) async fn taken_over(text: Blob) -> Result<Blob, Unanswered> {
     browser::text_of_part(&text, (text.size() - 1.0).max(0.0), text.size()).await.map_err(Unanswered::Failed)?;
     Ok(text)
 }

@@ -3,6 +3,7 @@
 
 mod asking;
 mod case_files;
+mod cleaning;
 mod client;
 mod death;
 mod following;
@@ -11,6 +12,7 @@ mod loading;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+pub use cleaning::Cleaning;
 pub use client::{Client, Unanswered};
 pub use death::Death;
 pub use following::{Following, keep_asking};

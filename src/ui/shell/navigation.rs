@@ -40,6 +40,7 @@ pub fn Navigation(screen: Memo<&'static Screen>) -> impl IntoView {
             {button("Paste…", || open_dialog(Dialog::Paste))}
             {button("Add files…", intake::choose_files)}
             {button("Add a folder…", intake::choose_folder)}
+            {button("Clean copy…", || open_dialog(Dialog::Clean))}
             {button("Close dump", close_dump)}
         </nav>
     }

@@ -10,6 +10,7 @@ use super::connection::{self, End};
 use crate::diagnose::addresses::{DNS_PORT, hosts};
 use crate::diagnose::rules::prelude::*;
 use crate::link::ObjectId;
+use crate::privacy::clean;
 
 /// The servers that stand for one address. A client needs only one of them.
 #[derive(Clone)]
@@ -98,7 +99,7 @@ impl<'a> Destinations<'a> {
         if let Some(pod) = self.pods_by_address.get(&address).filter(|pod| dump.same_source(pod.file, client.file)) {
             return Some((End::Pod(pod), port));
         }
-        if matches!(address, IpAddr::V4(address) if !address.is_private()) {
+        if matches!(address, IpAddr::V4(address) if !clean::is_private(address)) {
             return Some((End::Host(address), port));
         }
         // With the services of all namespaces, it is known to be none of them. Else its target port is unknown.
@@ -110,7 +111,7 @@ impl<'a> Destinations<'a> {
 }
 
 fn is_outside_name(host: &str) -> bool {
-    const PUBLIC_ENDINGS: [&str; 7] = [".com", ".net", ".org", ".io", ".dev", ".cloud", ".internal"];
+    const PUBLIC_ENDINGS: [&str; 8] = [".com", ".net", ".org", ".io", ".dev", ".cloud", ".internal", ".example"];
     PUBLIC_ENDINGS.iter().any(|ending| host.ends_with(ending))
 }
 

@@ -1,5 +1,6 @@
 //! The modal dialog, whatever it holds.
 
+mod clean;
 mod hand_over;
 mod help;
 mod jump;
@@ -20,6 +21,7 @@ pub fn Dialogs() -> impl IntoView {
             Dialog::Paste => modal("Paste text", view! { <paste::Paste /> }.into_any()),
             Dialog::Jump => modal("Jump to an object", view! { <jump::Jump /> }.into_any()),
             Dialog::Help => modal("Keys and filters", view! { <help::Help /> }.into_any()),
+            Dialog::Clean => modal("Clean copy", view! { <clean::Clean /> }.into_any()),
             Dialog::HandOver(document) => modal("Hand over", view! { <hand_over::HandOver document /> }.into_any()),
         })
     }
