@@ -1,2 +1,2 @@
 /** Defined by the script that wasm-bindgen generates for the page. */
-declare function wasm_bindgen(options: { module_or_path: ArrayBuffer }): Promise<unknown>;
+declare function wasm_bindgen(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
