@@ -56,6 +56,7 @@ demo("pinning twice opens the same note, and a removal can be undone", async (pa
   await press(page.locator(".yaml .line", { hasText: "restartCount" }), "Pin");
   assert.equal(await noteBar(page).getByLabel("Note").inputValue(), "first");
   await showCase(page);
+  await noteBar(page).waitFor({ state: "detached" });
   await press(page, "Remove pin");
   await see(page, ".nothing", "Nothing is pinned yet");
   await press(page, "Undo the removal");

@@ -1,11 +1,14 @@
 // "Keep in this browser": coming back, deleting, and everything that could lose a note.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
 import { DIST, ROOT, reach, serve } from "../../scripts/lib/site.mjs";
 import { keepSwitch, notes, pinField, saveCaseFile, showCase, warnsOnLeaving } from "./case-steps.mjs";
-import { blank, empty, fixture, open, press, see, site, visit } from "./harness.mjs";
+import { blank, empty, fixture, open, press, scratchFolder, see, site, visit } from "./harness.mjs";
 
 const POD = "Pod/a/etcd-markednode-7";
 const noteBox = (page) => page.getByLabel("Note", { exact: true });
@@ -92,17 +95,46 @@ blank("the one-file page keeps cases too", async (page) => {
   assert.deepEqual(await notes(page, 1), ["mine"]);
 });
 
-async function limitStorage(page, quotaSize) {
-  const browser = await page.context().newCDPSession(page);
-  await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize });
+/** A test's usual browser is a private one, which keeps everything in memory. This one has a profile on the disk. */
+async function withProfile(profile, run) {
+  const options = { executablePath: process.env.CHROMIUM, args: ["--disable-quic"], serviceWorkers: "block" };
+  const context = await chromium.launchPersistentContext(profile, options);
+  try {
+    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+    await run(await context.newPage());
+  } finally {
+    await context.close();
+  }
 }
 
-blank(
-  "a disk too full for the dump keeps the notes, and says so",
-  async (page) => {
-    await limitStorage(page, 200_000);
+test("a kept case outlasts the browser, and the file that it was opened from", async () => {
+  const [profile, file] = [scratchFolder(), join(scratchFolder(), "planted.yaml")];
+  writeFileSync(file, fixture("planted.yaml"));
+  await withProfile(profile, async (page) => {
     await visit(page);
-    await startCase(page, { "core.bin": Buffer.alloc(1_000_000) });
+    await page.setInputFiles("#files", file);
+    await reach(page, "ready");
+    await pinField(page, "restartCount", "mine", POD);
+    await showCase(page);
+    await keepSwitch(page).check();
+    await isKept(page);
+  });
+  rmSync(file);
+  await withProfile(profile, async (page) => {
+    await visit(page);
+    await reopen(page);
+    assert.deepEqual(await notes(page, 1), ["mine"]);
+    await page.locator(".pins .source button").click();
+    await see(page, ".line.focused", "restartCount");
+  });
+});
+
+test("a disk too full for the dump keeps the notes, and says so", () =>
+  withProfile(scratchFolder(), async (page) => {
+    const browser = await page.context().newCDPSession(page);
+    await browser.send("Storage.overrideQuotaForOrigin", { origin: new URL(site.url).origin, quotaSize: 500_000 });
+    await visit(page);
+    await startCase(page, { "core.bin": randomBytes(1_000_000) });
     await keepSwitch(page).check();
     await see(page, "[role=alert]", /pins and notes are kept, but not the dump: .* is full/);
     const other = await inNewTab(page);
@@ -110,9 +142,7 @@ blank(
     await press(other, "Open");
     await see(other, "h2", "This case waits for its dump");
     assert.deepEqual(await notes(other, 1), ["mine"]);
-  },
-  { serviceWorkers: "block" },
-);
+  }));
 
 empty("a disk that fills up later says that the note is not kept, until there is room again", async (page) => {
   await keepCase(page);

@@ -59,10 +59,11 @@ impl Engine {
         Entry { record, found, is_placed: true, remark }
     }
 
-    /// The ranks of the faults that the page tells, and the other findings counted in words.
-    fn leading_faults(&self) -> (Vec<usize>, String) {
+    /// The ranks of the faults that the page tells, pinned ones first, and the other findings counted in words.
+    fn leading_faults(&self, entries: &[Entry]) -> (Vec<usize>, String) {
         let findings = &self.analysis.findings;
         let mut ranks = findings.iter().positions(|finding| finding.is_fault()).collect_vec();
+        ranks.sort_by_key(|rank| !entries.iter().any(|entry| entry.found.target == Some(PinTarget::Finding(*rank))));
         let lesser = findings.len() - ranks.len();
         let more = ranks.split_off(ranks.len().min(LEADING_FAULTS)).len();
         let counts = [(more, "more active fault"), (lesser, "minor or bygone finding")];
@@ -73,6 +74,7 @@ impl Engine {
     pub fn case_page(&self, records: &[String]) -> CasePage {
         let entries = self.entries(records);
         let unplaced = entries.iter().filter(|entry| !entry.is_placed).count();
+        let cause_chains = self.cause_chains(&entries);
         let pins = entries.into_iter().map(|entry| self.pin_view(entry)).collect();
         if self.analysis.dump.files.is_empty() {
             return CasePage { pins, ..CasePage::default() };
@@ -85,13 +87,13 @@ impl Engine {
         };
         let (verdict, health) = verdict(&self.analysis);
         let rows = facts(&self.analysis.dump).into_iter().map(|(name, value)| vec![Cell::of(name), Cell::of(value)]);
-        let mut sections = vec![Section { rows: rows.collect(), ..Section::default() }, self.cause_chains()];
+        let mut sections = vec![Section { rows: rows.collect(), ..Section::default() }, cause_chains];
         sections.retain(|section| !section.rows.is_empty());
         CasePage { verdict, health, sections, pins, hint }
     }
 
-    fn cause_chains(&self) -> Section {
-        let (ranks, others) = self.leading_faults();
+    fn cause_chains(&self, entries: &[Entry]) -> Section {
+        let (ranks, others) = self.leading_faults(entries);
         let mut rows = Vec::new();
         for finding in ranks.into_iter().map(|rank| &self.analysis.findings[rank]) {
             let subject = self.analysis.titled_link(&self.analysis.dump[finding.subject]).with(finding.health());
@@ -127,7 +129,9 @@ impl Engine {
     }
 
     pub fn short_report(&self, case: &Case, format: Format, redaction: Redaction) -> serde_json::Result<String> {
-        let (ranks, others) = self.leading_faults();
+        let records = case.records();
+        let entries = self.entries(&records);
+        let (ranks, others) = self.leading_faults(&entries);
         let pin = |Entry { record, found: Found { pinned, .. }, remark, .. }| BriefPin {
             time: pinned.moments().into_iter().map(in_words).join(" to "),
             lines: pinned.lines(),
@@ -144,7 +148,7 @@ impl Engine {
             notes: case.notes.clone(),
             faults: ranks.into_iter().map(|rank| self.reported_finding(rank)).collect(),
             others,
-            pins: self.entries(&case.records()).into_iter().map(pin).collect(),
+            pins: entries.into_iter().map(pin).collect(),
         };
         if redaction == Redaction::On {
             brief = Redactor::new(&[&self.analysis.dump]).apply(&brief)?;

@@ -93,6 +93,7 @@ impl State {
         self.case.set(Case::default());
         self.filed.set(Case::default());
         self.removed.set(Vec::new());
+        self.problem.set(String::new());
         self.previous_view.set(String::new());
     }
 

@@ -60,7 +60,7 @@ pub fn NoteBar() -> impl IntoView {
     let noting = state().noting;
     let place = Memo::new(|_| (app().router.with(|route| route.screen.clone()), super::settled()));
     Effect::new(move || {
-        place.track();
+        place.with(|_| ());
         noting.set(None);
     });
     move || noting.get().map(|record| untrack(|| note_bar(record)))

@@ -23,6 +23,11 @@ fn it_stays_one_page_and_counts_what_it_leaves_out() {
     assert!(short.contains("- Chain: ") && short.contains(" → "), "{short}");
     let faults = engine.analysis.findings.iter().filter(|finding| finding.is_fault()).count();
     assert!(short.contains(&format!("The full report has {} more active faults", faults - 3)), "{short}");
+
+    let last_fault = &engine.analysis.findings[faults - 1];
+    let pinned = markdown(&engine, &case_of(&engine, &[(PinTarget::Finding(faults - 1), "")]));
+    let first_cause = pinned.lines().find(|line| line.starts_with("### ")).unwrap();
+    assert!(first_cause.contains(&*engine.analysis.dump[last_fault.subject].name), "{pinned}");
 }
 
 #[test]
