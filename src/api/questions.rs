@@ -79,6 +79,9 @@ questions! {
     /// Answered with the text of `case.json`, which [`ReadCase`] reads.
     WriteCase { case: Case } -> String;
     ReadCase { text: String } -> Case;
+    GetCaseToClean { case: Case } -> Case;
+    /// For the worker that has made a clean copy and then read it, with what [`GetCaseToClean`] gave.
+    CleanCase { case: Case } -> Case;
     /// Comes with one blob for each path, and is answered for those that are case files.
     OpenCaseFiles { paths: Vec<String> } -> Vec<OpenedCaseFile>;
 }

@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, inflateRawSync } from "node:zlib";
 import axe from "axe-core";
 import { ROOT, reach } from "../../scripts/lib/site.mjs";
 import { note, noteBar, notes, pinField, saveCaseFile, showCase, warnsOnLeaving } from "./case-steps.mjs";
-import { demo, drop, empty, go, open, press, saved, see, visit } from "./harness.mjs";
+import { demo, drop, empty, finding, fixture, go, open, press, saved, see, visit } from "./harness.mjs";
 
 const released = (name) => readFileSync(join(ROOT, "tests/fixtures/released", name));
 
@@ -49,6 +49,26 @@ empty("log lines are pinned by pointer and by keyboard", async (page) => {
   assert.deepEqual(await notes(page, 4), ["by key", "marked by key", "marked", "pointed at"]);
   const sources = ["line 1", "lines 2–3", "lines 3–4", "line 5"].map((lines) => `app.log, ${lines}`);
   assert.deepEqual(await page.locator(".pins .source").allTextContents(), sources);
+});
+
+empty("a finding, an event and a time range are pinned where they are shown", async (page) => {
+  await drop(page, { "case.zip": released("case-1.zip") });
+  for (let left = 7; left > 0; left--) await notes(page, left).then(() => press(page, "Remove pin"));
+  await go(page, "events");
+  await page.getByRole("row", { name: "BackOff" }).first().click();
+  await press(page.locator(".panel > header"), "Pin");
+  await note(page, "last");
+  await go(page, `timeline?from=${Date.parse("2026-03-01T09:30:00Z")}&to=${Date.parse("2026-03-01T09:35:00Z")}`);
+  await press(page.locator("main .toolbar"), "Pin");
+  await note(page, "between");
+  await go(page, "overview");
+  await press(finding(page, "saw"), "Pin");
+  await note(page, "first");
+  await finding(page, "saw").getByRole("button", { name: "Pinned" }).waitFor();
+  await showCase(page);
+  assert.deepEqual(await notes(page, 3), ["first", "between", "last"]);
+  await press(page, "Time range");
+  await page.waitForURL(/#\/timeline\?.*from=1772357400000/);
 });
 
 demo("pinning twice opens the same note, and a removal can be undone", async (page) => {
@@ -147,6 +167,29 @@ demo("a case file without its dump waits for it, in any packing, and marks what 
   await see(other, ".pins .hint", "Not placed: this dump has no such object.");
   await see(other, ".pins pre", "restartCount");
   assert.deepEqual(await notes(other, 1), ["mine"]);
+});
+
+empty("a case file with a cleaned dump opens with its pins, and holds no original", async (page) => {
+  await open(page, { "markednode-7.yaml": fixture("planted.yaml"), "core.bin": Buffer.alloc(100) });
+  await pinField(page, "nodeName", "Markedcustomer is on markednode-7", "Pod/a/etcd-markednode-7");
+  await go(page, "pods?q=markedn&sel=Pod/a/etcd-markednode-7");
+  await showCase(page);
+  await page.getByLabel("Clean it").check();
+  await page.getByLabel("Replace these words too").fill("somebody, markedcustomer");
+  const file = await saveCaseFile(page);
+  await see(page, ".case-tools [role=status]", "core.bin");
+  await see(page, ".case-tools", "Unsaved");
+
+  const other = await inNewTab(page);
+  await drop(other, { "case.zip": file });
+  assert.match((await notes(other, 1))[0], /^\S+ is on \S+$/);
+  await other.locator(".pins .source button").click();
+  await see(other, ".line.focused", "nodeName");
+  const caseJson = inflateRawSync(file.subarray(file.indexOf("case.json") + "case.json".length)).toString();
+  assert.match(caseJson, /"dumpscope-case"/);
+  for (const text of [caseJson, file.toString("latin1"), await other.content(), other.url()]) {
+    assert.doesNotMatch(text, /marked/i);
+  }
 });
 
 empty("a damaged or newer case file gets a clear message, and its dump still opens", async (page) => {

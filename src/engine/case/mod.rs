@@ -2,6 +2,7 @@
 //!
 //! Nothing here keeps a case. The page holds it, and sends what each question needs.
 
+mod cleaning;
 mod fields;
 pub mod file;
 mod lines;
@@ -10,6 +11,7 @@ mod placing;
 mod showing;
 
 use crate::api::view::{PinTarget, Place};
+use crate::model::words;
 use crate::report::case::pin::Pinned;
 
 /// What one pin holds at most.
@@ -41,7 +43,7 @@ fn quoted(text: &str) -> String {
     let mut lines: Vec<String> = text.lines().take(MOST_LINES).map(quoted_line).collect();
     let others = text.lines().count() - lines.len();
     if others > 0 {
-        lines.push(format!("… and {}", crate::model::words::count(others, "more line")));
+        lines.push(format!("… and {}", words::count(others, "more line")));
     }
     lines.join("\n")
 }

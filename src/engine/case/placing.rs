@@ -31,6 +31,7 @@ impl Engine {
                 let range = from.time().zip(to.time()).filter(|(from, to)| self.tells_of(*from, *to));
                 range.map(|(from, to)| self.found_range(from, to)).ok_or("this dump tells nothing of that time")
             }
+            Anchor::Withheld => Err("it was left out when the dump was cleaned"),
             Anchor::Unknown => Err("this version of dumpscope cannot read this pin"),
         }
     }

@@ -3,19 +3,26 @@
 use super::call::Dispatch;
 use super::{Call, Refusal, Session};
 use crate::api::protocol::Progress;
-use crate::api::questions::{GetCase, MakePin, OpenCaseFiles, ReadCase, UnpackCaseFile, WriteCase, WriteCaseFile};
+use crate::api::questions::{
+    CleanCase, GetCase, GetCaseToClean, MakePin, OpenCaseFiles, ReadCase, UnpackCaseFile, WriteCase, WriteCaseFile,
+};
 use crate::api::view::OpenedCaseFile;
 use crate::engine::case::file;
 use crate::report::case::document;
 use crate::source::bytes::Input;
 
 impl Session {
-    pub(super) fn answer_on_cases(&self, on: &mut Dispatch, call: &Call) {
+    pub(super) fn answer_on_cases(&mut self, on: &mut Dispatch, call: &Call) {
         on.try_answer(|MakePin { target, records }| self.open.pin(&target, &records).map_err(Refusal::Failed));
         on.answer(|GetCase { records, .. }| self.open.case_page(&records));
         on.try_answer(|WriteCase { case }| Ok(document::write(&case)?));
         on.try_answer(|ReadCase { text }| {
             document::read(text.as_bytes()).map_err(|clause| Refusal::Failed(format!("The kept case {clause}")))
+        });
+        on.try_answer(|GetCaseToClean { case }| Ok(self.open.case_to_clean(case)?));
+        on.try_answer(|CleanCase { case }| {
+            let made = self.cleaned.as_mut().ok_or(Refusal::Failed("No clean copy has been made.".into()))?;
+            Ok(self.open.cleaned_case(&case, &mut made.cleaned)?)
         });
         on.answer(|OpenCaseFiles { paths }| {
             let opened = |(position, input)| Some(OpenedCaseFile { position, ..file::open(input)? });

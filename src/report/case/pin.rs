@@ -42,6 +42,8 @@ pub enum Anchor {
         from: Stamp,
         to: Stamp,
     },
+    /// Cleaning left it out.
+    Withheld,
     #[default]
     #[serde(other)]
     Unknown,

@@ -1,13 +1,14 @@
 //! The case of this tab: its pins and notes, and whether they would outlast the tab.
 
 mod keeping;
+mod packing;
 mod pinning;
 mod pins;
 mod saving;
 mod start;
 
 use leptos::prelude::*;
-pub use pinning::{NoteBar, line_pin_button, pin, pin_button};
+pub use pinning::{NoteBar, follows_go, line_pin_button, pin, pin_button};
 pub use pins::{case_notes, pin_list};
 pub use saving::toolbar;
 pub use start::StartScreen;
@@ -43,7 +44,7 @@ pub struct State {
     noting: RwSignal<Option<String>>,
     /// Latest last, for Undo.
     removed: RwSignal<Vec<Pin>>,
-    packer: saving::Packer,
+    packer: packing::Packer,
 }
 
 thread_local! {
@@ -75,7 +76,7 @@ impl State {
             has_failed_to_keep: StoredValue::default(),
             noting: RwSignal::default(),
             removed: RwSignal::default(),
-            packer: saving::Packer::new(),
+            packer: packing::Packer::new(),
         }
     }
 
@@ -93,6 +94,7 @@ impl State {
         self.case.set(Case::default());
         self.filed.set(Case::default());
         self.removed.set(Vec::new());
+        self.packer.cleaned.set(None);
         self.problem.set(String::new());
         self.previous_view.set(String::new());
     }
@@ -118,6 +120,7 @@ fn settled() -> Option<bool> {
 pub fn watch() {
     let state = state();
     keeping::watch();
+    pinning::watch_keys();
     // Closing a dump takes its case along, unless that would lose a note: then it waits on the start screen.
     Effect::new(move |had_dump: Option<bool>| {
         let has_dump = settled().or(had_dump).unwrap_or(false);

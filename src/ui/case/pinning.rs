@@ -1,5 +1,7 @@
 //! Pinning from any screen, and the bar in which a new pin gets its note.
 
+use std::cell::Cell;
+
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -12,6 +14,22 @@ use crate::api::view::{Pin, PinTarget};
 use crate::ui::app::{app, toast};
 use crate::ui::browser;
 use crate::ui::components::controls::button;
+
+thread_local! {
+    static LAST_KEY_WAS_GO: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The window hears a key after the element that has the focus.
+pub(super) fn watch_keys() {
+    browser::listen("keydown", |event: &KeyboardEvent| {
+        LAST_KEY_WAS_GO.set(event.key() == "g" && !browser::is_typing(event))
+    });
+}
+
+/// After `g`, a letter leads to a screen, and must not also pin.
+pub fn follows_go() -> bool {
+    LAST_KEY_WAS_GO.get()
+}
 
 /// What is pinned already has its note opened again.
 pub fn pin(target: PinTarget) {

@@ -1,109 +1,97 @@
 //! The ways in which a case outlasts its tab: as a report, in a case file, or in this browser.
 
-use std::rc::Rc;
-
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
-use web_sys::Blob;
 
+use super::packing::Enclosure;
 use super::{keeping, state};
 use crate::api::choices::Redaction;
-use crate::api::protocol::Notice;
-use crate::api::questions::{WriteCase, WriteCaseFile, WriteReport};
-use crate::api::view::{Case, Format};
+use crate::api::questions::WriteReport;
+use crate::api::view::{CleanSummary, Format};
 use crate::ui::app::{app, toast};
-use crate::ui::browser;
 use crate::ui::components::controls::button;
-use crate::ui::components::messages::progress;
-use crate::ui::connection::{Client, Unanswered, Work};
+use crate::ui::components::messages::{problem_list, progress};
 
-/// The same for every case, so that it tells nothing of the dump.
-const FILE_NAME: &str = "dumpscope-case.zip";
+/// The Clean dialog lists them all.
+const LEFT_OUT_SHOWN: usize = 100;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Enclosure {
-    Nothing,
-    Dump,
-}
-
-/// A case file is packed in a worker of its own, whose end frees its storage and is all that Cancel needs.
-#[derive(Clone, Copy)]
-pub struct Packer {
-    client: StoredValue<Option<Rc<Client>>, LocalStorage>,
-    work: RwSignal<Option<Work>>,
-}
-
-impl Packer {
-    pub fn new() -> Self {
-        Self { client: StoredValue::new_local(None), work: RwSignal::default() }
+pub fn toolbar() -> AnyView {
+    let packer = state().packer;
+    let enclosure = RwSignal::new(Enclosure::Nothing);
+    let mut controls = vec![button("Save case file", move || packer.save(enclosure.get_untracked()))];
+    if app().connection.has_files() {
+        controls.extend(dump_controls(enclosure));
+    } else {
+        controls.push(button("Discard the case", discard));
     }
-
-    fn save(self, enclosure: Enclosure) {
-        let state = state();
-        let case = state.case.get_untracked();
-        spawn_local(async move {
-            let packed = self.pack(as_of_now(case.clone()), enclosure).await;
-            self.stop();
-            match packed {
-                Ok(file) => {
-                    browser::save(&file, FILE_NAME);
-                    state.filed.set(case);
-                }
-                Err(Unanswered::Stopped) => toast("No case file was saved."),
-                Err(unanswered) => state.problem.set(format!("No case file was saved. {}", unanswered.sentence())),
-            }
-        });
-    }
-
-    async fn pack(self, case: Case, enclosure: Enclosure) -> Result<Blob, Unanswered> {
-        let client = Client::start();
-        self.client.set_value(Some(client.clone()));
-        self.work.set(Some(Work::default()));
-        let files = if enclosure == Enclosure::Dump { app().connection.given_files() } else { Vec::new() };
-        let (paths, blobs): (Vec<_>, Vec<_>) = files.into_iter().map(|file| (file.path, file.blob)).unzip();
-        let text = client.ask(&WriteCase { case }, &[], Rc::new(drop)).await?;
-        let on_notice = Rc::new(move |notice| {
-            if let Notice::Progress { progress, total } = notice {
-                self.work.set(Some(Work::reading(progress, total)));
-            }
-        });
-        let file = client.fetch(&WriteCaseFile { text, paths }, &blobs, on_notice).await?;
-        // Its bytes may still be on their way out of the worker, until it has been read once.
-        browser::text_of_part(&file, file.size() - 1.0, file.size()).await.map_err(Unanswered::Failed)?;
-        Ok(file)
-    }
-
-    fn stop(self) {
-        if let Some(client) = self.client.try_update_value(Option::take).flatten() {
-            client.stop();
-        }
-        self.work.set(None);
-    }
-}
-
-/// With the present view and the dump's name. A case that waits for its dump keeps those that it came with.
-fn as_of_now(case: Case) -> Case {
-    if !app().connection.has_files() {
-        return case;
-    }
-    Case {
-        dump: app().connection.summary.read_untracked().title.clone(),
-        view: app().router.with_untracked(|route| route.fragment()),
-        previous_view: state().previous_view.get_untracked(),
-        ..case
-    }
-}
-
-fn checkbox(label: &'static str, is_on: RwSignal<bool>, on_change: fn(bool)) -> AnyView {
-    let change = move |event| {
-        is_on.set(event_target_checked(&event));
-        on_change(is_on.get_untracked());
+    let caveat = move || match enclosure.get() {
+        Enclosure::Nothing => ().into_any(),
+        Enclosure::Dump => "The dump goes into the case file as it is, with its Secrets.".into_any(),
+        Enclosure::CleanCopy => untrack(own_words),
     };
     view! {
+        <div class="toolbar case-tools">
+            {controls}
+            <p hidden=move || enclosure.get() == Enclosure::Nothing>{caveat}</p>
+            <p class="working" hidden=move || packer.work.read().is_none()>
+                {move || packer.work.read().as_ref().map(progress)}
+                {button("Cancel", move || packer.stop())}
+            </p>
+            {move || packer.cleaned.get().map(cleaning_outcome)}
+            <p class="quiet">{safety}</p>
+        </div>
+    }
+    .into_any()
+}
+
+fn dump_controls(enclosure: RwSignal<Enclosure>) -> [AnyView; 6] {
+    let include = move |is_on| enclosure.set(if is_on { Enclosure::Dump } else { Enclosure::Nothing });
+    let clean = move |is_on| enclosure.set(if is_on { Enclosure::CleanCopy } else { Enclosure::Dump });
+    let keep = |is_on| if is_on { keeping::start() } else { keeping::delete("") };
+    let is_included = Signal::derive(move || enclosure.get() != Enclosure::Nothing);
+    let is_cleaned = Signal::derive(move || enclosure.get() == Enclosure::CleanCopy);
+    [
+        checkbox("Include the dump", is_included, Box::new(include)),
+        checkbox("Clean it", is_cleaned, Box::new(clean)),
+        view! { <span class="gap"></span> }.into_any(),
+        checkbox("Keep in this browser", state().is_keeping.into(), Box::new(keep)),
+        button("Save as Markdown", save_report),
+        button("Print", || drop(window().print())),
+    ]
+}
+
+fn checkbox(label: &'static str, is_on: Signal<bool>, set: Box<dyn Fn(bool)>) -> AnyView {
+    view! {
         <label>
-            <input type="checkbox" prop:checked=is_on on:change=change />
+            <input type="checkbox" prop:checked=move || is_on.get() on:change=move |event| set(event_target_checked(&event)) />
             {label}
         </label>
+    }
+    .into_any()
+}
+
+fn own_words() -> AnyView {
+    let words = app().own_words;
+    view! {
+        <label>
+            "The dump, the pins and the notes get stand-ins. Replace these words too:"
+            <input
+                type="text"
+                spellcheck="false"
+                placeholder="A customer, a product, a person"
+                prop:value=words.get().replace('\n', ", ")
+                on:input=move |event| words.set(event_target_value(&event))
+            />
+        </label>
+    }
+    .into_any()
+}
+
+fn cleaning_outcome(summary: CleanSummary) -> AnyView {
+    view! {
+        <div class="cleaned" role="status" tabindex="0">
+            {format!("{} {}", summary.headline, summary.notes.join(" "))}
+            {problem_list(&summary.left_out, LEFT_OUT_SHOWN)}
+        </div>
     }
     .into_any()
 }
@@ -128,42 +116,6 @@ fn safety() -> String {
     } else {
         "Saved in a case file.".into()
     }
-}
-
-pub fn toolbar() -> AnyView {
-    let packer = state().packer;
-    let has_dump = app().connection.has_files();
-    let with_dump = RwSignal::new(false);
-    let save = move || {
-        if packer.work.read_untracked().is_none() {
-            packer.save(if with_dump.get_untracked() { Enclosure::Dump } else { Enclosure::Nothing });
-        }
-    };
-    let mut controls = vec![button("Save case file", save)];
-    if has_dump {
-        let set_keeping = |is_on| if is_on { keeping::start() } else { keeping::delete("") };
-        controls.extend([
-            checkbox("Include the dump", with_dump, drop),
-            view! { <span class="gap"></span> }.into_any(),
-            checkbox("Keep in this browser", state().is_keeping, set_keeping),
-            button("Save as Markdown", save_report),
-            button("Print", || drop(window().print())),
-        ]);
-    } else {
-        controls.push(button("Discard the case", discard));
-    }
-    let is_idle = move || packer.work.read().is_none();
-    view! {
-        <div class="toolbar case-tools">
-            {controls}
-            <p class="working" hidden=is_idle>
-                {move || packer.work.read().as_ref().map(progress)}
-                {button("Cancel", move || packer.stop())}
-            </p>
-            <p class="quiet">{safety}</p>
-        </div>
-    }
-    .into_any()
 }
 
 fn discard() {

@@ -1,5 +1,6 @@
 //! Pins, the one-page report and case files.
 
+mod cleaning;
 mod files;
 mod pins;
 mod released;

@@ -40,7 +40,7 @@ pub fn StreamRows(stream: LogStream) -> impl IntoView {
     };
     let row_at = move |index: usize| shown.with(|shown| shown.rows.get(index.checked_sub(shown.offset)?).cloned())?;
     let on_key = move |event: KeyboardEvent| {
-        if browser::has_modifier(&event) {
+        if browser::has_modifier(&event) || case::follows_go() {
             return;
         }
         match untrack(|| row_at(cursor.get()?)) {

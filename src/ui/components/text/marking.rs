@@ -39,7 +39,7 @@ impl TextViewer {
     /// The arrows alone are left to scroll.
     pub(super) fn on_key(self, event: &KeyboardEvent) {
         let key = match event.key().as_str() {
-            _ if browser::has_modifier(event) => return,
+            _ if browser::has_modifier(event) || case::follows_go() => return,
             "p" => {
                 event.prevent_default();
                 return self.pin_marked();

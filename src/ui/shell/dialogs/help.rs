@@ -27,6 +27,7 @@ pub fn Help() -> impl IntoView {
         ("/", "Filter"),
         ("g, then a letter", &screen_keys),
         ("j k ↓ ↑, Enter", "Move in a list or among lanes, and open"),
+        ("p", "Pin the row or the marked lines to the case; Shift with j k marks lines of a text"),
         ("[ ]", "Go to the list, or to the panel"),
         ("Esc", "Close the panel"),
         ("W S, A D", "Zoom and pan the timeline; also the wheel, a pinch and a drag"),
