@@ -71,6 +71,8 @@ pub struct Finding {
     pub affected: Vec<ObjectId>,
     pub headline: Sentence,
     pub details: Vec<Sentence>,
+    /// The positions of the details that only tell how far it spreads, which a drawing can show in their place.
+    pub spread_details: Vec<usize>,
     /// From cause to effect, as one step for each kind of object.
     pub chain: Vec<String>,
     pub consequences: Vec<Consequence>,

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::time::{self, Time};
 
+/// More words than these before a quotation say something of their own.
+const LONGEST_LEAD_IN: usize = 5;
+
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub enum Piece {
     Text(String),
@@ -25,6 +28,13 @@ impl Sentence {
     pub fn time(mut self, time: Time) -> Self {
         self.0.push(Piece::Time(time));
         self
+    }
+
+    /// What it quotes, where it does no more than introduce a quotation.
+    pub fn bare_quotation(&self) -> Option<&str> {
+        let [Piece::Text(text)] = &self.0[..] else { return None };
+        let (lead_in, quoted) = text.strip_suffix('”')?.split_once('“')?;
+        (lead_in.split_whitespace().count() <= LONGEST_LEAD_IN).then_some(quoted)
     }
 
     pub fn written(&self, write_time: impl Fn(Time) -> String) -> String {

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod cells;
+mod circle;
 pub mod filter;
 mod keys;
 mod kubectl;

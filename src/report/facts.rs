@@ -11,12 +11,15 @@ use crate::read::file::Collected;
 /// A capture that is known this closely is given as one time.
 const NEGLIGIBLE_SLACK: Time = 2 * time::SECOND;
 
+/// The name of the fact that gives the capture time.
+pub const CAPTURED: &str = "Captured";
+
 /// The collector, the cluster's version, the capture time and the contents, as far as the dump tells them.
 pub fn facts(dump: &Dump) -> Vec<(String, String)> {
     let facts = [
         ("Collector", collectors(dump)),
         ("Version", version(dump)),
-        ("Captured", captured(dump)),
+        (CAPTURED, captured(dump)),
         ("Holds", contents(dump)),
         ("History", history(dump)),
     ];

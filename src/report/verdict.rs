@@ -9,28 +9,53 @@ use crate::query::Analysis;
 use crate::read::file::{Blame, Status};
 
 const HEADLINE_CHARACTERS: usize = 220;
+const HIDDEN_FAULT: &str = "so a fault may be hidden. What was read shows none.";
 
-pub fn verdict(analysis: &Analysis) -> (String, Health) {
+/// The verdict for where the findings stand right below it, so that it quotes none.
+pub struct Brief {
+    pub text: String,
+    /// What an all-clear could not check.
+    pub caveat: String,
+    pub health: Health,
+}
+
+pub fn brief(analysis: &Analysis) -> Brief {
     let (dump, findings) = (&analysis.dump, &analysis.findings);
     let faults: Vec<&Finding> = findings.iter().filter(|finding| finding.is_fault()).collect();
     let gaps = gaps(dump);
-    let (text, health) = match (&faults[..], &gaps) {
-        ([only], _) => (format!("{}.", headline(only)), only.health()),
-        ([first, ..], _) => {
-            let worst = faults.iter().map(|finding| finding.health()).max().unwrap_or_default();
-            (format!("{} faults are active. First: {}.", faults.len(), headline(first)), worst)
-        }
-        // What could not be read may hold the fault, so this is no all-clear.
-        ([], Some(gaps)) => {
-            return (format!("{gaps}, so a fault may be hidden. What was read shows none."), Health::Unknown);
-        }
-        ([], None) => {
-            let health = if tells_health(dump) { Health::Healthy } else { Health::Unknown };
-            let unchecked = Cluster::main(dump).not_collected_note().map(|note| format!(" {note}"));
-            (all_clear(dump, findings) + &unchecked.unwrap_or_default(), health)
-        }
+    let Some(health) = faults.iter().map(|finding| finding.health()).max() else {
+        return match gaps {
+            // What could not be read may hold the fault, so this is no all-clear.
+            Some(gaps) => {
+                Brief { text: format!("{gaps}, {HIDDEN_FAULT}"), caveat: String::new(), health: Health::Unknown }
+            }
+            None => Brief {
+                text: brief_all_clear(dump, findings).into(),
+                caveat: Cluster::main(dump).not_collected_note().unwrap_or_default(),
+                health: if tells_health(dump) { Health::Healthy } else { Health::Unknown },
+            },
+        };
     };
-    (gaps.map_or(text.clone(), |gaps| format!("{text} {gaps}.")), health)
+    let text = match (faults.len(), faults.iter().filter(|fault| fault.health() == Health::Broken).count()) {
+        (1, _) => format!("1 fault is active, on {}.", dump[faults[0].subject].mention()),
+        (all, 0) => format!("{} are active, none of them critical.", words::count(all, "fault")),
+        (all, critical) if all == critical => format!("{} are active, all critical.", words::count(all, "fault")),
+        (all, critical) => format!("{} are active, {critical} of them critical.", words::count(all, "fault")),
+    };
+    Brief { text, caveat: gaps.map(|gaps| format!("{gaps}.")).unwrap_or_default(), health }
+}
+
+pub fn verdict(analysis: &Analysis) -> (String, Health) {
+    let (dump, findings) = (&analysis.dump, &analysis.findings);
+    let Brief { text: brief, caveat, health } = brief(analysis);
+    let faults: Vec<&Finding> = findings.iter().filter(|finding| finding.is_fault()).collect();
+    let text = match &faults[..] {
+        [only] => format!("{}.", headline(only)),
+        [first, ..] => format!("{} faults are active. First: {}.", faults.len(), headline(first)),
+        [] if gaps(dump).is_some() => brief,
+        [] => all_clear(dump, findings),
+    };
+    (if caveat.is_empty() { text } else { format!("{text} {caveat}") }, health)
 }
 
 fn headline(finding: &Finding) -> String {
@@ -62,16 +87,37 @@ fn gaps(dump: &Dump) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(", and "))
 }
 
-fn all_clear(dump: &Dump, findings: &[Finding]) -> String {
+fn recent_incident<'a>(dump: &Dump, findings: &'a [Finding]) -> Option<&'a Finding> {
     let is_recent =
         |finding: &Finding| finding.since.is_some_and(|since| dump.ago(since, dump[finding.subject].file) < RECENT);
-    if let Some(incident) = findings.iter().find(|finding| finding.is_incident && is_recent(finding)) {
+    findings.iter().find(|finding| finding.is_incident && is_recent(finding))
+}
+
+fn doubt<'a>(dump: &Dump, findings: &'a [Finding]) -> Option<&'a Finding> {
+    findings
+        .iter()
+        .find(|finding| finding.state == State::Active && !finding.is_excused && dump[finding.subject].health.is_bad())
+}
+
+fn brief_all_clear(dump: &Dump, findings: &[Finding]) -> &'static str {
+    if recent_incident(dump, findings).is_some() {
+        "Nothing is broken at capture, but one shared incident has just passed."
+    } else if doubt(dump, findings).is_some() {
+        "No fault is certain at capture, but something is worth a look."
+    } else if !findings.is_empty() {
+        "Nothing in this dump is broken at capture."
+    } else if tells_health(dump) {
+        "Nothing in this dump shows a fault."
+    } else {
+        "Nothing in this dump shows a fault, but no pod status and no events were read from it."
+    }
+}
+
+fn all_clear(dump: &Dump, findings: &[Finding]) -> String {
+    if let Some(incident) = recent_incident(dump, findings) {
         return format!("Nothing is broken at capture, but {}, and recovered.", headline(incident));
     }
-    let is_doubtful = |finding: &&Finding| {
-        finding.state == State::Active && !finding.is_excused && dump[finding.subject].health.is_bad()
-    };
-    if let Some(doubt) = findings.iter().find(is_doubtful) {
+    if let Some(doubt) = doubt(dump, findings) {
         return format!("No fault is certain at capture, but {}.", headline(doubt));
     }
     let mut counts = Vec::new();
@@ -81,11 +127,6 @@ fn all_clear(dump: &Dump, findings: &[Finding]) -> String {
             count => counts.push(format!("{count} {word}")),
         }
     }
-    if !counts.is_empty() {
-        format!("Nothing in this dump is broken at capture. Its findings: {}.", words::list(counts))
-    } else if tells_health(dump) {
-        "Nothing in this dump shows a fault.".into()
-    } else {
-        "Nothing in this dump shows a fault, but no pod status and no events were read from it.".into()
-    }
+    let brief = brief_all_clear(dump, findings);
+    if counts.is_empty() { brief.into() } else { format!("{brief} Its findings: {}.", words::list(counts)) }
 }

@@ -102,7 +102,7 @@ empty(
   async (page) => {
     await visit(page, `${site.url}#/overview`);
     await page.setInputFiles("#files", ARCHIVE);
-    const node = () => finding(page, "Node worker-3").locator("> p").first();
+    const node = () => finding(page, "Node worker-3").locator("summary");
     await node().filter({ hasText: "2026-12-25 11:56:30 UTC" }).waitFor();
     await page.getByLabel("Time zone").selectOption("local");
     await node().filter({ hasText: "2026-12-25 20:56:30" }).waitFor();

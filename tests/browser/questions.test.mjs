@@ -14,7 +14,7 @@ demo("What is broken now, and how did that container die?", async (page) => {
   await see(page, ".verdict", /faults are active/);
   assert.match(
     await finding(page, "storefront/cart").innerText(),
-    /exit code 1, 12 restarts.*SESSION_STORE is not set/,
+    /exit code 1, 12 restarts.*SESSION_STORE is not set/s,
   );
   assert.match(await finding(page, "storefront/recommender").innerText(), /out of memory at its limit of 256Mi/);
 });
@@ -41,7 +41,8 @@ demo("Which warnings recovered?", async (page) => {
 });
 
 demo("What else ran on that node?", async (page) => {
-  await finding(page, "Node worker-3").locator("h3 a").click();
+  await finding(page, "Node worker-3").locator("summary").click();
+  await finding(page, "Node worker-3").locator(".chain a").first().click();
   await see(page, ".panel td", "thumbnails-");
   await see(page, ".panel td", "kube-proxy-jg9f5");
 });

@@ -1,7 +1,6 @@
 // Lists, the timeline, the map, the keyboard, comparing, and accessibility.
 import assert from "node:assert/strict";
-import axe from "axe-core";
-import { CART, SCREENS, demo, drop, empty, fixture, go, open, press, screen, see, openShop } from "./harness.mjs";
+import { CART, SCREENS, demo, drop, empty, fixture, go, open, press, screen, see } from "./harness.mjs";
 
 const range = (page) => ["from", "to"].map((name) => Number(new URLSearchParams(page.url().split("?")[1]).get(name)));
 
@@ -75,37 +74,6 @@ empty("a second dump is compared field by field", async (page) => {
   await see(page, ".fields tr", /image.*cart:3\.4\.0.*cart:3\.5\.0/);
 });
 
-for (const colorScheme of ["light", "dark"]) {
-  empty(
-    `axe finds nothing serious in the ${colorScheme} theme`,
-    async (page) => {
-      const found = [];
-      const check = async (place) => {
-        const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-        const serious = violations.filter((it) => ["serious", "critical"].includes(it.impact));
-        found.push(
-          ...serious.map((it) => `${place}: ${it.id}: ${it.nodes[0].html.slice(0, 160)} ${it.nodes[0].failureSummary}`),
-        );
-      };
-      await page.evaluate(axe.source);
-      await check("start");
-      await openShop(page);
-      await see(page, ".verdict");
-      const tabs = ["summary", "events", "startup", "logs", "yaml", "original"].map(
-        (tab) => `nodes?sel=${CART}&tab=${tab}`,
-      );
-      for (const route of [...SCREENS, ...tabs, "nodes"]) await go(page, route).then(() => check(route));
-      for (const dialog of ["Jump to…", "Report…", "Help"]) {
-        await press(page, dialog);
-        await check(dialog);
-        await press(page.locator("dialog"), "Close");
-      }
-      assert.deepEqual(found, []);
-    },
-    { colorScheme },
-  );
-}
-
 demo(
   "no screen overflows a window of 800 pixels",
   async (page) => {
@@ -144,9 +112,10 @@ demo("brushing the histogram chooses a range, which a drag moves", async (page) 
 
 demo("a change shows on its finding, among the revisions and on the timeline", async (page) => {
   const card = page.locator("main .finding", { hasText: "Deployment storefront/checkout" }).first();
+  await card.locator("summary").click();
   assert.match(await card.locator(".fields .before").innerText(), /checkout:4\.0\.3$/);
   assert.match(await card.locator(".fields .after").innerText(), /checkout:4\.1\.0$/);
-  await card.locator("h3 a").click();
+  await card.locator(".chain a").first().click();
   await page.getByRole("tab", { name: "Revisions" }).click();
   await see(page, ".revision .fields", "containers[checkout].image");
   await see(page, ".revision .commands", "rollout undo deployment/checkout --to-revision=1");

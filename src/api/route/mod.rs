@@ -1,5 +1,6 @@
 //! What the page shows, as a value. All of it goes into the URL's fragment, so that a link opens the same view.
 
+mod key;
 mod parse;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::borrow::Cow;
 
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
+pub use self::key::Named;
 use super::choices::Noise;
 use super::protocol::Side;
 use super::view::{Level, Place, Scope};
@@ -26,6 +28,8 @@ mod parameter {
     pub const VIEW: &str = "view";
     pub const TOGGLED: &str = "fold";
     pub const LANES: &str = "by";
+    pub const LANE: &str = "lane";
+    pub const OPENED: &str = "finding";
     pub const FROM: &str = "from";
     pub const TO: &str = "to";
     pub const LEVEL: &str = "level";
@@ -60,6 +64,8 @@ impl ScreenName {
     pub const OVERVIEW: Self = Self::new("overview");
     pub const TIMELINE: Self = Self::new("timeline");
     pub const LOGS: Self = Self::new("logs");
+    pub const EVENTS: Self = Self::new("events");
+    pub const CLUSTER: Self = Self::new("cluster");
     pub const SEARCH: Self = Self::new("search");
     pub const MAP: Self = Self::new("map");
     pub const PODS: Self = Self::new("pods");
@@ -72,6 +78,11 @@ impl ScreenName {
 
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Whether it is one of the screens that share a chosen object and a time range.
+    pub fn shares_choices(&self) -> bool {
+        [Self::TIMELINE, Self::LOGS, Self::EVENTS, Self::MAP].contains(self)
     }
 }
 
@@ -166,6 +177,10 @@ pub struct Route {
     /// Folders and lanes that are not as open or closed as they start.
     pub toggled: Vec<String>,
     pub lanes_by: LanesBy,
+    /// The key of the object whose lane the timeline brings into view.
+    pub lane: String,
+    /// Findings, and parts of them, that are not as open or closed as they start.
+    pub opened: Vec<String>,
     pub range: Option<(Time, Time)>,
     /// The mildest level of the lines of logs that are shown.
     pub level: Option<Level>,
@@ -174,7 +189,7 @@ pub struct Route {
     /// The one pattern whose lines are shown, and those whose lines are not.
     pub pattern: String,
     pub hidden_patterns: Vec<String>,
-    /// The key of the object at the centre of the map.
+    /// The key of the chosen object. It is the centre of the map, and narrows the timeline, the logs and the events.
     pub around: String,
     pub noise: Noise,
     /// Which of two compared dumps counts as the earlier one.
@@ -192,7 +207,10 @@ pub struct Route {
 impl Route {
     /// Another screen, with what is not particular to this one.
     pub fn on(self, screen: ScreenName) -> Self {
+        let keeps_choices = self.screen.shares_choices() && screen.shares_choices();
         Self {
+            range: self.range.filter(|_| keeps_choices),
+            around: if keeps_choices { self.around } else { String::new() },
             screen,
             scope: Scope { namespace: self.scope.namespace, filter: String::new() },
             zone: self.zone,
@@ -200,6 +218,40 @@ impl Route {
             tab: self.tab,
             ..Self::default()
         }
+    }
+
+    /// As [`Self::on`], where the user names the screen alone. What the panel shows becomes the chosen object.
+    pub fn carried_to(self, screen: ScreenName) -> Self {
+        let chooses = screen != self.screen && screen.shares_choices() && Named::by(&self.selection).is_some();
+        let mut next = self.on(screen);
+        if chooses {
+            next.choose_selection();
+        }
+        next
+    }
+
+    pub fn choose_selection(&mut self) {
+        let key = self.selection.clone();
+        self.uncover(&key);
+        self.around = key;
+    }
+
+    /// Drops a namespace that would hide the object with this key.
+    pub fn uncover(&mut self, key: &str) {
+        if Named::by(key).is_some_and(|named| named.namespace != self.scope.namespace) {
+            self.scope.namespace.clear();
+        }
+    }
+
+    /// Its panel closes too, or the next screen would choose it again.
+    pub fn forget_object(&mut self) {
+        if self.selection == std::mem::take(&mut self.around) {
+            self.select("");
+        }
+    }
+
+    pub fn has_panel(&self) -> bool {
+        !self.selection.is_empty() || self.text.is_some()
     }
 
     pub fn select(&mut self, key: &str) {
@@ -241,10 +293,18 @@ impl Route {
     }
 
     pub fn toggle(&mut self, id: &str) {
-        match self.toggled.iter().position(|other| other == id) {
-            Some(position) => drop(self.toggled.remove(position)),
-            None => self.toggled.push(id.into()),
-        }
+        flip(&mut self.toggled, id);
+    }
+
+    pub fn toggle_opened(&mut self, id: &str) {
+        flip(&mut self.opened, id);
+    }
+}
+
+fn flip(ids: &mut Vec<String>, id: &str) {
+    match ids.iter().position(|other| other == id) {
+        Some(position) => drop(ids.remove(position)),
+        None => ids.push(id.into()),
     }
 }
 

@@ -39,6 +39,8 @@ impl ParsedLink {
             view: parameters.parsed(parameter::VIEW).unwrap_or_default(),
             toggled: ids(&parameters.text(parameter::TOGGLED)),
             lanes_by: parameters.parsed(parameter::LANES).unwrap_or_default(),
+            lane: parameters.text(parameter::LANE),
+            opened: ids(&parameters.text(parameter::OPENED)),
             range: parameters.time_range(),
             level: parameters.read(parameter::LEVEL, |word| Level::from_word(word.as_bytes())),
             with_events: parameters.flag(parameter::EVENTS),

@@ -24,6 +24,8 @@ fn every_field_survives_the_fragment_whatever_its_text() {
         view: ScreenView::Pulls,
         toggled: vec!["*".into(), AWKWARD.into()],
         lanes_by: LanesBy::Node,
+        lane: "Pod/shop/cart".into(),
+        opened: vec!["crash-loop:Pod/shop/cart".into(), AWKWARD.into()],
         range: Some((-60_000, 5)),
         level: Some(Level::Warning),
         with_events: true,
@@ -86,4 +88,22 @@ fn what_is_not_understood_is_named_and_the_rest_is_kept() {
     assert_eq!(link.route.fragment(), "#/pods?q=%25zz");
     assert_eq!(ParsedLink::parse("#/timeline?from=1").not_understood, ["from"]);
     assert_eq!(ParsedLink::parse("#/pods?file=a&bytes=9-1").not_understood, ["bytes"]);
+}
+
+#[test]
+fn the_object_and_the_range_carry_between_the_screens_that_share_them() {
+    let carried = |fragment: &str, screen| understood(fragment).carried_to(screen).fragment();
+    let timeline = "#/timeline?ns=shop&q=cart&from=1&to=9&sel=Pod/shop/web";
+    assert_eq!(carried(timeline, ScreenName::LOGS), "#/logs?ns=shop&from=1&to=9&around=Pod/shop/web&sel=Pod/shop/web");
+    assert_eq!(carried(timeline, ScreenName::PODS), "#/pods?ns=shop&sel=Pod/shop/web");
+    assert_eq!(carried("#/map?from=1&to=9&around=Node//a", ScreenName::EVENTS), "#/events?from=1&to=9&around=Node//a");
+    assert_eq!(carried("#/pods?ns=shop&sel=Node//a", ScreenName::MAP), "#/map?around=Node//a&sel=Node//a");
+    assert_eq!(carried("#/sources?sel=file:a/b/c", ScreenName::LOGS), "#/logs?sel=file:a/b/c");
+}
+
+#[test]
+fn an_events_key_names_its_object() {
+    let named = Named::by("event:BackOff/Pod/shop/web~0a1b2c3d");
+    assert_eq!(named, Some(Named { kind: "Pod", namespace: "shop", name: "web" }));
+    assert_eq!(Named::by("object:12"), None);
 }

@@ -24,6 +24,8 @@ impl Route {
         fragment.value(parameter::VIEW, self.view.into());
         fragment.value(parameter::TOGGLED, &self.toggled.join(ID_SEPARATOR));
         fragment.value(parameter::LANES, self.lanes_by.into());
+        fragment.value(parameter::LANE, &self.lane);
+        fragment.value(parameter::OPENED, &self.opened.join(ID_SEPARATOR));
         if let Some((from, to)) = self.range {
             fragment.value(parameter::FROM, &from.to_string());
             fragment.value(parameter::TO, &to.to_string());

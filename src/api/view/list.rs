@@ -28,6 +28,8 @@ plain_data! {
         pub group: String,
         /// Keeps only the events that touch this range.
         pub range: Option<(Time, Time)>,
+        /// The key of the object to keep to, or empty.
+        pub around: String,
         /// Folders that are not as open or closed as they start.
         pub toggled: Vec<String>,
         /// The JSONPaths of the columns that the user added. Each is also its column's title.

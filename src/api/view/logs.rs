@@ -7,6 +7,8 @@ plain_data! {
     pub struct LogQuery {
         pub scope: Scope,
         pub range: Option<(Time, Time)>,
+        /// The key of the object to keep to, or empty.
+        pub around: String,
         /// That level and worse.
         pub level: Option<Level>,
         /// Whether events stand among the lines.

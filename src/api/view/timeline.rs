@@ -13,6 +13,10 @@ plain_data! {
         /// The ids of lanes that are not as open or closed as they start. With `*`, all start closed.
         pub toggled: Vec<String>,
         pub range: Option<(Time, Time)>,
+        /// The key of the object to keep to, or empty.
+        pub around: String,
+        /// The key of the object whose lane is sought, or empty.
+        pub lane: String,
         /// In pixels.
         pub width: usize,
     }
@@ -45,6 +49,8 @@ plain_data! {
         pub at: f32,
         pub count: i64,
         pub repeated: bool,
+        /// Whether there is room for the count before it.
+        pub is_counted: bool,
         pub uncertain: bool,
         pub health: Health,
         /// A line for each of the first events.
@@ -56,6 +62,8 @@ plain_data! {
     pub struct RolloutMark {
         pub at: f32,
         pub revision: i64,
+        /// Whether there is room for the revision before it.
+        pub is_labelled: bool,
         pub uncertain: bool,
         /// A line for each of the first fields that it changed.
         pub text: String,
@@ -79,6 +87,8 @@ plain_data! {
         pub key: String,
         pub kind: String,
         pub name: String,
+        /// What its name shares with that of the lane above, and so loses first.
+        pub shared_start: String,
         pub depth: usize,
         /// Where it has lanes inside it, whether they are shown.
         pub open: Option<bool>,
@@ -102,6 +112,8 @@ plain_data! {
         /// The position of the first of `lanes` among all `length` lanes.
         pub offset: usize,
         pub length: usize,
+        /// The position of the lane that was sought.
+        pub sought: Option<usize>,
         /// Of the whole axis, whatever the range.
         pub histogram: Vec<Bin>,
         /// What is wrong with the filter.

@@ -88,6 +88,7 @@ impl Composed {
             affected: spread.affected,
             headline: draft.headline,
             details: draft.details.into_iter().chain(closing(dump, outcome, &troubles)).collect(),
+            spread_details: Vec::new(),
             chain: Vec::new(),
             consequences: Vec::new(),
             evidence: draft.evidence.into_iter().chain(evidence_of_signs(&troubles, outcome)).collect(),

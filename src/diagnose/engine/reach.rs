@@ -38,14 +38,21 @@ pub fn describe(dump: &Dump, all: &mut [Composed]) {
             finding.rule.role == Role::Remainder && !finding.is_fault() && composed.period.is_none();
         if pods.len() > 1 && !finding.is_incident && !is_left_over_note {
             let verb = if composed.is_harmful { "are" } else { "were" };
-            finding.details.push(format!("{} {verb} affected", words::count(pods.len(), "pod")).into());
+            tell_spread(finding, Some(format!("{} {verb} affected", words::count(pods.len(), "pod"))));
         }
         if finding.state == State::Active {
             finding.details.extend(shared_node(dump, finding, &pods, &mut healthy_nodes).map(Into::into));
             finding.details.append(&mut composed.effect_sentences);
-            finding.details.extend(taken_down(dump, finding, composed.troubled).map(Into::into));
-            finding.details.extend(emptied_services(dump, finding).map(Into::into));
+            tell_spread(finding, taken_down(dump, finding, composed.troubled));
+            tell_spread(finding, emptied_services(dump, finding));
         }
+    }
+}
+
+fn tell_spread(finding: &mut Finding, sentence: Option<String>) {
+    if let Some(sentence) = sentence {
+        finding.spread_details.push(finding.details.len());
+        finding.details.push(sentence.into());
     }
 }
 

@@ -81,7 +81,7 @@ impl Engine {
     pub(super) fn found_finding(&self, rank: usize) -> Option<Found> {
         let (finding, dump) = (self.analysis.findings.get(rank)?, &self.analysis.dump);
         let subject = &dump[finding.subject];
-        let place = self.analysis.finding_view(rank).evidence.into_iter().next().map(|(_, place)| place);
+        let place = self.analysis.finding_view(rank).proofs.into_iter().next().map(|proof| proof.place);
         let evidence = self.reported_finding(rank).evidence.into_iter().next();
         let shown = evidence.as_ref().map(|evidence| format!("\n{}", evidence.text)).unwrap_or_default();
         let pinned = Pinned {

@@ -4,6 +4,7 @@ mod column;
 pub mod csv;
 mod layout;
 mod measure;
+mod period;
 mod selection;
 mod sort;
 
@@ -192,11 +193,7 @@ impl Listing<'_> {
     }
 
     pub fn items(&self, query: &ListQuery) -> Vec<Item> {
-        let item = |entry: &Entry| match entry {
-            Entry::Item(item) => Some(*item),
-            Entry::Heading { .. } => None,
-        };
-        self.selection(query).entries.iter().filter_map(item).collect()
+        self.selection(query).entries.iter().filter_map(Entry::item).collect()
     }
 
     /// Among the rows and headings of a query.
@@ -214,7 +211,7 @@ impl Listing<'_> {
         let headings = columns.iter().map(|column| &column.heading);
         let added = headings.clone().filter(|column| column.is_added).map(|column| column.title.clone());
         let tally = self.tally();
-        Table {
+        let mut table = Table {
             groups: self.definition.groupings.iter().map(|grouping| grouping.name.into()).chain(added).collect(),
             columns: headings.cloned().collect(),
             rows: entries.iter().map(|entry| self.row(entry, &columns, &selection.filter, extent)).collect(),
@@ -226,7 +223,11 @@ impl Listing<'_> {
             total_inferred: tally.inferred,
             hint: format!("{} {}", selection.filter.hint, selection.layout.hint).trim().into(),
             ..Table::default()
+        };
+        if let (Some(range), Extent::Page { .. }) = (query.range, extent) {
+            period::show(self.analysis, &mut table, entries.iter().map(Entry::item), range);
         }
+        table
     }
 
     fn row(&self, entry: &Entry, columns: &[&Shown], filter: &Filter, extent: Extent) -> Row {

@@ -8,9 +8,9 @@ use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
+use super::period;
 use super::{Definition, Words, is_former, is_inferred};
 use crate::api::view::ListQuery;
-use crate::model::time::Time;
 use crate::query::filter::Filter;
 use crate::query::{Analysis, Item, search};
 
@@ -20,6 +20,15 @@ const FORMER_GROUP: &str = "Earlier, gone at capture";
 pub enum Entry {
     Heading { name: String, count: usize },
     Item(Item),
+}
+
+impl Entry {
+    pub fn item(&self) -> Option<Item> {
+        match self {
+            Self::Item(item) => Some(*item),
+            Self::Heading { .. } => None,
+        }
+    }
 }
 
 pub struct Selection {
@@ -47,11 +56,11 @@ impl Selection {
             Words::FilterRows => filtered(analysis, &filter, &layout, sorted),
             Words::SearchFields => found(analysis, &filter, sorted),
         };
+        if let Some(circle) = analysis.circle(&query.around) {
+            items.retain(|item| circle.contains(&analysis.object(*item).id));
+        }
         if let Some(range) = query.range {
-            items.retain(|item| overlap(analysis, *item, range).is_some());
-            if query.sort.is_empty() {
-                items.sort_by_cached_key(|item| overlap(analysis, *item, range));
-            }
+            period::keep(analysis, &mut items, range, &query.sort);
         }
 
         let former: Vec<Item> = items.extract_if(.., |item| is_former(analysis, *item)).collect();
@@ -90,24 +99,6 @@ fn found(analysis: &Analysis, filter: &Filter, items: &[Item]) -> Vec<Item> {
         filter.finds(analysis, *item, &has_text)
     };
     items.iter().copied().filter(matches).collect()
-}
-
-/// How an event lies to a time range, the more telling first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Overlap {
-    StartsOrEndsInside,
-    /// It repeats from before the range until after it.
-    PassesThrough,
-}
-
-fn overlap(analysis: &Analysis, item: Item, (start, end): (Time, Time)) -> Option<Overlap> {
-    let event = analysis.event(item)?;
-    let last = event.last?;
-    let first = event.first.unwrap_or(last);
-    if last.at < start || first.earliest() > end {
-        return None;
-    }
-    Some(if first.at < start && last.at > end { Overlap::PassesThrough } else { Overlap::StartsOrEndsInside })
 }
 
 /// Groups come in the order of their first rows, which keeps trouble first.

@@ -2,13 +2,18 @@
 
 use std::io;
 
+use regex::bytes::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Subject;
 use crate::api::axis::Axis;
 use crate::api::view::{LogQuery, LogRow};
+use crate::kinds;
 use crate::link::{Dump, EventId};
 use crate::logs::pattern::Patterns;
 use crate::model::time::Time;
-use crate::query::log_stream::{Filter, PatternSummary, Position, Stream, Survey, Term, Test, language};
+use crate::query::Analysis;
+use crate::query::log_stream::{Filter, Part, PatternSummary, Position, Stream, Survey, Term, Test, language};
 
 /// How much is read before the worker looks at its other questions.
 const STEP_BYTES: u64 = 24 << 20;
@@ -44,6 +49,7 @@ fn without_patterns(query: &LogQuery) -> LogQuery {
 impl Selection {
     pub fn new(Subject { analysis, stream }: Subject, query: &LogQuery) -> Self {
         let language::Parsed { mut filter, hint } = language::parse(analysis, &query.scope);
+        filter.terms.extend(around(analysis, &query.around).map(Term::from));
         filter.level = filter.level.max(query.level);
         if let Some((from, to)) = query.range {
             filter.since = filter.since.max(Some(from));
@@ -125,6 +131,20 @@ impl Selection {
         });
         narrowed.advance(stream, STEP_BYTES)
     }
+}
+
+/// The test for the lines and events of the chosen object. A node has its journal too, which is of no pod.
+fn around(analysis: &Analysis, key: &str) -> Option<Test> {
+    let (dump, objects) = (&analysis.dump, analysis.circle(key)?);
+    if let Some(node) = analysis.find(key).map(|item| analysis.object(item)).filter(|object| object.is(kinds::NODE)) {
+        let name = Regex::new(&format!("^{}$", regex::escape(&node.name))).ok()?;
+        return Some(Test::Name(Part::Node, name));
+    }
+    let mut pods = FxHashMap::<String, FxHashSet<String>>::default();
+    for pod in objects.iter().map(|id| &dump[*id]).filter(|object| object.is(kinds::POD)) {
+        pods.entry(pod.namespace.to_string()).or_default().insert(pod.name.to_string());
+    }
+    Some(Test::Objects { pods, objects })
 }
 
 /// An event stands at its last time, or at its first where only that is in the range.

@@ -8,7 +8,6 @@ use crate::kinds;
 use crate::kinds::pod::Container;
 use crate::link::{Object, ObjectId};
 use crate::model::health::Health;
-use crate::query::filter::Filter;
 use crate::query::{Analysis, Item};
 
 /// Among the toggled ids, this one makes every lane start closed.
@@ -212,8 +211,13 @@ impl<'a> TreeBuilder<'a> {
     }
 }
 
-/// The lanes of the objects that have bars and pass the filter, or have one of the `matching_events`.
-pub fn tree(analysis: &Analysis, filter: &Filter, matching_events: &[bool], arrangement: Arrangement) -> Vec<Branch> {
+/// The lanes of the objects that have bars and are wanted, or have one of the `matching_events`.
+pub fn tree(
+    analysis: &Analysis,
+    is_wanted: &dyn Fn(&Object) -> bool,
+    matching_events: &[bool],
+    arrangement: Arrangement,
+) -> Vec<Branch> {
     let mut builder = TreeBuilder {
         analysis,
         groups: Vec::new(),
@@ -224,7 +228,7 @@ pub fn tree(analysis: &Analysis, filter: &Filter, matching_events: &[bool], arra
         let has_bars = object.is(kinds::POD)
             || object.is(kinds::CLUSTER_OPERATOR)
             || (object.is(kinds::NODE) && object.health == Health::Broken);
-        let is_shown = (has_bars && !object.is_inferred() && filter.matches(analysis, object))
+        let is_shown = (has_bars && !object.is_inferred() && is_wanted(object))
             || object.events.iter().any(|id| matching_events[id.0 as usize]);
         match arrangement {
             _ if !is_shown => {}
@@ -239,6 +243,8 @@ pub fn tree(analysis: &Analysis, filter: &Filter, matching_events: &[bool], arra
 /// A lane that no closed lane hides.
 pub struct Visible<'a> {
     pub branch: &'a Branch,
+    /// The name of the lane that holds it.
+    pub above: &'a str,
     pub depth: usize,
     pub open: bool,
 }
@@ -266,15 +272,21 @@ pub fn visible<'a>(analysis: &Analysis, tree: &'a [Branch], toggled: &[String]) 
             flipped.insert(subject);
         }
     }
-    let mut pending: Vec<(&Branch, usize)> = tree.iter().rev().map(|branch| (branch, 0)).collect();
+    let mut pending: Vec<(&Branch, &str, usize)> = tree.iter().rev().map(|branch| (branch, "", 0)).collect();
     let mut lanes = Vec::new();
-    while let Some((branch, depth)) = pending.pop() {
+    while let Some((branch, above, depth)) = pending.pop() {
         let starts_open = !branch.is_pod && !all_start_closed;
         let open = starts_open != flipped.contains(&branch.subject);
-        lanes.push(Visible { branch, depth, open });
+        lanes.push(Visible { branch, above, depth, open });
         if open {
-            pending.extend(branch.children.iter().rev().map(|child| (child, depth + 1)));
+            pending.extend(branch.children.iter().rev().map(|child| (child, branch.name.as_str(), depth + 1)));
         }
     }
     lanes
+}
+
+/// Where an object's own lane stands, or else the one that shows its events.
+pub fn position(lanes: &[Visible], object: ObjectId) -> Option<usize> {
+    let own = lanes.iter().position(|lane| lane.branch.subject == Subject::Object(object));
+    own.or_else(|| lanes.iter().position(|lane| lane.members().contains(&object)))
 }

@@ -1,4 +1,4 @@
-//! The marks of a lane: one for the events in each column of the view.
+//! The marks of a lane: one for each run of events that would otherwise overlap.
 
 use super::series::{Series, Slice};
 use super::{Viewport, is_rough};
@@ -11,6 +11,10 @@ use crate::query::Analysis;
 
 /// Up to this many events in a lane, a repeated one is drawn with its span. Among more, spans would hide one another.
 const FEW_EVENTS: usize = 80;
+
+/// The room that a mark takes, and that its count takes before it, in pixels.
+const MARK_WIDTH: f32 = 12.0;
+const COUNT_WIDTH: f32 = 56.0;
 
 /// A mark's text has a line for so many events, and then counts the rest.
 const MOST_LINES: usize = 4;
@@ -25,8 +29,7 @@ enum Repeats {
 
 pub fn of(analysis: &Analysis, series: &Series, viewport: &Viewport) -> Vec<Mark> {
     let repeats = if series.whole().count() <= FEW_EVENTS { Repeats::AsSpans } else { Repeats::AsPoints };
-    let slices = series.slices(viewport.axis, viewport.range, viewport.columns);
-    let mut marks: Vec<Mark> = slices.filter_map(|slice| mark(analysis, slice, viewport, repeats)).collect();
+    let mut marks = spaced(analysis, series, viewport, repeats);
     if repeats == Repeats::AsPoints {
         return marks;
     }
@@ -37,6 +40,22 @@ pub fn of(analysis: &Analysis, series: &Series, viewport: &Viewport) -> Vec<Mark
             let alone = Slice { normal: std::slice::from_ref(point), ..Slice::default() };
             marks.extend(mark(analysis, alone, viewport, repeats));
         }
+    }
+    marks
+}
+
+/// Each mark stands at the first event that the one before leaves, and takes in all that it covers.
+fn spaced(analysis: &Analysis, series: &Series, viewport: &Viewport, repeats: Repeats) -> Vec<Mark> {
+    let time_at = viewport.axis.timer(viewport.range);
+    let (mut start, edge) = viewport.range;
+    let mut marks: Vec<Mark> = Vec::new();
+    while let Some(first) = series.between(start, edge).first_time() {
+        let at = (viewport.position)(first) as f32;
+        start = time_at((at + MARK_WIDTH / viewport.width).into()).max(first + 1);
+        let Some(own) = mark(analysis, series.between(first, start.min(edge)), viewport, repeats) else { continue };
+        let room = at - marks.last().map_or(0.0, |before| before.at).max(own.from);
+        let is_counted = own.repeated && own.health >= Health::Recovered && room * viewport.width >= COUNT_WIDTH;
+        marks.push(Mark { from: own.from.min(at), at, is_counted, ..own });
     }
     marks
 }
@@ -54,6 +73,7 @@ fn mark(analysis: &Analysis, slice: Slice, viewport: &Viewport, repeats: Repeats
         at: (viewport.position)(last.middle()) as f32,
         count: event.count.unwrap_or(1),
         repeated: start.is_some(),
+        is_counted: false,
         uncertain: is_rough(last),
         health: if event.warning { analysis.event_health(event) } else { Health::Unknown },
         text: text(analysis, slice),

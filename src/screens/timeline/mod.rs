@@ -16,19 +16,19 @@ use std::rc::Rc;
 use bars::Period;
 use errors::Errors;
 use lanes::{Arrangement, Branch, Subject, Visible};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use series::{Series, Slice};
 
 use crate::api::axis::Axis;
-use crate::api::view::{Bin, Chart, ChartQuery, Lane, Scope};
+use crate::api::view::{Chart, ChartQuery, Lane, Scope};
 use crate::cluster::history::{self, Histories};
 use crate::kinds;
-use crate::link::Event;
+use crate::link::{Event, Object, ObjectId};
 use crate::model::time::{Moment, SECOND, Time};
 use crate::query::filter::{Equations, Filter};
 use crate::query::{Analysis, Item};
 
-/// The width of one mark, in pixels.
+/// The width of one bar of a histogram, in pixels.
 const COLUMN_WIDTH: usize = 7;
 /// More than the widest screen has.
 const MOST_COLUMNS: usize = 1000;
@@ -45,6 +45,8 @@ struct Viewport<'a> {
     axis: &'a Axis,
     range: (Time, Time),
     columns: usize,
+    /// In pixels.
+    width: f32,
     /// Where a time lies, from 0 to 1 across the view.
     position: &'a dyn Fn(Time) -> f64,
 }
@@ -57,39 +59,48 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn histogram(&self, analysis: &Analysis, scope: &Scope, bins: usize) -> (Axis, Vec<Bin>) {
-        let axis = self.axis.get_or_init(|| axis::of(&analysis.dump));
-        let selection = self.selection(analysis, scope);
-        let histogram = selection.series.slices(axis, axis.whole(), bins).map(Slice::bin).collect();
-        (axis.clone(), histogram)
+    pub fn axis(&self, analysis: &Analysis) -> &Axis {
+        self.axis.get_or_init(|| axis::of(&analysis.dump))
     }
 
     pub fn chart(&self, analysis: &Analysis, query: &ChartQuery, offset: usize, limit: usize) -> Chart {
         let columns = (query.width / COLUMN_WIDTH).clamp(1, MOST_COLUMNS);
-        let (axis, histogram) = self.histogram(analysis, &query.scope, columns);
+        let axis = self.axis(analysis);
         let range = query.range.filter(|(start, end)| start < end).unwrap_or(axis.whole());
         let position = axis.placer(range);
-        let viewport = Viewport { axis: &axis, range, columns, position: &position };
+        let width = query.width.clamp(1, MOST_COLUMNS * COLUMN_WIDTH) as f32;
+        let viewport = Viewport { axis, range, columns, width, position: &position };
 
-        let selection = self.selection(analysis, &query.scope);
+        let selection = self.selection(analysis, query);
         let arrangement = if query.by_node { Arrangement::ByNode } else { Arrangement::ByNamespace };
         let visible = lanes::visible(analysis, selection.tree(analysis, arrangement), &query.toggled);
         let offset = offset.min(visible.len().saturating_sub(1));
         let draw = |lane: &Visible| draw(analysis, lane, &selection.content(analysis, arrangement, lane), &viewport);
-        let lanes = visible.iter().skip(offset).take(limit).map(draw).collect();
-        Chart { axis, range, lanes, offset, length: visible.len(), histogram, hint: selection.filter.hint.clone() }
+        Chart {
+            axis: axis.clone(),
+            range,
+            lanes: visible.iter().skip(offset).take(limit).map(draw).collect(),
+            offset,
+            length: visible.len(),
+            sought: analysis.find(&query.lane).and_then(|item| lanes::position(&visible, analysis.object(item).id)),
+            histogram: selection.series.slices(axis, axis.whole(), columns).map(Slice::bin).collect(),
+            hint: selection.filter.hint.clone(),
+        }
     }
 
-    fn selection(&self, analysis: &Analysis, scope: &Scope) -> Rc<Selection> {
+    fn selection(&self, analysis: &Analysis, query: &ChartQuery) -> Rc<Selection> {
         let mut last = self.last_selection.borrow_mut();
-        last.take_if(|last| last.scope != *scope);
-        last.get_or_insert_with(|| Rc::new(Selection::new(analysis, scope))).clone()
+        last.take_if(|last| last.scope != query.scope || last.around != query.around);
+        last.get_or_insert_with(|| Rc::new(Selection::new(analysis, query))).clone()
     }
 }
 
 /// What a scope lets through, which is worked out once for it.
 struct Selection {
     scope: Scope,
+    around: String,
+    /// What belongs to the chosen object, where there is one.
+    circle: Option<FxHashSet<ObjectId>>,
     filter: Filter,
     /// For each event of the dump, whether it is let through.
     matching_events: Vec<bool>,
@@ -116,13 +127,21 @@ struct LaneContent {
 }
 
 impl Selection {
-    fn new(analysis: &Analysis, scope: &Scope) -> Self {
+    fn new(analysis: &Analysis, ChartQuery { scope, around, .. }: &ChartQuery) -> Self {
         let dump = &analysis.dump;
         let filter = Filter::parse(scope, Equations::AreLabelSelectors);
-        let matching_events = filter.matching_events(analysis);
+        let circle = analysis.circle(around);
+        let mut matching_events = filter.matching_events(analysis);
+        if let Some(circle) = &circle {
+            for (event, matches) in dump.events.iter().zip(&mut matching_events) {
+                *matches &= circle.contains(&event.about);
+            }
+        }
         let events = dump.chronology.iter().filter(|id| matching_events[id.0 as usize]).map(|id| &dump[*id]);
         Self {
             scope: scope.clone(),
+            around: around.clone(),
+            circle,
             series: Series::new(analysis, events),
             filter,
             matching_events,
@@ -138,7 +157,11 @@ impl Selection {
             Arrangement::ByNamespace => &self.by_namespace,
             Arrangement::ByNode => &self.by_node,
         };
-        tree.get_or_init(|| lanes::tree(analysis, &self.filter, &self.matching_events, arrangement))
+        let is_wanted = |object: &Object| {
+            self.circle.as_ref().is_none_or(|circle| circle.contains(&object.id))
+                && self.filter.matches(analysis, object)
+        };
+        tree.get_or_init(|| lanes::tree(analysis, &is_wanted, &self.matching_events, arrangement))
     }
 
     fn content(&self, analysis: &Analysis, arrangement: Arrangement, lane: &Visible) -> Rc<LaneContent> {
@@ -182,6 +205,9 @@ fn draw(analysis: &Analysis, lane: &Visible, content: &LaneContent, viewport: &V
         key: object.map(|object| analysis.key(Item::Object(object.id))).unwrap_or_default(),
         kind: branch.kind.clone(),
         name: branch.name.clone(),
+        shared_start: Some(format!("{}-", lane.above))
+            .filter(|start| branch.name.starts_with(start))
+            .unwrap_or_default(),
         depth: lane.depth,
         open: (!branch.children.is_empty()).then_some(lane.open),
         health: branch.health,

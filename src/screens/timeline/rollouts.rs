@@ -11,6 +11,8 @@ use crate::query::Analysis;
 /// A mark's text has a line for so many fields, and then counts the rest.
 const MOST_LINES: usize = 4;
 const VALUE_LENGTH: usize = 80;
+/// The room that `rev 12` takes before its mark, in pixels.
+const LABEL_WIDTH: f32 = 36.0;
 
 pub struct Rollout {
     began: Moment,
@@ -50,9 +52,17 @@ pub fn in_view(analysis: &Analysis, rollouts: &[Rollout], viewport: &Viewport) -
     let mark = |rollout: &Rollout| RolloutMark {
         at: (viewport.position)(rollout.began.middle()) as f32,
         revision: rollout.number,
+        is_labelled: false,
         uncertain: is_rough(rollout.began),
         text: rollout.text.clone(),
         when: analysis.when(rollout.began, rollout.file),
     };
-    rollouts.iter().filter(|rollout| (start..=end).contains(&rollout.began.middle())).map(mark).collect()
+    let in_range = rollouts.iter().filter(|rollout| (start..=end).contains(&rollout.began.middle()));
+    let mut marks: Vec<RolloutMark> = in_range.map(mark).collect();
+    let mut before = 0.0;
+    for mark in &mut marks {
+        mark.is_labelled = (mark.at - before) * viewport.width >= LABEL_WIDTH;
+        before = mark.at.max(before);
+    }
+    marks
 }

@@ -62,14 +62,17 @@ impl Series {
     ) -> impl Iterator<Item = Slice<'a>> + use<'a> {
         let time_at = axis.timer(range);
         (0..count).map(move |index| {
-            let start = time_at(index as f64 / count as f64);
-            let end = time_at((index + 1) as f64 / count as f64).max(start);
-            Slice {
-                normal: between(&self.normal, start, end),
-                over: between(&self.over, start, end),
-                active: between(&self.active, start, end),
-            }
+            self.between(time_at(index as f64 / count as f64), time_at((index + 1) as f64 / count as f64))
         })
+    }
+
+    pub fn between(&self, start: Time, end: Time) -> Slice<'_> {
+        let end = end.max(start);
+        Slice {
+            normal: between(&self.normal, start, end),
+            over: between(&self.over, start, end),
+            active: between(&self.active, start, end),
+        }
     }
 }
 
@@ -84,6 +87,10 @@ impl<'a> Slice<'a> {
 
     pub fn count(self) -> usize {
         self.normal.len() + self.over.len() + self.active.len()
+    }
+
+    pub fn first_time(self) -> Option<Time> {
+        self.worst_first().into_iter().filter_map(|points| Some(points.first()?.at)).min()
     }
 
     pub fn bin(self) -> Bin {

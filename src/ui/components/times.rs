@@ -45,6 +45,12 @@ pub fn time_text(when: When) -> String {
     }
 }
 
+/// As [`time_text`], without the day where that is the day of the capture.
+pub fn brief_time_text(when: When) -> String {
+    let text = time_text(when);
+    text.replacen(&format!("{} ", day_text(when.at + when.ago)), "", 1)
+}
+
 /// For a time that is known exactly.
 pub fn exact_time_text(at: Time, capture: Time) -> String {
     time_text(When { at, slack: 0, ago: (capture - at).max(0) })

@@ -15,16 +15,25 @@ use leptos::prelude::AnyView;
 use crate::api::route::ScreenName;
 use crate::api::view::List;
 
-/// In the order of the navigation, which leaves a gap between groups.
-pub static GROUPS: [&[&Screen]; 3] = [
-    &[&overview::SCREEN, &cluster::SCREEN, &timeline::SCREEN, &logs::SCREEN, &map::SCREEN],
-    &[&lists::PODS, &lists::SERVICES, &lists::WORKLOADS, &lists::NODES, &lists::EVENTS, &lists::RESOURCES],
-    &[&search::SCREEN, &compare::SCREEN, &case::SCREEN, &lists::SOURCES],
+/// In the order of the navigation.
+pub static GROUPS: [Group; 4] = [
+    Group { title: "", screens: &[&overview::SCREEN, &cluster::SCREEN] },
+    Group { title: "Investigate", screens: &[&timeline::SCREEN, &logs::SCREEN, &lists::EVENTS, &map::SCREEN] },
+    Group {
+        title: "Objects",
+        screens: &[&lists::PODS, &lists::SERVICES, &lists::WORKLOADS, &lists::NODES, &lists::RESOURCES],
+    },
+    Group { title: "Tools", screens: &[&search::SCREEN, &compare::SCREEN, &case::SCREEN, &lists::SOURCES] },
 ];
 
 pub static FIRST: &Screen = &overview::SCREEN;
 
 const FILTER_PROMPT: &str = "Filter: words, -not, status:, node:, app=web";
+
+pub struct Group {
+    pub title: &'static str,
+    pub screens: &'static [&'static Screen],
+}
 
 pub struct Screen {
     pub name: ScreenName,
@@ -58,7 +67,7 @@ fn no_keys(_: &str) -> bool {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Screen> {
-    GROUPS.iter().copied().flatten().copied()
+    GROUPS.iter().flat_map(|group| group.screens).copied()
 }
 
 pub fn named(name: &ScreenName) -> Option<&'static Screen> {

@@ -41,7 +41,7 @@ fn handle(event: &KeyboardEvent, last_was_go: &Cell<bool>) -> bool {
         return is_in_filter && matches!(key.as_str(), "Enter" | "ArrowDown") && browser::focus_screen();
     }
     if follows_go && let Some(screen) = screens::all().find(|screen| screen.key == key) {
-        app().router.show(screen.name.clone(), |_| {});
+        app().router.go(|route| *route = std::mem::take(route).carried_to(screen.name.clone()));
         return true;
     }
     match key.as_str() {

@@ -2,6 +2,7 @@
 
 mod banners;
 mod dialogs;
+mod filter_bar;
 mod keys;
 mod navigation;
 mod panel;
@@ -79,6 +80,7 @@ fn Workspace() -> impl IntoView {
                 <h1 class="unseen">{move || screen.get().title}</h1>
                 <banners::UnreadFiles />
                 <banners::LinkNotUnderstood />
+                <filter_bar::FilterBar screen />
                 {move || untrack(screen.get().view)}
             </main>
             <panel::Panel />

@@ -162,7 +162,7 @@ fn a_dual_stack_service_counts_each_pod_once() {
         ("EndpointSlice", "s-4", slice("IPv4")),
         ("EndpointSlice", "s-6", slice("IPv6")),
     ]);
-    assert!(found[0].contains("its 1 pod "), "{found:?}");
+    assert!(found[0].contains("its only pod "), "{found:?}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod former;
 mod links;
 mod lists;
 mod map;
+mod overview;
 mod pods;
 mod queries;
 mod services;

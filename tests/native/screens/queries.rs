@@ -137,7 +137,7 @@ fn a_lanes_marks_follow_the_pixels_and_uncertain_times_are_marked() {
         (0..5000).map(|index| format!("{}m Normal Pulled pod/p image {index}\n", 10 + index % 160)).collect();
     let engine = open(&[("x", format!("LAST SEEN TYPE REASON OBJECT MESSAGE\n{rows}"))]);
     let chart = engine.timeline.chart(&engine.analysis, &ChartQuery { width: 140, ..ChartQuery::default() }, 0, 10);
-    assert!((10..=20).contains(&chart.lanes[1].marks.len()) && chart.lanes[1].marks.iter().all(|mark| mark.uncertain));
+    assert!((8..=12).contains(&chart.lanes[1].marks.len()) && chart.lanes[1].marks.iter().all(|mark| mark.uncertain));
     assert_eq!(chart.histogram.iter().map(|bin| bin.normal).sum::<u32>(), 5000);
 }
 

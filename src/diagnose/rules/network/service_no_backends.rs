@@ -43,6 +43,7 @@ fn of_service<'a>(dump: &'a Dump, service: &'a Object, templates: &Templates<'a>
         Some(workload) if workload.at("spec.replicas").integer() == Some(0) => {
             draft(&format!("{} is scaled to zero", workload.mention())).cause(SCALED_TO_ZERO)
         }
+        _ if unready == 1 => draft("its only pod is not ready").cause(NOT_READY),
         _ if unready > 0 => draft(&format!("none of its {} is ready", words::count(unready, "pod"))).cause(NOT_READY),
         Some(workload) if workload.health == Health::Broken => draft(&format!("{} has none ready", workload.mention())),
         _ if backends.is_some() && pods.is_none() => {

@@ -94,7 +94,8 @@ fn failure<'a>(case: &Case<'a>, pod: &'a Object) -> Option<Failure<'a>> {
     let container = Container::all(pod.root()).find(died_after_working)?;
     let end = container.status.at("lastState.terminated");
     let ended = end.get("finishedAt").time()?;
-    let remark = format!("container {} ended with {} at {}", container.name, wording::exit(end), time::format(ended));
+    let ago = time::age(dump.ago(Moment::exact(ended), pod.file));
+    let remark = format!("container {} ended with {}, {ago} before capture", container.name, wording::exit(end));
     let evidence = Some(Evidence::field(pod, end.get("finishedAt"), remark));
     Some(Failure { pod, cluster, moment: Moment::exact(ended), evidence })
 }

@@ -22,14 +22,6 @@ use crate::ui::connection::Following;
 
 const ROW_HEIGHT: f64 = 28.0;
 
-/// Whether a list keeps to the time range of the route.
-#[derive(Clone, Copy, PartialEq, Default)]
-pub enum Period {
-    #[default]
-    Whole,
-    InRange,
-}
-
 /// What the parts of one list share.
 #[derive(Clone, Copy)]
 struct ListState {
@@ -45,9 +37,9 @@ struct ListState {
 }
 
 impl ListState {
-    fn new(list: List, period: Period) -> Self {
+    fn new(list: List) -> Self {
         let router = app().router;
-        let query = Memo::new(move |_| router.with(|route| list_query(route, list, period)));
+        let query = Memo::new(move |_| router.with(|route| list_query(route, list)));
         let scroller = Scroller::below_header(ROW_HEIGHT, ROW_HEIGHT);
         let table = Following::new(move || {
             let RowWindow { offset, limit } = scroller.window();
@@ -84,20 +76,20 @@ impl ListState {
         self.table.with_untracked(|table| table.rows.get(index.checked_sub(table.offset)?).cloned())?
     }
 
-    fn why_empty(self, period: Period) -> String {
+    fn why_empty(self) -> String {
         if self.list == List::Search && self.query.read().scope.filter.is_empty() {
             "Type in the box above to search every field of every object and event.".into()
         } else if self.table.with(|table| table.total) == Some(0) {
             format!("This dump holds no {}s.", noun(self.list))
-        } else if period == Period::InRange {
+        } else if self.query.read().range.is_some() {
             "No event in this time range matches.".into()
         } else {
-            "Nothing matches the filter and the namespace above.".into()
+            "Nothing matches the filters above.".into()
         }
     }
 }
 
-fn list_query(route: &Route, list: List, period: Period) -> ListQuery {
+fn list_query(route: &Route, list: List) -> ListQuery {
     let mut query = ListQuery {
         list,
         scope: route.scope.clone(),
@@ -108,11 +100,9 @@ fn list_query(route: &Route, list: List, period: Period) -> ListQuery {
     };
     match list {
         List::Nodes => query.scope.namespace.clear(),
+        List::Events | List::Pulls => (query.range, query.around) = (route.range, route.around.clone()),
         List::Files => query.toggled = route.toggled.clone(),
         _ => {}
-    }
-    if period == Period::InRange {
-        query.range = route.range;
     }
     query
 }
@@ -132,8 +122,8 @@ fn noun(list: List) -> &'static str {
 }
 
 #[component]
-pub fn ListView(list: List, #[prop(optional)] period: Period) -> impl IntoView {
-    let state = ListState::new(list, period);
+pub fn ListView(list: List) -> impl IntoView {
+    let state = ListState::new(list);
     state.return_to_top_on_new_order();
     reveal::follow_selection(state);
     let path_fault = RwSignal::new(String::new());
@@ -144,7 +134,7 @@ pub fn ListView(list: List, #[prop(optional)] period: Period) -> impl IntoView {
             {failure(state.table)}
             {hint(move || state.table.with(|table| table.hint.clone()))}
             {grid::grid(state)}
-            {move || (state.length.get() == Some(0)).then(|| nothing(state.why_empty(period)))}
+            {move || (state.length.get() == Some(0)).then(|| nothing(state.why_empty()))}
         </div>
     }
 }

@@ -28,6 +28,7 @@ fn query(route: &Route) -> LogQuery {
     LogQuery {
         scope: route.scope.clone(),
         range: route.range,
+        around: route.around.clone(),
         level: route.level,
         events: route.with_events,
         pattern: route.pattern.clone(),
@@ -54,7 +55,7 @@ fn logs_screen() -> AnyView {
             {flag("Patterns", shows_patterns)}
             {switch("Events", move || router.with(|route| route.with_events), toggle_events)}
             {stream.controls()}
-            {button("Timeline", show_timeline)}
+            {button("Timeline", move || router.show(ScreenName::TIMELINE, |_| {}))}
             {move || range.get().map(|(from, to)| pin_button(move || PinTarget::Range(from, to)))}
         </div>
         {stream.messages()}
@@ -78,10 +79,4 @@ fn facet_picker(facet: Facet) -> AnyView {
         app().router.go(|route| route.scope.filter = format!("{} {term}", route.scope.filter).trim().into());
     });
     view! { <span class="facet">{picker}</span> }.into_any()
-}
-
-fn show_timeline() {
-    let router = app().router;
-    let range = router.with_untracked(|route| route.range);
-    router.show(ScreenName::TIMELINE, |route| route.range = range);
 }

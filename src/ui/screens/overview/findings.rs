@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 
 use super::show_more;
-use crate::api::view::{FindingView, Overview, Scope};
+use crate::api::view::{FindingView, Overview};
+use crate::model::words;
 use crate::ui::app::app;
 use crate::ui::components::finding::{Look, finding_card};
 
@@ -19,40 +20,37 @@ const HEADINGS: [Heading; 3] = [
     Heading { title: "Recovered and past", meaning: "Over by the time of capture." },
 ];
 
-pub fn findings(overview: &Overview, limit: RwSignal<usize>) -> AnyView {
-    let total: usize = overview.groups.iter().map(|(_, count)| count).sum();
+/// Among so few findings, there is room for the first to start opened.
+const FEW_FINDINGS: usize = 3;
+/// Whoever pastes needs to see the next command, even where that takes more of the room.
+const FEW_PASTED_FINDINGS: usize = 9;
+
+pub fn findings(overview: &Overview) -> AnyView {
     let mut sections = Vec::new();
     for ((findings, count), Heading { title, meaning }) in overview.groups.iter().zip(HEADINGS) {
         if *count == 0 {
             continue;
         }
-        let cards = findings.iter().map(|finding| finding_card(finding.clone(), look(finding, total))).collect_view();
+        let row = |finding: &FindingView| finding_card(finding.clone(), look(finding, overview));
         sections.push(view! {
             <section aria-label=title>
                 <h2>{title}<span class="quiet">{format!("{count} · {meaning}")}</span></h2>
-                {cards}
-                {(*count > findings.len()).then(|| show_more(limit))}
+                <div class="finding-rows">{findings.iter().map(row).collect_view()}</div>
+                {show_more(count - findings.len())}
             </section>
         });
     }
+    let hidden = format!("The filter and the namespace above hide {}.", words::count(overview.hidden, "finding"));
     view! {
-        <div class="findings">
-            {sections}
-            {(total == 0).then(|| view! { <p class="quiet">{why_none()}</p> })}
-        </div>
+        {sections}
+        {(overview.hidden > 0).then(|| view! { <p class="quiet">{hidden}</p> })}
     }
     .into_any()
 }
 
-fn look(finding: &FindingView, total: usize) -> Look {
-    let is_foremost = finding.index == 0 && finding.active;
-    if is_foremost || total == 1 { Look::Open } else { Look::Closed }
-}
-
-fn why_none() -> &'static str {
-    if app().router.scope() == Scope::default() {
-        "No rule found anything to report."
-    } else {
-        "No finding matches the filter and the namespace above."
-    }
+/// It does not depend on the filter, so that typing opens and closes nothing.
+fn look(finding: &FindingView, overview: &Overview) -> Look {
+    let total = overview.hidden + overview.groups.iter().map(|(_, count)| count).sum::<usize>();
+    let asks_for_more = app().connection.summary.read_untracked().is_pasted && total <= FEW_PASTED_FINDINGS;
+    if finding.index == 0 && (total <= FEW_FINDINGS || asks_for_more) { Look::Open } else { Look::Row }
 }

@@ -1,67 +1,70 @@
-//! Beside the findings: what the dump holds, when its events came, and how the pods of each namespace are doing.
+//! Beside the findings: what the dump holds, what each of its few files shows, and how each namespace's pods are doing.
 
 use itertools::Itertools;
 use leptos::prelude::*;
 
 use super::show_more;
 use crate::api::route::ScreenName;
-use crate::api::view::Overview;
+use crate::api::view::{FileStory, Overview};
 use crate::model::health::Health;
+use crate::model::sentence::Sentence;
 use crate::model::words;
 use crate::ui::app::app;
-use crate::ui::components::cells;
-use crate::ui::components::histogram::{events_in, histogram};
-use crate::ui::components::times::exact_time_text;
+use crate::ui::components::cells::{self, cell};
+use crate::ui::components::finding::tiles;
+use crate::ui::components::times::time_in_sentence;
 
-pub fn shape(overview: &Overview, limit: RwSignal<usize>) -> AnyView {
-    let fact = |(name, value): &(String, String)| {
+pub fn shape(overview: &Overview) -> AnyView {
+    let fact = |(name, value): &(String, Sentence)| {
         view! {
             <dt>{name.clone()}</dt>
-            <dd>{value.clone()}</dd>
+            <dd>{in_chosen_zone(value, "")}</dd>
         }
     };
-    let has_events = overview.histogram.iter().any(|bin| events_in(bin) > 0);
     view! {
         <div class="shape">
             <section>
                 <h2>"This dump"</h2>
                 <dl>{overview.facts.iter().map(fact).collect_view()}</dl>
             </section>
-            {has_events.then(|| events(overview))}
-            {(!overview.namespaces.is_empty()).then(|| pods(overview, limit))}
+            {(!overview.namespaces.is_empty()).then(|| pods(overview))}
         </div>
     }
     .into_any()
 }
 
-fn events(overview: &Overview) -> AnyView {
-    let (start, end) = overview.axis.whole();
-    let first_capture = overview.axis.capture(start);
-    let last_capture = overview.axis.capture(end);
+fn in_chosen_zone(sentence: &Sentence, end: &'static str) -> AnyView {
+    let sentence = sentence.clone();
+    (move || sentence.written(|at| time_in_sentence(at, None)) + end).into_any()
+}
+
+pub fn files(overview: &Overview) -> AnyView {
+    let story = |story: &FileStory| {
+        view! {
+            <div class="story">
+                <h3>{cell(story.name.clone())}</h3>
+                <p>{story.sentences.iter().map(|sentence| in_chosen_zone(sentence, ". ")).collect_view()}</p>
+                {tiles(&story.objects)}
+            </div>
+        }
+    };
     view! {
         <section>
-            <h2>"Events"</h2>
-            <a href=|| app().router.href_of(ScreenName::TIMELINE) aria-label="Open the timeline">
-                {histogram(&overview.histogram)}
-            </a>
-            <p class="toolbar quiet">
-                <span class="time">{move || exact_time_text(start, first_capture)}</span>
-                <span class="gap"></span>
-                <span class="time">{move || exact_time_text(last_capture, last_capture)}</span>
-            </p>
+            <h2>"What each file shows"</h2>
+            {overview.files.iter().map(story).collect_view()}
         </section>
     }
     .into_any()
 }
 
-fn pods(overview: &Overview, limit: RwSignal<usize>) -> AnyView {
+fn pods(overview: &Overview) -> AnyView {
     view! {
         <section>
             <h2>"Pods by namespace"</h2>
             <ul class="namespaces">
                 {overview.namespaces.iter().map(|(name, counts)| namespace(name.clone(), counts)).collect_view()}
             </ul>
-            {(overview.more_namespaces > 0).then(|| show_more(limit))}
+            {show_more(overview.more_namespaces)}
         </section>
     }
     .into_any()

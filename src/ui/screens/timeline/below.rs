@@ -6,7 +6,7 @@ use crate::api::route::{ScreenName, ScreenView};
 use crate::api::view::{List, LogQuery};
 use crate::ui::app::app;
 use crate::ui::components::controls::{button, switch};
-use crate::ui::components::list::{ListView, Period};
+use crate::ui::components::list::ListView;
 use crate::ui::components::stream::plain_stream;
 
 pub fn has_logs() -> bool {
@@ -25,11 +25,7 @@ pub fn logs_switch() -> AnyView {
 pub fn in_range() -> AnyView {
     let shows_logs = app().router.memo(|route| route.view == ScreenView::Logs && has_logs());
     let content = move || {
-        if shows_logs.get() {
-            untrack(lines)
-        } else {
-            view! { <ListView list=List::Events period=Period::InRange /> }.into_any()
-        }
+        if shows_logs.get() { untrack(lines) } else { view! { <ListView list=List::Events /> }.into_any() }
     };
     view! { <div class="in-range" class:with-logs=shows_logs>{content}</div> }.into_any()
 }
@@ -39,15 +35,14 @@ fn lines() -> AnyView {
     let query = router.memo(|route| LogQuery {
         scope: route.scope.clone(),
         range: route.range,
+        around: route.around.clone(),
         level: route.level,
         events: true,
         ..LogQuery::default()
     });
     let show_logs = move || {
-        let LogQuery { scope, range, level, .. } = query.get_untracked();
-        router.show(ScreenName::LOGS, |route| {
-            (route.scope, route.range, route.level, route.with_events) = (scope, range, level, true)
-        });
+        let LogQuery { scope, level, .. } = query.get_untracked();
+        router.show(ScreenName::LOGS, |route| (route.scope, route.level, route.with_events) = (scope, level, true));
     };
     plain_stream(query.into(), button("Open in Logs", show_logs), "")
 }

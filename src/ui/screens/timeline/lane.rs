@@ -10,7 +10,7 @@ use super::track::track;
 use crate::api::view::Lane;
 use crate::model::words;
 use crate::ui::app::app;
-use crate::ui::components::cells::{health_class, name};
+use crate::ui::components::cells::{health_class, name_after};
 use crate::ui::components::times::time_text;
 
 const INDENT_PIXELS: usize = 12;
@@ -24,6 +24,9 @@ const CONTAINER_KINDS: [&str; 2] = ["Container", "Init container"];
 pub struct LaneContext {
     pub cursor: RwSignal<Option<usize>>,
     pub selection: Memo<String>,
+    /// The lane that the link asks for.
+    pub sought: Memo<Option<usize>>,
+    pub track_width: Memo<f64>,
     pub tip: Tip,
     pub gestures: Gestures,
 }
@@ -38,7 +41,7 @@ fn is_container(lane: &Lane) -> bool {
 }
 
 pub fn lane_view(index: usize, lane: &Lane, context: LaneContext) -> AnyView {
-    let LaneContext { cursor, selection, tip, gestures } = context;
+    let LaneContext { cursor, selection, sought, track_width, tip, gestures } = context;
     let own_key = (!lane.key.is_empty() && !is_container(lane)).then(|| lane.key.clone());
     let is_selected = move || own_key.as_ref().is_some_and(|key| *selection.read() == *key);
     let key = lane.key.clone();
@@ -55,6 +58,7 @@ pub fn lane_view(index: usize, lane: &Lane, context: LaneContext) -> AnyView {
             class:group=lane.depth == 0
             class:inferred=lane.inferred
             class:cursor=move || cursor.get() == Some(index)
+            class:sought=sought.get_untracked() == Some(index)
             id=format!("lane-{index}")
             role="treeitem"
             {..level}
@@ -64,7 +68,7 @@ pub fn lane_view(index: usize, lane: &Lane, context: LaneContext) -> AnyView {
         >
             <span class="unseen">{untrack(|| in_words(lane))}</span>
             {label(lane)}
-            {track(lane, tip)}
+            {track(lane, track_width.get_untracked() as f32, tip)}
         </div>
     }
     .into_any()
@@ -98,11 +102,11 @@ fn label(lane: &Lane) -> AnyView {
             class="label"
             aria-hidden="true"
             style=format!("padding-left: {}px", lane.depth * INDENT_PIXELS)
-            title=format!("{} {}", lane.kind, lane.finding)
+            title=format!("{} {}\n{}", lane.kind, lane.name, lane.finding)
         >
             <span class="twist" on:click=toggle></span>
             {(!is_container(lane)).then(|| view! { <span class=health_class(lane.health)></span> })}
-            {name(&lane.name)}
+            {name_after(&lane.name, &lane.shared_start)}
             {(!lane.finding.is_empty()).then(|| view! { <span class="flag">"⚑"</span> })}
             {shows_kind.then(|| view! { <span class="quiet kind">{lane.kind.clone()}</span> })}
         </span>

@@ -14,6 +14,9 @@ use crate::ui::browser;
 use crate::ui::components::messages::nothing;
 use crate::ui::connection::Following;
 
+/// So many lanes stay in view above the one that a link asks for.
+const LANES_ABOVE_SOUGHT: f64 = 1.0;
+
 #[component]
 pub fn Lanes(chart: Following<GetChart>, viewport: Viewport) -> impl IntoView {
     let scroller = viewport.scroller;
@@ -22,7 +25,20 @@ pub fn Lanes(chart: Following<GetChart>, viewport: Viewport) -> impl IntoView {
     let cursor = RwSignal::new(None::<usize>);
     let tip = Tip::default();
     let gestures = Gestures::new(viewport);
-    let context = LaneContext { cursor, selection: app().router.memo(|route| route.selection.clone()), tip, gestures };
+    let sought = Memo::new(move |_| chart.with(|chart| chart.sought).flatten());
+    Effect::new(move || {
+        if let Some(lane) = sought.get() {
+            cursor.set(Some(lane));
+            // The lanes have their full height only after this frame.
+            request_animation_frame(move || {
+                if !scroller.size.is_disposed() {
+                    scroller.scroll_to(lane as f64 - LANES_ABOVE_SOUGHT);
+                }
+            });
+        }
+    });
+    let selection = app().router.memo(|route| route.selection.clone());
+    let context = LaneContext { cursor, selection, sought, track_width: viewport.track_width, tip, gestures };
     let lanes = move || {
         let chart = chart.get()?;
         Some((chart.offset..).zip(&chart.lanes).map(|(index, lane)| lane_view(index, lane, context)).collect_view())

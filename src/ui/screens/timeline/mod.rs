@@ -5,6 +5,7 @@ mod brush;
 mod gestures;
 mod lane;
 mod lanes;
+mod names;
 mod ruler;
 mod tip;
 mod toolbar;
@@ -13,6 +14,7 @@ mod viewport;
 
 use leptos::prelude::*;
 
+pub(super) use self::ruler::ruler;
 use self::viewport::Viewport;
 use super::{Badge, FILTER_PROMPT, Screen};
 use crate::api::questions::GetChart;
@@ -34,11 +36,7 @@ pub static SCREEN: Screen = Screen {
     on_key: viewport::on_key,
 };
 
-const LANE_HEIGHT: f64 = 26.0;
-/// The labels' share of the width, and its bounds in pixels.
-const LABEL_SHARE: f64 = 0.3;
-const NARROWEST_LABEL: f64 = 170.0;
-const WIDEST_LABEL: f64 = 330.0;
+const LANE_HEIGHT: f64 = 30.0;
 const NARROWEST_TRACK: f64 = 100.0;
 
 #[component]
@@ -55,8 +53,8 @@ fn TimelineScreen() -> impl IntoView {
 #[component]
 fn ChartView() -> impl IntoView {
     let scroller = Scroller::new(LANE_HEIGHT);
-    let label_width =
-        Memo::new(move |_| (scroller.size.get().width * LABEL_SHARE).clamp(NARROWEST_LABEL, WIDEST_LABEL).round());
+    let names = names::NameColumn::new(scroller);
+    let label_width = names.width;
     let track_width = Memo::new(move |_| (scroller.size.get().width - label_width.get()).max(NARROWEST_TRACK));
     let chart = Following::new(move || {
         let RowWindow { offset, limit } = scroller.window();
@@ -73,8 +71,9 @@ fn ChartView() -> impl IntoView {
         {hint(move || chart.with(|chart| chart.hint.clone()))}
         <div class="timeline" style=widths>
             <brush::Brush bins=chart.part(|chart| chart.histogram.clone()) viewport />
-            {move || drawn_range.get().map(|range| ruler::ruler(&axis.read(), range, track_width.get()))}
+            {move || drawn_range.get().map(|range| ruler(&axis.read(), range, track_width.get()))}
             <lanes::Lanes chart viewport />
+            {names.grip()}
         </div>
         {below::in_range()}
     }
@@ -86,12 +85,14 @@ fn chart_query(track_width: f64) -> ChartQuery {
         by_node: route.lanes_by == LanesBy::Node,
         toggled: route.toggled.clone(),
         range: route.range,
+        around: route.around.clone(),
+        lane: route.lane.clone(),
         width: track_width as usize,
     })
 }
 
 /// A position from 0 to 1 across the tracks, for a style. What lies outside is put at the edge.
-fn percent(position: f64) -> String {
+pub(super) fn percent(position: f64) -> String {
     const STEPS: f64 = 10_000.0;
     format!("{}%", (position.clamp(0.0, 1.0) * STEPS).round() * 100.0 / STEPS)
 }

@@ -5,7 +5,9 @@ use leptos::prelude::*;
 use super::below;
 use super::viewport::{fit_all, fit_selection};
 use crate::api::route::{LanesBy, Route, ScreenView};
+use crate::api::view::PinTarget;
 use crate::ui::app::app;
+use crate::ui::case::pin_button;
 use crate::ui::components::controls::{button, choice, switch};
 
 /// Among the toggled lanes, this stands for all of them.
@@ -18,9 +20,9 @@ const LEGEND: [(&str, &str); 6] = [
     ("bar unknown", "starting"),
     ("bar healthy", "running"),
     ("bar broken", "failing"),
-    ("bar recovered", "failed, then recovered"),
-    ("bar unknown uncertain", "uncertain time"),
-    ("bar error-rate", "errors in logs"),
+    ("bar recovered", "recovered"),
+    ("bar unknown uncertain", "uncertain"),
+    ("bar error-rate", "log errors"),
 ];
 
 pub fn view_choice() -> AnyView {
@@ -46,10 +48,16 @@ pub fn Toolbar() -> impl IntoView {
             <Show when=move || router.with(|route| !route.selection.is_empty())>
                 {button("Fit selection", fit_selection)}
             </Show>
+            <Show when=move || router.with(|route| route.range.is_some())>{pin_button(chosen_range)}</Show>
             <span class="gap"></span>
             <span class="legend">{legend}</span>
         </div>
     }
+}
+
+fn chosen_range() -> PinTarget {
+    let (from, to) = app().router.with(|route| route.range).unwrap_or_default();
+    PinTarget::Range(from, to)
 }
 
 fn is_collapsed(route: &Route) -> bool {

@@ -5,19 +5,20 @@ use leptos::prelude::*;
 use super::percent;
 use super::tip::Tip;
 use crate::api::view::{Bar, ErrorRate, Lane, Mark, RolloutMark};
-use crate::model::health::Health;
 
-// Shares of the track's width.
-const NARROWEST_LABELLED_BAR: f32 = 0.15;
-const COUNT_WIDTH: f32 = 0.06;
+/// The room that a letter of a bar's label takes, and that the label keeps free beside it, in pixels.
+const LETTER_WIDTH: f32 = 6.5;
+const LABEL_MARGINS: f32 = 10.0;
 
-pub fn track(lane: &Lane, tip: Tip) -> AnyView {
+/// Bars and rollouts have the upper band of a lane, and marks the lower, so that no mark covers a label.
+pub fn track(lane: &Lane, width: f32, tip: Tip) -> AnyView {
     view! {
         <span class="track" aria-hidden="true">
-            {lane.bars.iter().map(|own| bar(own, tip)).collect_view()}
+            {lane.bars.iter().map(|own| bar(own, width, tip)).collect_view()}
             {lane.rollouts.iter().map(|own| rollout(own, tip)).collect_view()}
             {lane.errors.iter().map(|own| error_rate(own, tip)).collect_view()}
-            {lane.marks.iter().map(|own| mark(own, &lane.marks, tip)).collect_view()}
+            {lane.marks.iter().filter(|own| own.repeated || own.uncertain).map(|own| trail(own, tip)).collect_view()}
+            {lane.marks.iter().filter(|own| own.at <= 1.0).map(|own| mark(own, tip)).collect_view()}
         </span>
     }
     .into_any()
@@ -28,9 +29,10 @@ fn extent(from: f32, to: f32) -> String {
     format!("left: {}; width: {}", percent(from.into()), percent(width.into()))
 }
 
-fn bar(bar: &Bar, tip: Tip) -> AnyView {
+fn bar(bar: &Bar, track_width: f32, tip: Tip) -> AnyView {
     let Bar { from, to, state, health, uncertain, start, .. } = bar.clone();
-    let label = (to - from > NARROWEST_LABELLED_BAR).then(|| state.clone());
+    let fits = (to - from) * track_width > state.len() as f32 * LETTER_WIDTH + LABEL_MARGINS;
+    let label = fits.then(|| state.clone());
     let class = format!("bar {} {}", health.name(), state.replace(' ', "-"));
     view! {
         <span
@@ -59,16 +61,23 @@ fn error_rate(rate: &ErrorRate, tip: Tip) -> AnyView {
     .into_any()
 }
 
-fn mark(mark: &Mark, neighbours: &[Mark], tip: Tip) -> AnyView {
-    let from = if mark.repeated || mark.uncertain { mark.from } else { mark.at };
-    let shows_count = mark.repeated && mark.health >= Health::Recovered && has_room_for_count(mark, neighbours);
-    let when = mark.when;
-    let text = mark.text.clone();
+/// The line that leads to a mark from the first time of its event.
+fn trail(mark: &Mark, tip: Tip) -> AnyView {
+    event_shape(mark, "trail", extent(mark.from, mark.at), None, tip)
+}
+
+fn mark(mark: &Mark, tip: Tip) -> AnyView {
+    let count = mark.is_counted.then(|| format!("×{}", mark.count));
+    event_shape(mark, "mark", format!("left: {}", percent(mark.at.into())), count, tip)
+}
+
+fn event_shape(mark: &Mark, class: &str, style: String, count: Option<String>, tip: Tip) -> AnyView {
+    let (when, text) = (mark.when, mark.text.clone());
     view! {
         <span
-            class=mark_class(mark)
-            style=extent(from, mark.at)
-            data-count=shows_count.then(|| format!("×{}", mark.count))
+            class=format!("{class} {}{}", mark.health.name(), if mark.repeated { " repeated" } else { "" })
+            style=style
+            data-count=count
             on:pointerenter=move |event| tip.show(&event, when, &text)
             on:pointerleave=move |_| tip.hide()
         ></span>
@@ -77,7 +86,7 @@ fn mark(mark: &Mark, neighbours: &[Mark], tip: Tip) -> AnyView {
 }
 
 fn rollout(rollout: &RolloutMark, tip: Tip) -> AnyView {
-    let RolloutMark { at, revision, uncertain, text, when, .. } = rollout.clone();
+    let RolloutMark { at, revision, is_labelled, uncertain, text, when } = rollout.clone();
     view! {
         <span
             class="rollout"
@@ -86,29 +95,8 @@ fn rollout(rollout: &RolloutMark, tip: Tip) -> AnyView {
             on:pointerenter=move |event| tip.show(&event, when, &text)
             on:pointerleave=move |_| tip.hide()
         >
-            {format!("rev {revision}")}
+            {is_labelled.then(|| format!("rev {revision}"))}
         </span>
     }
     .into_any()
-}
-
-fn mark_class(mark: &Mark) -> String {
-    let mut class = format!("mark {}", mark.health.name());
-    if mark.repeated {
-        class += " repeated";
-    }
-    if mark.uncertain {
-        class += " uncertain";
-    }
-    if mark.at > 1.0 {
-        class += " through";
-    }
-    class
-}
-
-/// A count stands to the left of its mark, where another mark would run into it.
-fn has_room_for_count(mark: &Mark, neighbours: &[Mark]) -> bool {
-    let end = mark.at.min(1.0);
-    let room = end - COUNT_WIDTH..end;
-    mark.from.max(0.0) < room.start && !neighbours.iter().any(|other| room.contains(&other.at))
 }

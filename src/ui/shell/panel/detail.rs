@@ -17,7 +17,6 @@ use crate::ui::components::controls::button;
 use crate::ui::components::finding::{Look, finding_card};
 
 const FILE: &str = "File";
-const EVENT: &str = "Event";
 /// The first thing to know about these is what runs on them, or uses them.
 const KINDS_KNOWN_BY_THEIR_USERS: [&str; 6] =
     ["Node", "ConfigMap", "Secret", "PersistentVolumeClaim", "ServiceAccount", "StorageClass"];
@@ -43,25 +42,22 @@ pub fn DetailView(key: String, detail: Detail) -> impl IntoView {
 }
 
 fn actions(key: &str, detail: &Detail) -> AnyView {
-    let key = key.to_owned();
-    let target = PinTarget::Item(key.clone());
-    let show_map = move || app().router.show(ScreenName::MAP, |route| route.around.clone_from(&key));
+    let target = PinTarget::Item(key.into());
+    let show_timeline = |span| move || show_around(ScreenName::TIMELINE, Some(span));
     view! {
-        {detail.span.map(|span| timeline_button(detail, span))}
-        {(detail.kind != FILE).then(|| button("Map", show_map))}
+        {detail.span.map(|span| button("Timeline", show_timeline(span)))}
+        {(detail.kind != FILE).then(|| button("Map", || show_around(ScreenName::MAP, None)))}
         {(detail.kind != FILE).then(|| case::pin_button(move || target.clone()))}
     }
     .into_any()
 }
 
-fn timeline_button(detail: &Detail, span: (Time, Time)) -> AnyView {
-    let filter = if detail.kind == EVENT { String::new() } else { format!("name:{}", detail.name) };
-    button("Timeline", move || {
-        app().router.show(ScreenName::TIMELINE, |route| {
-            route.range = Some(span);
-            route.scope.filter.clone_from(&filter);
-        });
-    })
+/// Makes the selection the chosen object. A range that the user has chosen goes before the `span` of its events.
+fn show_around(screen: ScreenName, span: Option<(Time, Time)>) {
+    app().router.show(screen, |route| {
+        route.choose_selection();
+        route.range = route.range.or(span);
+    });
 }
 
 fn has_tab(detail: &Detail, tab: Tab) -> bool {

@@ -1,11 +1,12 @@
 //! Keeps the route and the browser's address bar in step.
 
+mod spot;
+
 use std::cell::RefCell;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
 
 use crate::api::route::{ParsedLink, Route, ScreenName};
 use crate::api::view::{Place, Scope};
@@ -29,13 +30,17 @@ impl Router {
         let router = Self { route: RwSignal::default(), not_understood: RwSignal::default() };
         router.follow_address();
         EventListener::new(&window(), "popstate", move |_| router.follow_address()).forget();
+        // A click may follow a link, and the address that Back returns to must be whole by then.
+        EventListener::new(&window(), "click", move |_| router.finish_late_write()).forget();
+        spot::yield_to_the_user();
         router
     }
 
     fn follow_address(self) {
         LATE_WRITE.take();
         let link = ParsedLink::parse(&window().location().hash().unwrap_or_default());
-        self.route.set(link.route);
+        spot::follow_history();
+        self.arrive(link.route);
         self.not_understood.set(link.not_understood);
     }
 
@@ -66,7 +71,7 @@ impl Router {
 
     /// The address of another screen.
     pub fn href_of(self, screen: ScreenName) -> String {
-        self.route.get().on(screen).fragment()
+        self.route.get().carried_to(screen).fragment()
     }
 
     /// A step that Back undoes.
@@ -102,23 +107,37 @@ impl Router {
     }
 
     fn push(self, route: Route) {
-        if LATE_WRITE.take().is_some() {
-            self.replace_address();
-        }
+        self.finish_late_write();
         if self.with_untracked(|present| *present == route) {
             return;
         }
         if let Ok(history) = window().history() {
             // A browser that refuses leaves only the address behind.
-            let _ = history.push_state_with_url(&JsValue::NULL, "", Some(&route.fragment()));
+            let _ = history.push_state_with_url(&spot::next_entry(), "", Some(&route.fragment()));
         }
-        self.route.set(route);
+        self.arrive(route);
         self.not_understood.set(Vec::new());
+    }
+
+    fn arrive(self, route: Route) {
+        self.with_untracked(|present| match (present.has_panel(), route.has_panel()) {
+            (false, true) => spot::note_opener(),
+            (true, false) if present.screen == route.screen => spot::return_to_opener(),
+            _ => {}
+        });
+        self.route.set(route);
+    }
+
+    fn finish_late_write(self) {
+        if LATE_WRITE.take().is_some() {
+            self.replace_address();
+        }
     }
 
     fn replace_address(self) {
         if let Ok(history) = window().history() {
-            let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&self.with_untracked(Route::fragment)));
+            let fragment = self.with_untracked(Route::fragment);
+            let _ = history.replace_state_with_url(&spot::present_entry(), "", Some(&fragment));
         }
     }
 }
