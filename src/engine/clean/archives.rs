@@ -100,6 +100,8 @@ impl<'a> Archives<'a> {
 
 fn append(builder: &mut tar::Builder<impl Write>, name: &str, content: Slice) -> io::Result<()> {
     let mut header = tar::Header::new_gnu();
+    // Without a type, Python takes a file for a folder where its long name is cut after a slash.
+    header.set_entry_type(tar::EntryType::Regular);
     header.set_size(content.length());
     header.set_mode(MODE);
     header.set_mtime(MODIFIED);

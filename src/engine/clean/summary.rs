@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::Cleaned;
+use super::{Cleaned, LINK};
 use crate::api::view::CleanSummary;
 use crate::model::words;
 use crate::privacy::clean::{Category, Pair};
@@ -28,11 +28,14 @@ impl Cleaned {
             0 => "Nothing was left out.".into(),
             count => format!("Left out, in whole or in part: {}.", words::count(count, "file")),
         };
+        // A node's files have hundreds of links, which must not bury the rest.
+        let mut left_out = self.left_out.clone();
+        left_out.sort_by_key(|(_, why)| why == LINK);
         CleanSummary {
             file_name: FILE_NAME.into(),
             headline: format!("The clean copy has {}. {loss}", words::count(self.files, "file")),
             counts: Category::VARIANTS.iter().map(row).collect(),
-            left_out: self.left_out.clone(),
+            left_out,
             notes: self.notes(),
         }
     }

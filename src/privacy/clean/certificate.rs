@@ -181,6 +181,8 @@ fn common_name(name: &Name) -> Option<String> {
 /// Whom it is for and from. The other attributes of a public root often have its owner's web site, which tells nothing.
 fn names_of(body: &TbsCertificateInner<Raw>) -> String {
     let mut names: Vec<String> = [body.subject(), body.issuer()].into_iter().filter_map(common_name).collect();
+    // A title such as "SSL.com Root" is no host.
+    names.retain(|name| !name.contains(' '));
     let alternatives = body.get_extension::<SubjectAltName>().ok().flatten().map(|(_, names)| names.0);
     for name in alternatives.unwrap_or_default() {
         match name {

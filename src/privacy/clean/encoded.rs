@@ -125,6 +125,10 @@ pub fn find(text: &str, at: usize, marks: &mut Vec<Mark>) -> Examined {
             return Examined { end: range.end, claimed_end: if range.len() >= SURE_DIGITS { range.end } else { 0 } };
         }
     }
+    if run.len() > 2 * line.len() {
+        marks.push(Mark::credential(run.clone()));
+        return Examined { end: run.end, claimed_end: run.end };
+    }
     let wide = words::run_around(bytes, at, |byte| is_digit(byte) || matches!(byte, b'-' | b'_'));
     let mut examined = Examined { end: wide.end, claimed_end: 0 };
     for part in tokens::random_parts(&text[wide.clone()]) {

@@ -6,6 +6,8 @@
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 
+use itertools::Itertools;
+
 use super::literals::Sought;
 use super::mark::Category;
 use super::names::{self, Names};
@@ -23,7 +25,7 @@ use crate::privacy::secrets::{self, Holder};
 /// Beside the names of fields, and the words that no report replaces either.
 const VOCABULARY: &str = "kind kube k8s k3s test dev app apps api admin root user password secret token infra gpu cpu \
     storage compute control control-plane controlplane system server client service bootstrap ready running pending \
-    failed normal docker etcd ingress monitoring";
+    failed normal docker etcd ingress monitoring read write delete action";
 /// Parts of the names of the platform's namespaces are vocabulary too.
 const PLATFORM_PREFIXES: [&str; 2] = ["openshift-", "kube-"];
 /// Fields whose value is the id of a machine or a disk, or ends in one.
@@ -58,9 +60,7 @@ pub fn names(dump: &Dump, sightings: &Sightings) -> Names {
     }
 
     for candidate in &sightings.introduced {
-        // In gigabytes of prose, any compound word follows "node" somewhere.
-        let is_marked = candidate.is_sure() || words::has_digit(&candidate.name) || candidate.class != Class::Node;
-        if is_marked && candidate.is_name(&known) {
+        if is_telling(candidate) && candidate.is_name(&known) {
             known.add(candidate.class, &candidate.name);
             if let Some((short, _)) = candidate.name.split_once('.').filter(|_| candidate.class == Class::Node) {
                 known.add_if_telling(Class::Node, short);
@@ -76,14 +76,37 @@ pub fn names(dump: &Dump, sightings: &Sightings) -> Names {
             add_domain(host, &mut known);
         }
     }
+    add_spellings_in_variables(&mut known);
     Names { lookalikes: lookalikes(dump, &known), known, stated }
+}
+
+/// In gigabytes of prose, nearly any word follows "node" or "cluster" somewhere.
+fn is_telling(candidate: &Candidate) -> bool {
+    let name = &candidate.name;
+    match candidate.class {
+        // etcd calls its members nodes.
+        Class::Node => (candidate.is_sure() || words::has_digit(name)) && !words::is_serial(name),
+        Class::Host => name.starts_with(char::is_alphabetic),
+        Class::Cluster => !name.split('-').all(|part| is_vocabulary(part) || words::is_number(part.as_bytes())),
+        _ => true,
+    }
+}
+
+fn add_spellings_in_variables(known: &mut Known) {
+    let parted =
+        known.texts().filter(|(name, class)| name.contains('-') && !name.contains('.') && *class != Class::Account);
+    for (name, class) in parted.map(|(name, class)| (name.replace('-', "_"), class)).collect_vec() {
+        known.add(class, &name);
+    }
 }
 
 fn add_ids_and_terms(dump: &Dump, known: &mut Known) {
     for object in &dump.objects {
         // They are labels of names such as `docks.depot.acme.com`.
         known.keep(&object.kind.name.to_ascii_lowercase());
-        known.keep(object.at("spec.names.plural").text());
+        if object.is(kinds::CUSTOM_RESOURCE_DEFINITION) {
+            known.keep(object.name.split('.').next().unwrap_or_default());
+        }
         for field in object.root().descendants() {
             let text = field.text();
             if ID_FIELDS.contains(&field.key()) {
@@ -109,7 +132,8 @@ fn platform_words(dump: &Dump) -> BTreeSet<&str> {
 fn forget_doubtful(known: &mut Known, platform_words: &BTreeSet<&str>) {
     let is_doubtful = |name: &str, class: Class| match class {
         _ if is_vocabulary(name) || platform_words.contains(name) || words::is_number(name.as_bytes()) => true,
-        _ if name.parse::<IpAddr>().is_ok() => true,
+        // A collector may have written `xxxx` over a name.
+        _ if name.parse::<IpAddr>().is_ok() || name.bytes().all_equal() => true,
         Class::Host if name.contains('.') => names::is_in_cluster(name, known),
         Class::Host => is_plain(name),
         _ => false,
@@ -200,7 +224,7 @@ pub fn values(dump: &Dump, sightings: &Sightings, known: &Known) -> Sought {
             values.add(Category::Credential, value, Some(credential));
         }
     }
-    for value in &sightings.credentials {
+    for value in sightings.credentials.iter().filter(|value| names::shaped_hosts(value).is_empty()) {
         values.add(Category::Credential, value, Some(Credential::Password));
     }
     values.sought

@@ -37,7 +37,9 @@ impl Names {
         addresses::find_in_word(word, &mut marks);
         find_resource_ids(word, &mut marks);
         let hosts = self.hosts(word, &spans);
-        spans.retain(|span| !hosts.iter().any(|host| host.contains(&span.range.start)));
+        let is_dotted =
+            |span: &Span| span.class != Class::Account && word[span.range.clone()].trim_end_matches('.').contains('.');
+        spans.retain(|span| !is_dotted(span) && !hosts.iter().any(|host| host.contains(&span.range.start)));
         self.add_plain(word, spans, 0, &mut marks);
         for host in hosts {
             self.add_host(word, host, &mut marks);
@@ -133,15 +135,16 @@ pub fn shaped_hosts(word: &str) -> Vec<Span> {
         let offset = word.len() - domain.len();
         found.extend(below.into_iter().map(|host| Span { range: moved(&host.range, offset), ..host }));
     }
-    found.retain(|host| !is_code(&word[host.range.clone()]));
+    found.retain(|host| !is_code(&word[host.range.clone()], &word[host.range.end..]));
     found
 }
 
-/// As `java.io` and `config.Internal` are.
-fn is_code(name: &str) -> bool {
+/// As `java.io`, `config.Internal` and `team.org_id` are.
+fn is_code(name: &str, after: &str) -> bool {
     let ending = name.rsplit('.').next().unwrap_or(name);
     let is_capitalised = ending.starts_with(char::is_uppercase) && ending.ends_with(char::is_lowercase);
-    is_capitalised || (hosts::is_package(name) && words::count(name, b'.') == 1 && !name.ends_with(".com"))
+    let is_member = after.starts_with('_') || (hosts::is_package(name) && !name.ends_with(".com"));
+    is_capitalised || (is_member && words::count(name, b'.') == 1)
 }
 
 /// The last two labels of a host, or three as in `acme.co.uk`.

@@ -18,7 +18,7 @@ const FIRST_HASHED_NUMBER: u64 = 1 << 40;
 /// Endings that no registry gives out, and that tell an inner name from a public one.
 const INNER_ENDINGS: &str = "internal local localdomain lan corp intra intranet home lab test invalid";
 const SHORTEST_NUMBER: usize = 7;
-const SHORTEST_HEXADECIMAL: usize = 16;
+const SHORTEST_HEXADECIMAL: usize = 12;
 const UUID_LENGTH: usize = 36;
 const MAC_DIGITS: usize = 12;
 
@@ -89,12 +89,16 @@ impl StandIns {
             return original.into();
         }
         self.counts.entry(category).or_default().places += 1;
+        // The name of a variable, such as etcd's `NODE_…_IP`, has underscores for dashes.
+        if original.contains('_') && !original.contains('-') && category != Category::Email {
+            return self.reserve(category, original).replace('-', "_");
+        }
         self.reserve(category, original)
     }
 
     /// Numbers a name ahead of its first place.
     pub(super) fn reserve(&mut self, category: Category, original: &str) -> String {
-        let mut identity = original.to_lowercase();
+        let mut identity = original.to_lowercase().replace('_', "-");
         if category == Category::Mac {
             identity.retain(|digit| digit.is_ascii_hexdigit());
         }

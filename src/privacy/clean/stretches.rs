@@ -140,15 +140,17 @@ fn is_other_kind(text: &str) -> bool {
 
 /// Keys, flags and signs stay.
 fn find_all_words(text: &str, within: Range<usize>, marks: &mut Vec<Mark>) {
-    for found in pattern!(r#"\\.|[^\s"',{}\[\]\\]+"#).find_iter(&text[within.clone()]) {
+    for found in pattern!(r#"\\(?:u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2}|.)|[|>][-+0-9]*\r?\n|[^\s"',{}\[\]\\]+"#)
+        .find_iter(&text[within.clone()])
+    {
         let (start, end) = (within.start + found.start(), within.start + found.end());
         let word = match found.as_str() {
             flag if flag.starts_with('-') => flag.split_once('=').map_or("", |(_, value)| value),
             word => word.trim_start_matches(['#', ':']),
         };
         let is_key = word.ends_with(':') || text[end..].trim_start_matches('\\').starts_with("\":");
-        let is_escape = text[start..].starts_with('\\');
-        if !is_key && !is_escape && word.contains(char::is_alphanumeric) && !words::is_listed(HARMLESS_WORDS, word) {
+        let is_sign = text[start..].starts_with('\\') || found.as_str().ends_with('\n');
+        if !is_key && !is_sign && word.contains(char::is_alphanumeric) && !words::is_listed(HARMLESS_WORDS, word) {
             marks.push(Mark { range: end - word.len()..end, what: What::Secret(Category::Secret) });
         }
     }

@@ -108,7 +108,9 @@ impl Survey {
         }
         let mut stand_ins = StandIns::new(Networks::new(addresses), u64::from(highest_number) + 1);
         // So nodes keep their order, and their numbers do not depend on that of the files.
-        for (node, _) in names.stated.texts().filter(|(name, class)| *class == Class::Node && !name.contains('.')) {
+        for (node, _) in
+            names.stated.texts().filter(|(name, class)| *class == Class::Node && !name.contains(['.', '_']))
+        {
             stand_ins.reserve(Category::Node, node);
         }
         let scanner = Scanner::new(names, Literals::new(sought)?);

@@ -36,6 +36,10 @@ pub fn after_name(text: &str, name: &Range<usize>, credential: Credential, known
     let own_name = name.start - around.start..name.end - around.start;
     let value = credentials::value_after(&text[around.clone()], own_name, credential, known)?;
     let setting = Setting { text, name: name.clone(), value: moved(&value, around.start) };
+    // Kubernetes' servers log `["…/tls.key"]: "SUBJECT"`.
+    if text[..name.start].ends_with('/') && setting.between().contains(']') {
+        return None;
+    }
     let mut range = if setting.is_quoted() { setting.in_quotes()? } else { setting.bare()? };
     if !matches!(credential, Credential::Password | Credential::Header) {
         // In a selector, the next label follows.
@@ -72,6 +76,15 @@ impl Setting<'_> {
         (before.is_empty() || before.ends_with('\n')).then_some(self.name.start - before.len())
     }
 
+    /// Whether a value's closing quote on a later line is its own, and not the next that the file happens to have.
+    fn may_have_lines(&self) -> bool {
+        let Some(margin) = self.margin() else { return self.has_quoted_name() };
+        let is_next_field = |line: &str| {
+            line.len() - line.trim_start().len() <= margin && pattern!(r"^\s*(?:- |[\w./-]+:(?: |$))").is_match(line)
+        };
+        !self.text[self.value.clone()].lines().skip(1).any(is_next_field)
+    }
+
     fn in_quotes(&self) -> Option<Range<usize>> {
         let mut range = self.value.clone();
         // The quote closes a text that ends in `password:`.
@@ -80,8 +93,11 @@ impl Setting<'_> {
         }
         let is_closed = self.text[range.end..].trim_start_matches('\\').starts_with(['"', '\'', '`']);
         let first_line_end = line_end(&self.text[..range.end], range.start);
-        let is_key = self.has_quoted_name() || self.margin().is_some();
-        if !is_closed || (first_line_end < range.end && !is_key) {
+        // After a string that ends in `--password`, the next may be a key.
+        if self.between().contains(',') && self.text[range.end..].trim_start_matches(['\\', '"']).starts_with(':') {
+            return None;
+        }
+        if !is_closed || (first_line_end < range.end && !self.may_have_lines()) {
             range.end = first_line_end;
             return Some(quotes::before_closing(self.text, range, Around::Any));
         }
@@ -92,7 +108,9 @@ impl Setting<'_> {
     fn bare(&self) -> Option<Range<usize>> {
         let mut range = self.value.clone();
         let value = &self.text[range.clone()];
-        if let Some(first_item) = quotes::quoted(&self.text[..range.end], range.start) {
+        if self.between().ends_with('[')
+            && let Some(first_item) = quotes::quoted(&self.text[..range.end], range.start)
+        {
             return first_item.end.map(|_| first_item.inside);
         }
         if value.starts_with(['{', '[']) || (self.margin().is_some() && value.starts_with(['&', '*', '!', '#'])) {

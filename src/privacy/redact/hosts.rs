@@ -8,14 +8,16 @@ use crate::model::pattern::pattern;
 
 /// Domains of registries, API groups and libraries, which say nothing about whose cluster this is.
 const PUBLIC_DOMAINS: &str = "docker.io quay.io ghcr.io gcr.io k8s.io x-k8s.io kubernetes.io openshift.io redhat.io \
-    redhat.com coreos.com cncf.io public.ecr.aws mcr.microsoft.com golang.org go.uber.org go.etcd.io ovn.org metal3.io \
+    redhat.com coreos.com cncf.io public.ecr.aws mcr.microsoft.com golang.org go.uber.org etcd.io ovn.org metal3.io \
     operatorframework.io cert-manager.io istio.io cilium.io projectcalico.org argoproj.io longhorn.io cattle.io \
     csi.aws.com csi.azure.com storage.gke.io knative.dev tekton.dev kubevirt.io velero.io fluxcd.io prometheus.io \
-    opentelemetry.io linkerd.io kyverno.io rook.io tigera.io k3s.io microk8s.io eksctl.io k8s.aws";
+    opentelemetry.io linkerd.io kyverno.io rook.io tigera.io k3s.io microk8s.io eksctl.io k8s.aws \
+    openstack.org opendatahub.io kubebuilder.io thanos.io crio.io okd.io jaegertracing.io";
 /// Public themselves, while a name below them may be a customer's. `time.Local` is how Go prints a zone, and
 /// `oc` names its folders with the last two.
 const PUBLIC_HOSTS: &str = "github.com cloud.google.com compute.googleapis.com oauth2.googleapis.com time.local \
-    eks.amazonaws.com kubernetes.azure.com topology.gke.io networking.gke.io must-gather.local inspect.local";
+    eks.amazonaws.com kubernetes.azure.com topology.gke.io networking.gke.io in-addr.arpa ip6.arpa apiserver.local rc.local \
+    must-gather.local inspect.local";
 
 /// Endings that make a host name wherever they stand, as in `api.acme.com.crt` and `api.acme.com-tls`.
 const SURE_ENDINGS: &str = "com net org io gov edu mil biz internal local localdomain lan corp intra intranet example";

@@ -97,7 +97,7 @@ fn a_must_gather_gives_the_same_diagnosis_and_keeps_no_name() {
     let (_, archive) = files_of(&["public/must-gather-aws/must-gather-aws.tar.gz"]).remove(0);
     let dump = vec![("must-gather.tar.gz".to_owned(), archive)];
     let names = Regex::new(
-        r"(?-u)\bip-10-|\b10\.(0|12[89]|13[01])\.\d+\.\d+|172\.30\.|ec2\.internal|rhcloud|5ylibmb|\bi-0[1-9a-f]",
+        r"(?-u)ip[-_]10[-_]|\b10\.(0|12[89]|13[01])\.\d+\.\d+|172\.30\.|ec2.internal|rhcloud|5ylibmb|\bi-0[1-9a-f]",
     )
     .unwrap();
     assert!(crate::harness::untar_gz(&dump[0].1).iter().any(|(_, bytes)| names.is_match(bytes)));

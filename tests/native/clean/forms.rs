@@ -1,11 +1,16 @@
 //! Stand-ins have the form of their originals, and all else stays as it was.
 
+use std::cell::RefCell;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use regex::Regex;
 
 use super::{Copy, decoded, site};
-use crate::harness::{Json, fixture, items, text};
+use crate::harness::{Json, fixture, items, json, text};
 
 fn cleaned(line: &str) -> String {
     Copy::beside_site("app.log", line).text("app.log")
@@ -72,6 +77,7 @@ fn what_only_looks_like_a_name_or_a_credential_stays() {
         "GET http://cart.shop:8080/ and db.shop.svc.cluster.local and auth:8080 as system:serviceaccount:shop:app",
         "event etcd-master.1697c0a1b2c3d4e5: failed to fetch token: connection refused",
         "    DB_PASSWORD:  <set to the key 'password' in secret 'login'>  Optional: false",
+        r#"loaded serving cert ["/etc/tls.crt::/etc/tls.key"]: "api.shop.svc" and added the index team.org_id"#,
         "f:secret:\n  f:secretName: {}\npassword: |\nnext: 1",
     ] {
         assert_eq!(cleaned(line), line);
@@ -114,6 +120,83 @@ fn names_and_ids_keep_their_form() {
     );
     let expected = r"^\*\.apps\.redacted-cluster-\d\.redacted-domain-1\.example i-0{16}\d 0e(:00){4}:01 redacted-email-1@redacted-domain-1\.example 10{10}\d$";
     assert!(Regex::new(expected).unwrap().is_match(&after), "{after}");
+}
+
+#[test]
+fn a_public_name_stays_though_its_domain_is_replaced_elsewhere() {
+    let after = cleaned("eks.amazonaws.com/nodegroup behind a1b2.elb.amazonaws.com");
+    assert!(
+        after.starts_with("eks.amazonaws.com/nodegroup behind redacted-host-") && after.ends_with(".example"),
+        "{after}"
+    );
+}
+
+/// What credentials, names, Secrets and keys are written with, and the signs that may end a string.
+const FRAGMENTS: [&str; 46] = [
+    "password",
+    "token",
+    "--password",
+    "Authorization",
+    "Cookie",
+    "Bearer",
+    "curl -u",
+    "a:b",
+    "https://",
+    "@",
+    "data",
+    "kind: Secret",
+    "\"kind\":\"Secret\"",
+    "name: PASSWORD\nvalue",
+    "hunter2abcdef",
+    "db.acme.com",
+    "10.0.0.1",
+    "fd00::1",
+    "aG9zdDogZGIuYWNtZS5jb20=",
+    "-----BEGIN PRIVATE KEY-----",
+    "-----END PRIVATE KEY-----",
+    "12345678",
+    "é",
+    "…",
+    ":",
+    ": ",
+    "=",
+    " ",
+    "  ",
+    "\n",
+    "\n  ",
+    "\"",
+    "\"",
+    "'",
+    "'",
+    "\\",
+    ",",
+    "{",
+    "}",
+    "[",
+    "]",
+    "|",
+    "%",
+    "%22",
+    "#",
+    "\t",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_in_a_string_leaves_the_json_and_the_yaml_around_it_whole(
+        texts in vec(vec(select(&FRAGMENTS[..]), 0..9).prop_map(|parts| parts.concat()), 2),
+    ) {
+        thread_local!(static COPY: RefCell<Copy> = RefCell::new(Copy::of(&[("site.yaml", site())])));
+        let clean = |text: &str| COPY.with_borrow_mut(|copy| copy.cleaned.text(text));
+        let document = json!({ "a": texts[0], "b": [texts[1], 1], "c": "it's" });
+        let json = clean(&document.to_string());
+        prop_assert_eq!(json.parse().ok().as_ref().map(shape), Some(shape(&document)), "{}\n{}", document, json);
+        let original = serde_yaml::to_string(&document).unwrap();
+        let yaml = clean(&original);
+        prop_assert_eq!(serde_yaml::from_str(&yaml).ok().as_ref().map(shape), Some(shape(&document)), "{}\n{}", original, yaml);
+    }
 }
 
 #[test]

@@ -45,6 +45,13 @@ fn several_archives_get_a_folder_each_and_no_name_is_lost_or_leads_outside() {
 }
 
 #[test]
+fn a_member_states_its_type_so_that_no_reader_goes_by_its_cut_name() {
+    let copy = Copy::of(&[(format!("{}/a.log", "x".repeat(99)), LOG)]);
+    let mut archive = ::tar::Archive::new(flate2::read::GzDecoder::new(&copy.archive[..]));
+    assert_eq!(archive.entries().unwrap().next().unwrap().unwrap().header().as_old().linkflag, *b"0");
+}
+
+#[test]
 fn an_archive_that_is_dated_by_its_name_keeps_its_date() {
     let pod = r#"{"apiVersion":"v1","kind":"Pod","metadata":{"name":"a","namespace":"b","creationTimestamp":"2026-03-04T05:00:00Z"}}"#;
     let dump = [("insights-2026-03-04-050607.tar.gz", gzip(&tar(&[("config/pod/b/a.json", pod)])))];

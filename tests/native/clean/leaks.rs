@@ -4,9 +4,11 @@ use std::io::Read;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use dumpscope::api::choices::Redaction;
+use dumpscope::api::view::Format;
 
 use super::{Copy, MARK, assert_no_leak, decoded, site};
-use crate::harness::{Json, cases, collapse, fixture, gzip, items, read, text};
+use crate::harness::{Json, cases, collapse, fixture, gzip, items, json, open, read, text};
 
 const KEY: &str = "bWFya2Vka2V5bWFya2Vka2V5bWFya2Vka2V5bWFya2Vka2V5bWFya2Vka2V5bWFy";
 
@@ -46,6 +48,7 @@ fn nothing_planted_is_left_in_a_log() {
         "login failed password=markedlog77 and later markedlog77 alone",
         r#"{"kind":"Event","responseObject":{"kind":"Secret","data":{"a":"bWFya2Vk"},"stringData":{"b":"marked"}}}"#,
         "volume vol-0abc77def77abc777 of account 777700007777 in s3://marked-bucket-1/x",
+        "NODE_markednode_7_markedsite_com_IP in markedprod_x7k2p",
         "lookup db.shop.svc.markedsite.com on 10.77.0.10:53",
     ] {
         let copy = Copy::beside_site("app.log", format!("12:00:00 {line}\n"));
@@ -134,7 +137,7 @@ fn a_certificate_with_a_name_is_left_out_and_listed_and_one_without_stays() {
     let root = cases(&certificates).into_iter().find(|(name, _)| *name == "expired-root").unwrap().1.trim().to_owned();
     let named = fixture("clean/named.pem");
     assert!(String::from_utf8_lossy(&der(&named)).contains(MARK));
-    let map = serde_json::json!({
+    let map = json!({
         "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "trust", "namespace": "shop" },
         "data": { "named.crt": named, "root.crt": root },
     });
@@ -151,6 +154,20 @@ fn a_certificate_with_a_name_is_left_out_and_listed_and_one_without_stays() {
     };
     assert_eq!(dates(read(copy.bytes("trust.yaml"))), dates(read(&map)));
     assert_eq!(dates(read(&map)).len(), 2);
+}
+
+#[test]
+fn a_redacted_report_drops_the_organisation_of_a_certificate() {
+    let map = json!({
+        "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "trust" }, "data": { "a.crt": fixture("clean/named.pem") },
+    });
+    let engine = open(&[("trust.json", map.to_string())]);
+    let subject = |redaction| {
+        let report: Json = engine.report(Format::Json, redaction).unwrap().parse().unwrap();
+        report["cluster"]["certificates"][0]["subject"].clone()
+    };
+    assert_eq!(subject(Redaction::Off), "CN=gateway,O=Marked Corp");
+    assert_eq!(subject(Redaction::On), "CN=gateway,O=redacted-organisation-1");
 }
 
 #[test]

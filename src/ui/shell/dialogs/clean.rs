@@ -109,7 +109,7 @@ fn question(job: Job) -> AnyView {
              Secret values and credentials get stand-ins, the same in every file. It is made in this tab."
         </p>
         <label>
-            "Words of your own to replace too, one a line"
+            "Words of your own to replace too, parted by lines or commas"
             <textarea
                 rows="4"
                 spellcheck="false"
