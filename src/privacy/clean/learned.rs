@@ -251,6 +251,8 @@ impl Values<'_> {
     }
 
     fn add(&mut self, category: Category, value: &str, credential: Option<Credential>) {
+        // A quote at its end could be that of the string in which it stands.
+        let value = value.trim_end_matches(['"', '\'']);
         let shortest = match credential {
             Some(Credential::Password) => SHORTEST_PASSWORD,
             _ if is_plain(value) => SHORTEST_PLAIN_VALUE,
