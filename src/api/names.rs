@@ -1,10 +1,12 @@
 //! Which parts of a name give way where it does not fit. The style sheet does the cutting, so no width is needed here.
 
 /// The words of a name stand between these.
-pub const WORD_BREAKS: [char; 5] = ['-', '/', '_', ':', '='];
+const WORD_BREAKS: [char; 5] = ['-', '/', '_', ':', '='];
 
 /// What most namespaces of a platform start with, for a name whose neighbours are not known.
 const PLATFORM_PREFIX: &str = "openshift-";
+
+const SHORTEST_SHARED_START: usize = 6;
 
 /// A name this short is only ever cut at its end.
 const LONGEST_UNSPLIT: usize = 12;
@@ -48,8 +50,15 @@ fn domain_start(name: &str) -> Option<usize> {
 }
 
 fn lead_length(stem: &str, shared: &str) -> usize {
-    let length_of = |start: &str| (!start.is_empty() && stem.starts_with(start)).then_some(start.len());
+    let length_of = |start: &str| Some(common_start(stem, start).len()).filter(|length| *length > 0);
     length_of(shared).or_else(|| stem.rfind('/')).or_else(|| length_of(PLATFORM_PREFIX)).unwrap_or(0)
+}
+
+/// The whole words that both start with. Empty where they are too short to be worth an ellipsis.
+pub fn common_start<'a>(one: &'a str, other: &str) -> &'a str {
+    let common = one.bytes().zip(other.bytes()).take_while(|(own, others)| own == others).count();
+    let length = one[..one.floor_char_boundary(common)].rfind(WORD_BREAKS).map_or(0, |last| last + 1);
+    if length < SHORTEST_SHARED_START { "" } else { &one[..length] }
 }
 
 fn tail_start(rest: &str) -> usize {

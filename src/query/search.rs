@@ -40,16 +40,27 @@ fn may_match(root: Value, pattern: &Regex) -> bool {
 }
 
 /// `key: …the words around the match…`.
-pub fn context(field: Value, pattern: &Regex) -> String {
+pub fn context(root: Value, field: Value, pattern: &Regex) -> String {
     let text = field.text();
     let match_start = pattern.find(text.as_bytes()).map_or(0, |found| found.start());
     let from = text.floor_char_boundary(match_start.saturating_sub(CONTEXT_BEFORE));
-    // The domain of a key would push the match out of view.
-    let key =
-        field.key().split_once('/').filter(|_| pattern.is_match(text.as_bytes())).map_or(field.key(), |(_, name)| name);
-    let label = if key.is_empty() { "-".to_owned() } else { format!("{key}:") };
+    let label = if pattern.is_match(text.as_bytes()) { label(root, field) } else { field.key().into() };
     let ellipsis = if from > 0 { "…" } else { "" };
-    format!("{label} {ellipsis}{}", words::shorten(&text[from..], CONTEXT_LENGTH))
+    format!("{label}: {ellipsis}{}", words::shorten(&text[from..], CONTEXT_LENGTH))
+}
+
+/// A field's key, with what it belongs to where the key alone says too little.
+fn label(root: Value, field: Value) -> String {
+    let parent = root.descendants().filter(|other| other.encloses(field) && !other.is_same(field)).last();
+    let parent = parent.unwrap_or_default();
+    match (parent.key(), field.key()) {
+        (list, "") => list.into(),
+        (_, "value") => parent.get("name").non_empty().unwrap_or("value").into(),
+        ("" | "metadata", "name") => "name".into(),
+        (holder, "name") => format!("{holder}.name"),
+        // The domain of a key would push the match out of view.
+        (_, key) => key.split_once('/').map_or(key, |(_, name)| name).into(),
+    }
 }
 
 /// A [`context`] with its match marked. One in the value is preferred to one in the key.

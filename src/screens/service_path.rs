@@ -61,7 +61,7 @@ fn is_faulted_by(analysis: &Analysis, service: &Object, rule: &str) -> bool {
 pub fn worst_health(analysis: &Analysis, service: &Object) -> Health {
     let steps =
         entrances(analysis, service).into_iter().chain(ports(analysis, service)).chain(endpoints(analysis, service));
-    steps.filter_map(|step| step.health).filter(|health| health.is_bad()).fold(analysis.health(service), Health::max)
+    steps.filter_map(|step| step.health).filter(|health| health.is_bad()).fold(harm(analysis, service), Health::max)
 }
 
 /// The routes that lead to a service, and its load balancer.
@@ -95,7 +95,7 @@ fn balancer(analysis: &Analysis, service: &Object) -> Option<Step> {
     }
     Some(match columns::external_addresses(&analysis.kubectl_subject(Item::Object(service.id))) {
         _ if is_faulted_by(analysis, service, BALANCER_RULE) => {
-            Step::new("load balancer", "").failing("no address", harm(analysis, service))
+            Step::new("no address", "its load balancer has none").with(harm(analysis, service))
         }
         Cell::Text(addresses) => Step::new(addresses, "load balancer"),
         _ => Step::new("load balancer", "no address is known").with(Health::Unknown),

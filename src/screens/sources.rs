@@ -38,7 +38,7 @@ const COLUMNS: [(&str, Style, Need, u16); 6] = [
 /// The one format whose reader notes nothing of its own where all went well.
 const COLLAPSED_YAML: &str = "collapsed yaml";
 const WHY_YAML_IS_REBUILT: &str =
-    "The YAML had lost its line breaks and indentation. Its structure was worked out from the Kubernetes schema.";
+    "The YAML had lost its line breaks. Its nesting was worked out from the API's schema.";
 
 #[derive(Clone, Copy)]
 struct Leaf<'a> {

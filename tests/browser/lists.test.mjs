@@ -164,3 +164,29 @@ demo(
   },
   LAPTOP,
 );
+
+demo("an event is pinned from its row by a key, and an object from its panel", async (page) => {
+  await go(page, "events");
+  await page.locator(".grid").press("j");
+  await page.keyboard.type("gp");
+  await see(page, ".count", "pods");
+  await go(page, `pods?sel=${CART}`);
+  await page.locator(".panel").getByRole("button", { name: "Pin", exact: true }).first().press("Enter");
+  await page.locator(".panel .status").getByRole("button", { name: "Pinned" }).waitFor();
+  await go(page, "events?q=NodeNotReady");
+  await page.locator(".grid").press("j");
+  await page.locator(".grid").press("p");
+  await go(page, "case");
+  await see(page, ".pins > li", "NodeNotReady");
+  assert.equal(await page.locator(".pins > li").count(), 2);
+});
+
+demo("a list is sorted and grouped by keyboard, and its heading keeps the focus", async (page) => {
+  await go(page, "workloads");
+  await heading(page, "Age").getByRole("button").press("Enter");
+  await see(page, "[aria-sort=ascending]", "Age");
+  await page.keyboard.press("Enter");
+  await see(page, "[aria-sort=descending]", "Age");
+  await page.getByRole("button", { name: "By kind" }).press("Enter");
+  await see(page, ".row.heading", /Deployment|StatefulSet|DaemonSet|Job/);
+});

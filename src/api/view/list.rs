@@ -86,8 +86,8 @@ plain_data! {
         Words,
         /// Words that matter less than those beside them.
         Aside,
-        /// How long before capture it was, which is left out whole where it does not fit.
-        Ago,
+        /// Words that are left out whole where they do not fit.
+        Extra,
         /// The words that a search found.
         Match,
         /// A container or an endpoint, in the shape of its health.

@@ -81,7 +81,9 @@ impl<'a> Datum<'a> {
             Self::Share { text, .. } => Cell::of(text),
             Self::When { moment, file } => analysis.when_cell(Some(moment), file),
             Self::Match(item) => {
-                let context = |pattern| Some(search::context(search::field_with(analysis, item, pattern)?, pattern));
+                let context = |pattern| {
+                    Some(search::context(analysis.fields(item), search::field_with(analysis, item, pattern)?, pattern))
+                };
                 Cell::of(sought.and_then(context).unwrap_or_default())
             }
         }

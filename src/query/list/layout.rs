@@ -126,10 +126,13 @@ impl Layout {
             };
             let mut ruler = Ruler::new(column.heading.style);
             for item in items {
-                match (column.figure(analysis, *item), column.value(analysis, *item)) {
-                    (Some(figure), _) => ruler.add_figure(&figure),
-                    (None, Datum::Match(_)) => ruler.add_endless(),
-                    (None, value) => ruler.add(value.cell(analysis, None, MEASURED_LENGTH), 0),
+                if let Some(figure) = column.figure(analysis, *item) {
+                    ruler.add_figure(&figure);
+                    continue;
+                }
+                match column.value(analysis, *item) {
+                    Datum::Match(_) => ruler.add_endless(),
+                    value => ruler.add(value.cell(analysis, None, MEASURED_LENGTH), 0),
                 }
             }
             ruler.apply(&mut column.heading, coverage);

@@ -1,7 +1,7 @@
 //! Sizes a column to its content. The worker has no fonts, so it goes by the widest of the usual system fonts, and by
 //! the sizes in `style/components/list.css` and `figure.css`. All lengths are in pixels.
 
-use crate::api::names::WORD_BREAKS;
+use crate::api::names::common_start;
 use crate::api::view::{Cell, Column, Figure, Need, Piece, Shape, Style};
 use crate::model::time::{HOUR, Time};
 use crate::query::{Analysis, Item};
@@ -28,8 +28,8 @@ const TIME_OF_DAY: f32 = 92.0;
 /// Within this span, the time of day alone tells which moment is meant.
 const LONGEST_WITHOUT_DAYS: Time = 20 * HOUR;
 
-/// A shorter start is not worth an ellipsis.
-const SHORTEST_SHARED_START: usize = 6;
+/// A start tells nothing where all but one in so many names have it.
+const NAMES_FOR_AN_ODD_ONE: usize = 5;
 
 /// Which rows were measured.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,13 +129,14 @@ fn time_width(times: &[Time]) -> Option<f32> {
 
 fn piece_width(piece: &Piece) -> f32 {
     let text = text_width(&piece.text);
+    let mark = if piece.health.is_some() { HEALTH_MARK } else { 0.0 };
     match piece.shape {
-        Shape::Words | Shape::Aside | Shape::Ago | Shape::Match => text,
-        Shape::Unit => 13.0,
+        Shape::Words | Shape::Aside | Shape::Extra | Shape::Match => text + mark,
+        Shape::Unit => 12.0,
         Shape::InitContainer => 10.0,
         Shape::Divider => 6.0,
         Shape::Count | Shape::Zero => text.max(COUNT) + 6.0,
-        Shape::Step => text * STEP_SCALE + STEP_FRAME + if piece.health.is_some() { HEALTH_MARK } else { 0.0 },
+        Shape::Step => text * STEP_SCALE + STEP_FRAME + mark,
         Shape::Line | Shape::Band | Shape::Tick | Shape::Fill => 0.0,
     }
 }
@@ -155,19 +156,12 @@ fn text_width(text: &str) -> f32 {
     text.chars().map(width).sum()
 }
 
-/// The longest start, of whole words, that more than half of the distinct names have.
+/// The longest start, of whole words, that nearly all the distinct names have.
 fn shared_start(mut names: Vec<String>) -> String {
     names.sort();
     names.dedup();
-    let half = (names.len() / 2).max(1);
-    let mut longest = "";
+    let reach = (names.len() - names.len() / NAMES_FOR_AN_ODD_ONE).saturating_sub(1).max(1);
     // What two sorted names start with, all those between them do too.
-    for (one, other) in names.iter().zip(names.iter().skip(half)) {
-        let common = one.bytes().zip(other.bytes()).take_while(|(own, others)| own == others).count();
-        let words_end = one[..one.floor_char_boundary(common)].rfind(WORD_BREAKS).map_or(0, |last| last + 1);
-        if words_end > longest.len() && words_end >= SHORTEST_SHARED_START {
-            longest = &one[..words_end];
-        }
-    }
-    longest.into()
+    let starts = names.iter().zip(names.iter().skip(reach)).map(|(one, other)| common_start(one, other));
+    starts.max_by_key(|start| start.len()).unwrap_or_default().into()
 }

@@ -100,8 +100,9 @@ fn probe(probe: Value) -> Cell {
     let Some(action) = probe.children().find(|field| field.tag() == Tag::Map) else { return Cell::default() };
     let period = probe.get("periodSeconds").integer().unwrap_or(DEFAULT_PROBE_PERIOD);
     let timeout = probe.get("timeoutSeconds").integer().unwrap_or(DEFAULT_PROBE_TIMEOUT);
-    let delay = probe.get("initialDelaySeconds").integer().unwrap_or(0);
-    Cell::of(format!("{} {}; every {period} s, timeout {timeout} s, after {delay} s", action.key(), one_line(action)))
+    let delay = probe.get("initialDelaySeconds").integer().filter(|delay| *delay > 0);
+    let delay = delay.map(|delay| format!(", after {delay} s")).unwrap_or_default();
+    Cell::of(format!("{} {}\nevery {period} s, timeout {timeout} s{delay}", action.key(), one_line(action)))
 }
 
 fn port(port: Value) -> String {

@@ -12,6 +12,7 @@ use crate::model::time::{SECOND, Time};
 use crate::model::words;
 use crate::query::{Analysis, Item};
 use crate::screens::logs::journal;
+use crate::screens::service_path;
 
 const MOST_FINDINGS: usize = 20;
 const MOST_STARTUPS: usize = 20;
@@ -33,12 +34,11 @@ pub fn detail(analysis: &Analysis, object: &Object) -> Detail {
     let findings = findings(analysis, object, &mut caveats);
     let startup = startups(analysis, &pods, &mut caveats);
     let revisions = revisions::views(analysis, object, &mut caveats);
-    let status = if object.is_inferred() && !object.former { "inferred" } else { analysis.status(object) };
     Detail {
         kind: object.kind.name.to_string(),
         namespace: object.namespace.to_string(),
         name: object.display_name().into(),
-        status: Cell::of(status).with(analysis.health(object)),
+        status: status(analysis, object),
         caveats,
         findings,
         sections: summary::sections(analysis, object),
@@ -53,6 +53,19 @@ pub fn detail(analysis: &Analysis, object: &Object) -> Detail {
         has_yaml: !object.is_inferred(),
         has_secret: object.records.iter().any(|record| dump.record(*record).secret.is_some()),
         span: span_of_events(analysis, pods.iter().copied().chain([object])),
+    }
+}
+
+/// A service has no status of its own, so its endpoints stand for one.
+fn status(analysis: &Analysis, object: &Object) -> Cell {
+    let health = analysis.health(object);
+    match analysis.status(object) {
+        _ if object.is_inferred() && !object.former => Cell::of("inferred").with(health),
+        "" if object.is(kinds::SERVICE) => match service_path::endpoints(analysis, object) {
+            Some(step) => Cell { health: step.health, ..Cell::of(format!("Endpoints: {}", step.name)) },
+            None => Cell::default(),
+        },
+        status => Cell::of(status).with(health),
     }
 }
 

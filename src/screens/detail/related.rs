@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::section::{MOST_ROWS, share_shown};
 use crate::api::view::{Cell, Section};
-use crate::kinds;
+use crate::kinds::{self, KindId};
 use crate::link::{Link, Object, Relation};
 use crate::query::Analysis;
 
@@ -30,7 +30,32 @@ struct Heading {
     direction: Direction,
 }
 
+/// The first thing to know about these is what runs on them, or uses them.
+const KNOWN_BY_THEIR_USERS: [KindId; 6] = [
+    kinds::NODE,
+    kinds::CONFIG_MAP,
+    kinds::SECRET,
+    kinds::PERSISTENT_VOLUME_CLAIM,
+    kinds::SERVICE_ACCOUNT,
+    kinds::STORAGE_CLASS,
+];
+
+/// For the Related tab.
 pub fn sections(analysis: &Analysis, object: &Object) -> Vec<Section> {
+    groups(analysis, object).into_iter().map(|(heading, links)| section(analysis, object, heading, links)).collect()
+}
+
+/// Those of the sections that belong in the Summary too.
+pub fn users(analysis: &Analysis, object: &Object) -> Vec<Section> {
+    if !KNOWN_BY_THEIR_USERS.contains(&object.kind.id()) {
+        return Vec::new();
+    }
+    let mut groups = groups(analysis, object);
+    groups.retain(|heading, _| heading.era == Era::AtCapture && heading.relation != Relation::OwnedBy);
+    groups.into_iter().map(|(heading, links)| section(analysis, object, heading, links)).collect()
+}
+
+fn groups(analysis: &Analysis, object: &Object) -> BTreeMap<Heading, Vec<Link>> {
     let dump = &analysis.dump;
     let mut groups = BTreeMap::<Heading, Vec<Link>>::new();
     let mut add = |link: Link, direction: Direction| {
@@ -49,7 +74,7 @@ pub fn sections(analysis: &Analysis, object: &Object) -> Vec<Section> {
     for pod in dump.pods_of(object).into_iter().filter(|pod| pod.owner() != Some(object.id)) {
         add(Link { other: pod.id, relation: Relation::OwnedBy, inferred: false }, Direction::Inward);
     }
-    groups.into_iter().map(|(heading, links)| section(analysis, object, heading, links)).collect()
+    groups
 }
 
 /// A pod that events name and a full list lacks has been deleted. Anything else that is missing may never have existed.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::section::{entries, facts, one_line, table};
-use super::{access, container, ports};
+use super::{access, container, ports, related};
 use crate::api::view::{Cell, Section};
 use crate::cluster::identity;
 use crate::kinds::pod::{Container, PodSummary};
@@ -68,6 +68,9 @@ pub fn sections(analysis: &Analysis, object: &Object) -> Vec<Section> {
         access::rules(analysis, object),
         conditions(analysis, object),
         table("Taints", &["Key", "Value", "Effect"], root.each("spec.taints").map(taint)),
+    ]);
+    sections.extend(related::users(analysis, object));
+    sections.extend([
         quota(root.get("status")),
         networks(object),
         table("Volumes", &["Name", "Source"], root.each("spec.volumes").map(volume)),

@@ -14,16 +14,16 @@ use crate::query::list::{Column, Datum, Grouping};
 use crate::query::{Analysis, Item};
 use crate::screens::detail::condition_name;
 
-pub const NAME: Column = Column::new("Name", Style::Name, name).need(Need::Essential).least(236).unsought();
-pub const NAMESPACE: Column = Column::new("Namespace", Style::Name, namespace).least(150).unsought();
+pub const NAME: Column = Column::new("Name", Style::Name, name).need(Need::Essential).least(210).unsought();
+pub const NAMESPACE: Column = Column::new("Namespace", Style::Name, namespace).least(176).unsought();
 pub const KIND: Column = Column::new("Kind", Style::Text, kind).need(Need::High).least(150).unsought();
-pub const STATUS: Column = Column::new("Status", Style::Text, status).need(Need::High).least(160).unsought();
+pub const STATUS: Column = Column::new("Status", Style::Text, status).need(Need::High).least(152).unsought();
 pub const AGE: Column = Column::new("Age", Style::Number, age);
 pub const FINDING: Column = Column::new("Finding", Style::Text, finding).drawn(finding_in_words).least(124).unsought();
 pub const NODE: Column = Column::new("Node", Style::Name, node).unsought();
 pub const OBJECT: Column = Column::new("Object", Style::Name, object).need(Need::High).least(140);
 pub const LAST_SEEN: Column = Column::new("Last seen", Style::Time, last_seen);
-pub const CONDITIONS: Column = Column::new("Conditions", Style::Text, conditions).need(Need::Low);
+pub const CONDITIONS: Column = Column::new("Conditions", Style::Text, conditions).need(Need::Low).least(200);
 
 pub const BY_NODE: Grouping = Grouping { name: "node", group_of: node_name };
 pub const BY_NAMESPACE: Grouping =
@@ -65,13 +65,11 @@ fn finding(analysis: &Analysis, item: Item) -> Datum<'_> {
     Datum::Status(finding.rule_name().into(), finding.health())
 }
 
-/// The row's status has the colour already. One that is over says so first, or the rule's name would read as a state.
+/// The row's status has the colour of an active one already. One that is over keeps its grey mark.
 fn finding_in_words(analysis: &Analysis, item: Item) -> Option<Figure> {
     let finding = analysis.telling_finding(analysis.object(item))?;
-    let piece = match finding.state {
-        State::Active => Piece::new(Shape::Words, finding.rule_name()),
-        _ => Piece::new(Shape::Aside, format!("{}: {}", finding.label(), finding.rule_name())),
-    };
+    let health = (finding.state != State::Active).then(|| finding.health());
+    let piece = Piece { health, ..Piece::new(Shape::Words, finding.rule_name()) };
     Some(Figure { pieces: vec![piece], description: format!("{}, {}", finding.name(), finding.label()) })
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::columns::{LAST_SEEN, NAMESPACE, OBJECT};
-use crate::api::view::{Need, Style};
+use crate::api::view::{Figure, Need, Piece, Shape, Style};
 use crate::link::Event;
 use crate::query::list::{Column, Datum, Definition, Grouping, Members, Words};
 use crate::query::{Analysis, Item};
@@ -14,7 +14,7 @@ pub const LIST: Definition = Definition {
     words: Words::FilterRows,
     columns: &[
         LAST_SEEN.need(Need::High),
-        Column::new("Type", Style::Text, event_type).need(Need::High).least(92),
+        Column::new("Type", Style::Text, event_type).drawn(type_and_outcome).need(Need::High).least(92),
         Column::new("Reason", Style::Text, reason).need(Need::High),
         OBJECT.need(Need::Essential).least(120),
         Column::new("Count", Style::Number, count),
@@ -32,6 +32,16 @@ pub fn latest_first(analysis: &Analysis) -> Vec<Item> {
 fn event_type(analysis: &Analysis, item: Item) -> Datum<'_> {
     let Some(event) = analysis.event(item) else { return Datum::Unknown };
     Datum::Status(analysis.event_status(event).into(), analysis.event_health(event))
+}
+
+/// A narrow column leaves out that a warning is over, which its mark says too.
+fn type_and_outcome(analysis: &Analysis, item: Item) -> Option<Figure> {
+    let event = analysis.event(item)?;
+    let outcome =
+        analysis.event_status(event).strip_prefix(event.event_type()).filter(|outcome| !outcome.is_empty())?;
+    let event_type = Piece::new(Shape::Words, event.event_type()).with(analysis.event_health(event));
+    let pieces = vec![event_type, Piece::new(Shape::Extra, outcome)];
+    Some(Figure { pieces, description: analysis.event_status(event).into() })
 }
 
 fn reason(analysis: &Analysis, item: Item) -> Datum<'_> {

@@ -21,7 +21,8 @@ pub fn name(text: &str) -> AnyView {
 pub fn name_after(text: &str, shared_start: &str) -> AnyView {
     let NameParts { lead, body, tail, domain } = NameParts::of(text, shared_start);
     // The style sheet leaves room for so many characters after each part. A domain needs only that of its ellipsis.
-    let after_lead = format!("--after: {}", body.len());
+    // A kind or a folder keeps its first letters, and what all neighbours share keeps only its ellipsis.
+    let after_lead = format!("--after: {}; --least: {}", body.len(), if body.starts_with('/') { 3 } else { 1 });
     let after_body = format!("--after: {}", tail.len() + usize::from(!domain.is_empty()));
     let front = format!("--front: {}", lead.len() + body.len());
     view! {

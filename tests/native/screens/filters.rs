@@ -65,6 +65,7 @@ fn search_takes_a_kind_alone_and_marks_its_match() {
     let engine = cluster(&[pod("saw"), event(&pod("saw"), "Sung", "09:10", "a long song")]);
     let kinds = |filter: &str| cells(&rows(&engine, List::Search, filter), "Kind").join(" ");
     assert_eq!([kinds("kind:Pod"), kinds("kind:Event"), kinds("saw")], ["Pod", "Event", "Pod Event"]);
+    assert_eq!(cells(&rows(&engine, List::Search, "saw"), "Match"), ["name: saw", "involvedObject.name: saw"]);
     let table = rows(&engine, List::Search, "LONG");
     let pieces: Vec<_> = figure(&table, 0, "Match").unwrap().pieces.iter().map(|it| (it.shape, &*it.text)).collect();
     assert!(pieces.contains(&(Shape::Match, "long")), "{pieces:?}");

@@ -63,7 +63,7 @@ fn of_very_many_containers_the_worst_are_marked_and_the_rest_counted() {
     containers.splice(0..0, (0..20).map(|number| json!({ "name": format!("c{number}") })));
     let table = rows(&cluster(&[pod]), List::Pods, "");
     let drawn = figure(&table, 0, "Ready").unwrap();
-    assert_eq!((marks(drawn)[1].1, &*drawn.pieces.last().unwrap().text), (Health::Broken, "+13"));
+    assert_eq!((marks(drawn)[1].1, &*drawn.pieces.last().unwrap().text), (Health::Broken, "+15"));
 }
 
 #[test]

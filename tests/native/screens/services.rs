@@ -80,5 +80,5 @@ fn a_load_balancer_is_a_way_in() {
     let served = balanced("served", json!({ "ingress": [{ "ip": "203.0.113.5" }] }));
     let engine = cluster(&[pod("saw"), served, balanced("waiting", json!({})), failure]);
     assert_eq!(path(&engine, "served")[0], "203.0.113.5");
-    assert!(path(&engine, "waiting")[0].starts_with("no address: load balancer ["), "{:?}", path(&engine, "waiting"));
+    assert!(path(&engine, "waiting")[0].starts_with("no address ["), "{:?}", path(&engine, "waiting"));
 }

@@ -30,7 +30,7 @@ fn columns_give_way_by_their_need_unless_the_user_asks_for_them() {
     let columns = rows(&open(&demo()), List::Pods, "").columns;
     let titles = |room, sort, wishes: &[(String, Wish)]| shown(&columns, &fit(&columns, room, sort, wishes));
     assert_eq!(titles(1700, "", &[]), "Name, Namespace, Ready, Status, Restarts, Last reason, Age, Finding, Node, IP");
-    assert_eq!(titles(600, "", &[]), "Name, Ready, Status, Restarts");
+    assert_eq!(titles(600, "", &[]), "Name, Ready, Status, Restarts, Age");
     assert!(titles(600, "-IP", &[]).ends_with("IP"));
     let wishes = [("Status".into(), Wish::Hidden), ("Node".into(), Wish::Pixels(123))];
     assert!(!titles(1700, "", &wishes).contains("Status") && fit(&columns, 600, "", &wishes).contains(&123));
@@ -78,6 +78,8 @@ fn a_name_keeps_what_tells_it_from_others() {
     assert_eq!(parts("etcd-ip-10-0-135-148.ec2.internal", ""), "|etcd-ip-10-0-|135-148|.ec2.internal");
     assert_eq!(parts("gather/etcd_info/endpoint_status.json", ""), "gather/etcd_info|/endpoint_|status.json|");
     assert_eq!(parts("site-7f3k-master-0", "site-7f3k-"), "site-7f3k-|master-0||");
+
+    assert_eq!(parts("gather/nodes/n1/kubelet.log", "gather/namespaces/"), "gather/|nodes/n1|/kubelet.log|");
 
     let names = ["site-7f3k-master-0", "site-7f3k-master-1", "site-7f3k-worker-a", "site-7f3k-worker-b", "bastion"];
     assert_eq!(rows(&cluster(&names.map(pod)), List::Pods, "").columns[0].shared_start, "site-7f3k-");

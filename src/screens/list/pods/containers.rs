@@ -11,8 +11,8 @@ pub const HELP: &str = "A mark for each container, with the init containers smal
     Circle: ready. Triangle: not ready. Square: failing. Grey circle: finished. Ring: not started, or unknown.";
 
 /// Of more containers, those in the worst state get a mark, and the others are counted.
-const MOST_MARKS: usize = 10;
-const MOST_INIT_MARKS: usize = 4;
+const MOST_MARKS: usize = 8;
+const MOST_INIT_MARKS: usize = 3;
 
 pub fn marks(analysis: &Analysis, item: Item) -> Option<Figure> {
     let pod = analysis.object(item);

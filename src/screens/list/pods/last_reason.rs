@@ -29,7 +29,7 @@ pub fn value(analysis: &Analysis, item: Item) -> Datum<'_> {
 pub fn figure(analysis: &Analysis, item: Item) -> Option<Figure> {
     let reason = find(analysis, analysis.object(item))?;
     let mut pieces = vec![Piece::new(Shape::Words, reason.text)];
-    pieces.extend(reason.ago.map(|ago| Piece::new(Shape::Ago, format!(" {} ago", time::age(ago)))));
+    pieces.extend(reason.ago.map(|ago| Piece::new(Shape::Extra, format!(" {} ago", time::age(ago)))));
     Some(Figure { pieces, description: reason.description })
 }
 
@@ -38,7 +38,7 @@ fn find(analysis: &Analysis, pod: &Object) -> Option<LastReason> {
     if !has_restarted && analysis.health(pod).is_good() {
         return None;
     }
-    last_end(&analysis.dump, pod).or_else(|| last_warning(&analysis.dump, pod))
+    last_end(&analysis.dump, pod).or_else(|| last_warning(analysis, pod))
 }
 
 fn last_end(dump: &Dump, pod: &Object) -> Option<LastReason> {
@@ -62,10 +62,18 @@ fn last_end(dump: &Dump, pod: &Object) -> Option<LastReason> {
     Some(LastReason { text, ago: finished(&container).map(|at| dump.ago(Moment::exact(at), pod.file)), description })
 }
 
-fn last_warning(dump: &Dump, pod: &Object) -> Option<LastReason> {
+fn last_warning(analysis: &Analysis, pod: &Object) -> Option<LastReason> {
+    let dump = &analysis.dump;
+    // A warning that it got past is not why a pod is in trouble now.
+    let is_in_trouble = analysis.health(pod).is_bad();
+    let is_telling = |event: &&Event| {
+        let is_over =
+            !analysis.event_health(event).is_bad() || (event.reason() == "FailedScheduling" && pod.node().is_some());
+        event.warning && !(is_in_trouble && is_over)
+    };
     // `Error: ImagePullBackOff` only repeats the status.
     let is_echo = |event: &Event| event.message().strip_prefix("Error: ").is_some_and(|rest| !rest.contains(' '));
-    let warnings = dump.events_of(pod).filter(|event| event.warning);
+    let warnings = dump.events_of(pod).filter(is_telling);
     let event = warnings.clone().rfind(|event| !is_echo(event)).or_else(|| warnings.clone().next_back())?;
     // The kubelet gives this one reason for many things. Its message ends in the innermost cause.
     let text = match event.reason() {

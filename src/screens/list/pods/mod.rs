@@ -19,7 +19,11 @@ pub const LIST: Definition = Definition {
     columns: &[
         NAME,
         NAMESPACE,
-        Column::new("Ready", Style::Text, ready).drawn(containers::marks).help(containers::HELP).need(Need::High),
+        Column::new("Ready", Style::Text, ready)
+            .drawn(containers::marks)
+            .help(containers::HELP)
+            .need(Need::High)
+            .least(128),
         STATUS,
         Column::new("Restarts", Style::Text, restarts::count)
             .drawn(restarts::over_time)

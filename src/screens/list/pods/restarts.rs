@@ -35,7 +35,8 @@ pub fn over_time(analysis: &Analysis, item: Item) -> Option<Figure> {
     let history = History::of(dump, pod, stated);
     let (count, mut description) = match stated {
         Some(count) => (count.to_string(), words::count(count as usize, "restart")),
-        None if history.least == 0 => return None,
+        None if history.least == 0 && history.back_offs.is_empty() => return None,
+        None if history.least == 0 => ("?".into(), "An unknown number of restarts".into()),
         None => (
             format!("≥{}", history.least),
             format!("At least {}, by its events", words::count(history.least, "restart")),

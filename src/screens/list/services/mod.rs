@@ -15,9 +15,9 @@ pub const LIST: Definition = Definition {
     frame: None,
     words: Words::FilterRows,
     columns: &[
-        NAME.least(140),
+        NAME.least(190),
         NAMESPACE,
-        Column::new("Type", Style::Text, service_type),
+        Column::new("Type", Style::Text, service_type).need(Need::Low),
         Column::new("Route", Style::Stage, path::routes)
             .drawn(path::route_steps)
             .help("The Ingresses, Routes and load balancers through which traffic comes from outside.")
@@ -27,16 +27,16 @@ pub const LIST: Definition = Definition {
         Column::new("Ports", Style::Stage, path::ports)
             .drawn(path::port_steps)
             .help("Each port of the service, and the port of the pods to which it leads.")
-            .need(Need::High)
-            .least(190),
+            .need(Need::Essential)
+            .least(170),
         Column::new("Pods", Style::Stage, path::pods)
             .drawn(path::pod_step)
             .help("Its endpoints: the pods that it selects, or else the addresses that are listed for it.")
-            .need(Need::High)
+            .need(Need::Essential)
             .least(150),
         // There is no Status column to bear the mark.
         Column { figure: None, ..FINDING }.least(140),
-        Column::new("Selector", Style::Name, selector).need(Need::Low).least(150),
+        Column::new("Selector", Style::Text, selector).need(Need::Low).least(150),
         Column::new("Cluster IP", Style::Name, address).least(130).unsought(),
         Column::new("External IP", Style::Name, external_address).need(Need::Low).least(130),
         AGE.need(Need::Low),

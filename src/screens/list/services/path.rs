@@ -13,10 +13,8 @@ use crate::query::{Analysis, Item};
 use crate::screens::list::columns;
 use crate::screens::service_path::{self, Step};
 
-/// The worst steps of a stage are drawn, and the others counted.
-const MOST_STEPS: usize = 2;
-/// How many steps a tooltip spells out.
-const MOST_DESCRIBED: usize = 20;
+/// How many steps are spelled out, in a cell and in its tooltip.
+const MOST_STEPS: usize = 20;
 
 pub fn routes(analysis: &Analysis, item: Item) -> Datum<'_> {
     let steps = service_path::entrances(analysis, analysis.object(item));
@@ -62,19 +60,21 @@ fn stage(mut steps: Vec<Step>) -> Option<Figure> {
     if steps.is_empty() {
         return None;
     }
-    steps.sort_by_key(|step| Reverse(step.health.filter(|health| health.is_bad())));
+    steps.sort_by_key(|step| Reverse(step.health.filter(|_| !step.fault.is_empty())));
+    // The fault comes first, so that a narrow column does not cut it off.
+    let written =
+        |step: &Step| if step.fault.is_empty() { step.name.clone() } else { format!("{}: {}", step.fault, step.name) };
+    // Steps that are alike share one frame, which leaves more room for their words.
     let mut pieces = Vec::new();
-    for step in steps.iter().take(MOST_STEPS) {
-        // The fault comes first, so that a narrow column does not cut it off.
-        let text = if step.fault.is_empty() { step.name.clone() } else { format!("{}: {}", step.fault, step.name) };
-        pieces.push(Piece { health: step.health, ..Piece::new(Shape::Step, text) });
+    for (health, alike) in &steps.iter().take(MOST_STEPS).chunk_by(|step| step.health) {
+        pieces.push(Piece { health, ..Piece::new(Shape::Step, alike.map(written).join(", ")) });
     }
     if steps.len() > MOST_STEPS {
         pieces.push(Piece::new(Shape::Aside, format!("+{}", steps.len() - MOST_STEPS)));
     }
-    let mut description = steps.iter().take(MOST_DESCRIBED).map(Step::in_words).join("\n");
-    if steps.len() > MOST_DESCRIBED {
-        description += &format!("\nand {} more", steps.len() - MOST_DESCRIBED);
+    let mut description = steps.iter().take(MOST_STEPS).map(Step::in_words).join("\n");
+    if steps.len() > MOST_STEPS {
+        description += &format!("\nand {} more", steps.len() - MOST_STEPS);
     }
     Some(Figure { pieces, description })
 }

@@ -6,15 +6,21 @@ use crate::api::view::{Figure, Piece};
 use crate::ui::components::cells::health_class;
 
 pub fn figure(figure: &Figure) -> AnyView {
-    let mut beside = Vec::new();
-    let mut on_track = Vec::new();
+    let (mut beside, mut marks, mut on_track) = (Vec::new(), Vec::new(), Vec::new());
     for own in &figure.pieces {
-        if own.extent.is_some() { &mut on_track } else { &mut beside }.push(piece(own));
+        // What follows the first mark goes with the marks, which may take two lines.
+        let is_mark = !own.label.is_empty() || !marks.is_empty();
+        match own.extent {
+            Some(_) => on_track.push(piece(own)),
+            None if is_mark => marks.push(piece(own)),
+            None => beside.push(piece(own)),
+        }
     }
+    let marks = (!marks.is_empty()).then(|| view! { <span class="units">{marks}</span> });
     let label = figure.description.clone();
     let track =
         (!on_track.is_empty()).then(|| view! { <span class="track" role="img" aria-label=label>{on_track}</span> });
-    view! { <span class="figure">{beside}{track}</span> }.into_any()
+    view! { <span class="figure">{beside}{marks}{track}</span> }.into_any()
 }
 
 fn piece(piece: &Piece) -> AnyView {

@@ -17,9 +17,6 @@ use crate::ui::components::controls::button;
 use crate::ui::components::finding::{Look, finding_card};
 
 const FILE: &str = "File";
-/// The first thing to know about these is what runs on them, or uses them.
-const KINDS_KNOWN_BY_THEIR_USERS: [&str; 6] =
-    ["Node", "ConfigMap", "Secret", "PersistentVolumeClaim", "ServiceAccount", "StorageClass"];
 
 #[component]
 pub fn DetailView(key: String, detail: Detail) -> impl IntoView {
@@ -109,15 +106,10 @@ fn tab_body(key: &str, detail: &Detail, tab: Tab) -> AnyView {
 }
 
 fn summary(detail: &Detail) -> AnyView {
-    let mut sections = detail.sections.clone();
-    if KINDS_KNOWN_BY_THEIR_USERS.contains(&detail.kind.as_str()) {
-        let after_first = sections.len().min(1);
-        sections.splice(after_first..after_first, detail.related.iter().cloned());
-    }
     view! {
         {detail.caveats.iter().map(|caveat| view! { <p class="caveat">{caveat.clone()}</p> }).collect_view()}
         {detail.findings.iter().map(|finding| finding_card(finding.clone(), Look::Closed)).collect_view()}
-        {sections.into_iter().map(section).collect_view()}
+        {detail.sections.iter().cloned().map(section).collect_view()}
     }
     .into_any()
 }
