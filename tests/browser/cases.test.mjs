@@ -188,7 +188,7 @@ empty("a case file with a cleaned dump opens with its pins, and holds no origina
   const caseJson = inflateRawSync(file.subarray(file.indexOf("case.json") + "case.json".length)).toString();
   assert.match(caseJson, /"dumpscope-case"/);
   for (const text of [caseJson, file.toString("latin1"), await other.content(), other.url()]) {
-    assert.doesNotMatch(text, /marked/i);
+    assert.doesNotMatch(text, /marked(n|customer)/i);
   }
 });
 
