@@ -56,7 +56,7 @@ empty("a finding, an event and a time range are pinned where they are shown", as
   for (let left = 7; left > 0; left--) await notes(page, left).then(() => press(page, "Remove pin"));
   await go(page, "events");
   await page.getByRole("row", { name: "BackOff" }).first().click();
-  await press(page.locator(".panel > header"), "Pin");
+  await press(page.locator(".panel .status"), "Pin");
   await note(page, "last");
   await go(page, `timeline?from=${Date.parse("2026-03-01T09:30:00Z")}&to=${Date.parse("2026-03-01T09:35:00Z")}`);
   await press(page.locator("main .toolbar"), "Pin");

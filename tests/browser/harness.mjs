@@ -7,7 +7,9 @@ import { after, test } from "node:test";
 import { ROOT, launch, reach, serve } from "../../scripts/lib/site.mjs";
 
 export const SCREENS =
-  "overview cluster timeline logs map pods services workloads nodes events resources search compare sources".split(" ");
+  "overview cluster timeline logs map pods services workloads nodes events resources search compare case sources".split(
+    " ",
+  );
 export const CART = "Pod/storefront/cart-79dbdddffd-4xjqq";
 export const DEMO_POD = "Pod/orders/orders-api-ccbcc99f6-t4mmh";
 export const site = await serve();
