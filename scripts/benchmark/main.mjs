@@ -7,6 +7,7 @@ import { setTimeout } from "node:timers/promises";
 import { readMeter } from "../lib/meter.mjs";
 import { ROOT, launch, serve } from "../lib/site.mjs";
 import { writeArchive } from "./archive.mjs";
+import { clean } from "./clean.mjs";
 import { writeCluster } from "./cluster.mjs";
 import { ms, quantile } from "./figures.mjs";
 import { logs } from "./logs.mjs";
@@ -211,6 +212,11 @@ try {
   }
   if (wanted("serve")) await import("./serve.mjs");
   if (wanted("pastes") && process.env.DUMPSCOPE_CORPUS) await pastes();
+  if (wanted("clean")) {
+    const corpus = process.env.DUMPSCOPE_CORPUS;
+    const archives = corpus ? [join(corpus, "public/must-gather-aws/must-gather-aws.tar.gz")] : [];
+    await clean({ browser, url: site.url, folder, runs: RUNS }, CLI, archives);
+  }
   if (wanted("ceiling")) {
     writeCluster(input, SIZES.ceiling, "yaml");
     await open("Ceiling yaml", input, { runs: 1, use });
