@@ -80,7 +80,8 @@ pub fn of(analysis: &Analysis, finding: &Finding) -> Vec<Tiles> {
         followers: finding.consequences.iter().map(|consequence| consequence.subject).collect(),
     };
     // What was only gathered, by its time or its kind, has no order of cause and effect.
-    let is_causal = finding.is_fault() && !finding.is_incident;
+    let keeps_to_itself = || sorter.followers.iter().all(|follower| sorter.is_own(&dump[*follower]));
+    let is_causal = !finding.is_incident && (finding.is_fault() || keeps_to_itself());
     let mut steps = BTreeMap::<Step, Vec<&Object>>::new();
     for object in members.unique().map(|id| &dump[id]) {
         if let Some(step) = if is_causal { sorter.step(object) } else { Some(Step::Root) } {
@@ -110,7 +111,7 @@ pub fn spread(dump: &Dump, finding: &Finding) -> String {
     for object in finding.affected.iter().map(|id| &dump[*id]) {
         match object.kind.id() {
             kinds::POD => pods += 1,
-            kinds::SERVICE => services += 1,
+            kinds::SERVICE if object.id != finding.subject => services += 1,
             _ if object.id == finding.subject || dump.workload(object).id != object.id => {}
             _ if object.kind.is_workload() => workloads += 1,
             _ => others += 1,

@@ -55,8 +55,13 @@ fn story(analysis: &Analysis, file: usize, shown: usize) -> FileStory {
     }
     objects.sort_by_key(|object| Reverse(analysis.health(object)));
     let mut tiles = analysis.tiles(&objects, shown);
-    for (tile, object) in tiles.shown.iter_mut().zip(objects).filter(|(_, object)| object.is_inferred()) {
-        tile.note = words::count(object.events.len(), "event");
+    for (tile, object) in tiles.shown.iter_mut().zip(objects) {
+        if object.is_inferred() {
+            tile.note = format!("inferred, {}", words::count(object.events.len(), "event"));
+        } else if object.is(kinds::SERVICE) {
+            let ports = object.root().each("spec.ports").filter_map(|port| port.get("port").non_empty());
+            tile.note = format!("{} {}", object.at("spec.type").text(), ports.format(", "));
+        }
     }
     FileStory {
         name: Cell { link: Some(analysis.file_key(file)), ..Cell::of(&dump.files[file].path) },

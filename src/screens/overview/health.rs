@@ -52,7 +52,8 @@ fn pods(analysis: &Analysis, cluster: &Cluster) -> Option<Cell> {
     let suffers = |pod: &&&Object| {
         analysis.health(pod).is_bad() && analysis.finding_of(Item::Object(pod.id)).is_some_and(Finding::is_fault)
     };
-    tally(pods.len(), "pod", "without a fault", (pods.iter().filter(suffers).count(), "unwell", Health::Degraded))
+    let (unwell, all) = (pods.iter().filter(suffers).count(), words::count(pods.len(), "pod"));
+    (unwell > 0).then(|| Cell::of(format!("{unwell} of {all} unwell")).with(Health::Degraded))
 }
 
 fn operators(cluster: &Cluster) -> Option<Cell> {

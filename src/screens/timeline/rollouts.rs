@@ -13,6 +13,8 @@ const MOST_LINES: usize = 4;
 const VALUE_LENGTH: usize = 80;
 /// The room that `rev 12` takes before its mark, in pixels.
 const LABEL_WIDTH: f32 = 36.0;
+/// Rollouts that are closer than this are drawn as the latest of them.
+const POLE_WIDTH: f32 = 5.0;
 
 pub struct Rollout {
     began: Moment,
@@ -58,11 +60,16 @@ pub fn in_view(analysis: &Analysis, rollouts: &[Rollout], viewport: &Viewport) -
         when: analysis.when(rollout.began, rollout.file),
     };
     let in_range = rollouts.iter().filter(|rollout| (start..=end).contains(&rollout.began.middle()));
-    let mut marks: Vec<RolloutMark> = in_range.map(mark).collect();
-    let mut before = 0.0;
-    for mark in &mut marks {
-        mark.is_labelled = (mark.at - before) * viewport.width >= LABEL_WIDTH;
-        before = mark.at.max(before);
+    let mut marks: Vec<RolloutMark> = Vec::new();
+    for own in in_range.map(mark) {
+        let room = (own.at - marks.last().map_or(0.0, |before| before.at)).abs() * viewport.width;
+        match marks.last_mut() {
+            Some(before) if room < POLE_WIDTH => {
+                before.revision = own.revision;
+                before.text = format!("{}\n{}", own.text, before.text);
+            }
+            _ => marks.push(RolloutMark { is_labelled: room >= LABEL_WIDTH, ..own }),
+        }
     }
     marks
 }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use crate::api::route::{Named, Route, ScreenName};
+use crate::model::words;
 use crate::ui::app::{app, toast};
 use crate::ui::components::controls::button;
 use crate::ui::components::times::span_text;
@@ -11,7 +12,7 @@ use crate::ui::screens::Screen;
 /// What they list is in no namespace.
 const WITHOUT_NAMESPACES: [ScreenName; 2] = [ScreenName::new("nodes"), ScreenName::SOURCES];
 
-const NOTHING_HIDDEN: &str = "Nothing is hidden. An object or a time range that you choose carries between \
+const NO_FILTER: &str = "No filter is set. An object or a time range that you choose carries between \
                               Timeline, Logs, Events and Map.";
 
 struct Chip {
@@ -30,7 +31,7 @@ pub fn FilterBar(screen: Memo<&'static Screen>) -> impl IntoView {
         screen.filter_prompt?;
         let chips = router.with(chips);
         if chips.is_empty() {
-            let idle = || view! { <p class="filter-bar quiet">{NOTHING_HIDDEN}</p> }.into_any();
+            let idle = || view! { <p class="filter-bar quiet">{NO_FILTER}</p> }.into_any();
             return screen.name.shares_choices().then(idle);
         }
         let bar = view! {
@@ -69,6 +70,10 @@ fn chips(route: &Route) -> Vec<Chip> {
         add("Text", route.scope.filter.trim(), |route| route.scope.filter.clear());
     }
     add("Level", route.level.map_or("", |level| level.name()), |route| route.level = None);
+    add("Pattern", &route.pattern, |route| route.pattern.clear());
+    if !route.hidden_patterns.is_empty() {
+        add("Hidden", &words::count(route.hidden_patterns.len(), "pattern"), |route| route.hidden_patterns.clear());
+    }
     if route.screen.shares_choices() {
         let object = Named::by(&route.around).map(|named| format!("{} {}", named.kind, named.name));
         add("Object", object.as_ref().unwrap_or(&route.around), Route::forget_object);
@@ -84,8 +89,6 @@ fn clear_all(route: &mut Route) {
     for chip in chips(route) {
         (chip.clear)(route);
     }
-    route.pattern.clear();
-    route.hidden_patterns.clear();
 }
 
 fn chip(Chip { title, value, clear }: Chip) -> AnyView {

@@ -75,10 +75,21 @@ fn the_strip_has_changes_beginnings_and_rates() {
     let strip = page(&depot(), "billing").strip;
     let titles: Vec<&str> = strip.beginnings.iter().map(|(title, _)| title.as_str()).collect();
     assert_eq!(titles, ["Changes", "Faults began"]);
+    assert!(strip.beginnings[1].1[0].label.starts_with("#5 +"));
     let (change, fault) = (&strip.beginnings[0].1[0], &strip.beginnings[1].1[0]);
     assert!(change.text.contains("Revision 2 of Deployment billing/invoicer"), "{}", change.text);
     assert!(change.time <= fault.time && fault.finding.is_some());
     assert!(strip.events.total > 0 && strip.log_errors.total > 0);
+}
+
+#[test]
+fn a_mark_stands_where_the_fault_that_it_names_began() {
+    let page = page(&depot(), "");
+    let marks = &page.strip.beginnings[1].1;
+    assert!(marks.iter().any(|mark| mark.label.contains('+')));
+    for mark in marks {
+        assert_eq!(Some(mark.time), page.groups[0].0[mark.finding.unwrap()].since.map(|since| since.at));
+    }
 }
 
 #[test]

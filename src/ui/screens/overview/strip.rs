@@ -44,7 +44,8 @@ fn scale(axis: &Axis) -> AnyView {
     let position = axis.placer(axis.whole());
     let caption = |&(start, end): &(Time, Time)| {
         let style = format!("left: {}; right: {}", percent(position(start)), percent(1.0 - position(end)));
-        view! { <span class="stretch" style=style>{if start > 0 { day_text(start) } else { "undated".into() }}</span> }
+        let day = if start > 0 { day_text(start) } else { "undated".into() };
+        view! { <span class="stretch" style=style><span>{day}</span></span> }
     };
     view! { <div class="ruler">{axis.stretches.iter().map(caption).collect_view()}</div> }.into_any()
 }
