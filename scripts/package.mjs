@@ -33,13 +33,16 @@ function swap(text, old, fresh) {
 
 /** @param {string} page @returns {string} */
 function oneFile(page) {
-  const [style, glue, boot] = ["style.css", "page.js", "boot.js"].map((name) => read(name).toString());
+  const [style, download, glue, boot] = ["style.css", "download.js", "page.js", "boot.js"].map((name) =>
+    read(name).toString(),
+  );
   /** @param {string} text */
   const allowed = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   const policy = [
     "default-src 'none'",
-    `script-src ${allowed(glue)} ${allowed(boot)} 'wasm-unsafe-eval'`,
+    `script-src ${allowed(download)} ${allowed(glue)} ${allowed(boot)} 'wasm-unsafe-eval'`,
     "worker-src blob:",
+    "connect-src 'self'",
     `style-src ${allowed(style)}`,
     "style-src-attr 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'",
   ];
@@ -49,7 +52,8 @@ function oneFile(page) {
   );
   page = swap(page, /default-src[^"]*/, policy.join("; "));
   page = swap(page, /<link rel="manifest"[^>]*>/, "");
-  page = swap(page, /<script src="boot.js"[^>]*><\/script>/, "");
+  // At the very start, a linked dump is asked for while the rest of this file is still arriving.
+  page = swap(page, /<script src="boot.js"[^>]*><\/script>/, `<script>${download}</script>`);
   page = swap(page, "icon.svg", `data:image/svg+xml;base64,${read("icon.svg").toString("base64")}`);
   page = swap(page, /<link rel="stylesheet"[^>]*>/, `<style>${style}</style>`);
   return swap(page, "</body>", `${files.join("\n")}<script>${glue}</script><script>${boot}</script></body>`);
@@ -69,6 +73,8 @@ writeFileSync(join(site, "boot.js"), `${read("kept.js")}\n${read("boot.js")}`);
 rmSync(join(site, "kept.js"));
 const page = read("index.html").toString();
 writeFileSync(join(site, "dumpscope.html"), oneFile(page));
+writeFileSync(join(site, "boot.js"), `${read("download.js")}\n${read("boot.js")}`);
+rmSync(join(site, "download.js"));
 
 for (const { name, most, files } of process.env.TRUNK_PROFILE === "release" ? BUDGETS : []) {
   const size = files.reduce((sum, file) => sum + packed(read(file)).length, 0);

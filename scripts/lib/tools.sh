@@ -161,6 +161,32 @@ need_browser() {
     "sudo apt-get install chromium chromium-driver    # macOS: brew install --cask chromium chromedriver"
 }
 
+# Ubuntu's `firefox` may be a script that only tells how to install it.
+find_firefox() {
+  local candidate
+  for candidate in "${FIREFOX:-}" firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox; do
+    have "$candidate" && "$candidate" --version >/dev/null 2>&1 && FIREFOX=$(command -v "$candidate") && return
+  done
+  return 1
+}
+
+# Sets FIREFOX: the system's, else Debian's (as root), else conda-forge's or Mozilla's own in the cache.
+need_firefox() {
+  export FIREFOX
+  find_firefox && return
+  if have apt-get && [ "$(id -u)" = 0 ]; then
+    say "Installing Firefox"
+    apt-get update -qq >&2 && apt-get install -y -qq --no-install-recommends firefox-esr >&2 && find_firefox && return
+  fi
+  # In a subshell, since its folder on PATH would hide the machine's own tools.
+  FIREFOX=$CACHE/firefox-conda/bin/firefox
+  (from_conda firefox-conda firefox gtk3 alsa-lib) && find_firefox && return
+  say "Fetching Firefox"
+  FIREFOX=$(npx --yes @puppeteer/browsers@2.10.12 install --path "$CACHE/firefox" --format '{{path}}' firefox@stable) &&
+    find_firefox && return
+  give_up Firefox "sudo apt-get install firefox-esr    # macOS: brew install --cask firefox; or set FIREFOX to its path"
+}
+
 need_lnav() {
   have lnav && return
   if have apt-get && [ "$(id -u)" = 0 ]; then

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::choices::{ManagedFields, Noise, Redaction, Secrets};
 use super::protocol::{FileRequest, Question, Request, Side};
 use super::view::{
-    Case, CasePage, Chart, ChartQuery, CleanSummary, ClusterPage, Comparison, Detail, FieldColumn, Format, ListQuery,
-    LogQuery, LogRows, LogSurvey, Map, OpenedCaseFile, Overview, PinTarget, Place, Scope, SeekTarget, Suggestion,
-    Summary, Table, Text, TextQuery, Yaml,
+    Case, CasePage, Chart, ChartQuery, CleanSummary, ClusterPage, ComparedPart, Comparison, ComparisonQuery, Detail,
+    FieldColumn, Format, ListQuery, LogQuery, LogRows, LogSurvey, Map, MapQuery, OpenedCaseFile, Overview, PartName,
+    PinTarget, Place, Scope, SeekTarget, Suggestion, Summary, Table, Text, TextQuery, Yaml,
 };
 
 macro_rules! request {
@@ -55,8 +55,9 @@ questions! {
     GetTable { query: ListQuery, offset: usize, limit: usize } -> Table;
     GetChart { query: ChartQuery, offset: usize, limit: usize } -> Chart;
     GetCluster { toggled: Vec<String> } -> ClusterPage;
-    GetMap { scope: Scope, centre: String } -> Map;
-    GetComparison { noise: Noise, earlier: Side } -> Comparison;
+    GetMap { query: MapQuery } -> Map;
+    GetComparison { query: ComparisonQuery } -> Comparison;
+    GetComparedPart { query: ComparisonQuery, name: PartName } -> ComparedPart;
     GetSuggestions { text: String } -> Vec<Suggestion>;
     GetDetail { key: String } -> Option<Detail>;
     GetYaml { key: String, managed_fields: ManagedFields, secrets: Secrets } -> Yaml;
@@ -94,6 +95,7 @@ file_requests! {
     /// With a case, even an empty one, it is the short report.
     WriteReport { format: Format, redaction: Redaction, case: Option<Case> };
     WriteFinding { index: usize, redaction: Redaction };
+    WriteComparedFinding { index: usize, redaction: Redaction };
     WriteComparison { format: Format, noise: Noise, earlier: Side, redaction: Redaction };
     /// Of the last [`CleanDump`].
     WriteCleanCopy {};

@@ -23,17 +23,17 @@ pub struct Dependency {
     pub witness: Witness,
 }
 
-/// One for each client and service. `wanted` chooses the client pods, since reading all configuration takes a while.
-pub fn dependencies(dump: &Dump, wanted: &dyn Fn(&Object) -> bool) -> Vec<Dependency> {
+/// One for each client and service.
+pub fn dependencies(dump: &Dump) -> Vec<Dependency> {
     let directory = Directory::new(dump);
     let complaints = Complaints::gather(dump, &directory);
     let mut all = Vec::new();
-    for pod in complaints.pods.iter().filter(|pod| wanted(pod)) {
+    for pod in &complaints.pods {
         for service in complaints.of(pod).iter().filter_map(|complaint| complaint.failure.and(complaint.service)) {
             all.push(Dependency { client: dump.workload(pod).id, service: service.id, witness: Witness::Log });
         }
     }
-    all.extend(configured(dump, &directory, wanted));
+    all.extend(configured(dump, &directory, &|_| true));
     let mut known = FxHashSet::default();
     all.retain(|dependency| known.insert((dependency.client, dependency.service)));
     all

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::Engine;
 use crate::api::choices::{ManagedFields, Noise, Redaction, Secrets};
 use crate::api::questions::GetYaml;
-use crate::api::view::{FieldColumn, Format, Yaml};
+use crate::api::view::{FieldColumn, Format, Scope, Yaml};
 use crate::link::Dump;
 use crate::model::json_path::JsonPath;
 use crate::model::tree::Tree;
@@ -18,9 +18,11 @@ use crate::privacy::redact::Redactor;
 use crate::query::Item;
 use crate::read;
 use crate::read::record::Record;
+use crate::report::compare::json::Diff;
+use crate::report::compare::{Compared, Dumps, Era};
 use crate::report::export::{self, Options};
 use crate::report::json::Report;
-use crate::report::{compare, prose};
+use crate::report::prose;
 
 fn redacted<T: Serialize + DeserializeOwned>(data: T, redaction: Redaction, dumps: &[&Dump]) -> serde_json::Result<T> {
     match redaction {
@@ -48,11 +50,21 @@ impl Engine {
     }
 
     pub fn diff(&self, after: &Self, format: Format, noise: Noise, redaction: Redaction) -> serde_json::Result<String> {
-        let diff = compare::diff(
-            compare::Side { analysis: &self.analysis, reported_finding: &|index| self.reported_finding(index) },
-            compare::Side { analysis: &after.analysis, reported_finding: &|index| after.reported_finding(index) },
-            noise,
-        );
+        self.diff_within(after, &Scope::default(), format, noise, redaction)
+    }
+
+    /// The part of the comparison that a namespace and a filter leave.
+    pub fn diff_within(
+        &self,
+        after: &Self,
+        scope: &Scope,
+        format: Format,
+        noise: Noise,
+        redaction: Redaction,
+    ) -> serde_json::Result<String> {
+        let dumps = Dumps { before: &self.analysis, after: &after.analysis };
+        let reported = |era, index| if era == Era::Before { self } else { after }.reported_finding(index);
+        let diff = Diff::new(&Compared::new(dumps, noise).select(dumps, scope), &reported);
         prose::diff(&redacted(diff, redaction, &[&self.analysis.dump, &after.analysis.dump])?, format)
     }
 

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::diagnose::{self, Finding, Severity, State};
+use crate::diagnose::{self, Dependency, Finding, Severity, State};
 use crate::kinds;
 use crate::kinds::pod::Container;
 use crate::link::{Dump, Event, EventId, Object, ObjectId};
@@ -26,6 +26,7 @@ pub struct Analysis {
     event_findings: Vec<Option<u32>>,
     /// For each object, see [`Self::shown_fields`].
     shown_fields: OnceCell<Vec<OnceCell<Box<str>>>>,
+    dependencies: OnceCell<Vec<Dependency>>,
 }
 
 impl Analysis {
@@ -41,7 +42,19 @@ impl Analysis {
                 event_findings[id.0 as usize].get_or_insert(position);
             }
         }
-        Self { dump, findings, object_findings, event_findings, shown_fields: OnceCell::new() }
+        Self {
+            dump,
+            findings,
+            object_findings,
+            event_findings,
+            shown_fields: OnceCell::new(),
+            dependencies: OnceCell::new(),
+        }
+    }
+
+    /// Who calls which service. Reading all configuration takes a while, so it is done once, and when first wanted.
+    pub fn dependencies(&self) -> &[Dependency] {
+        self.dependencies.get_or_init(|| diagnose::dependencies(&self.dump))
     }
 
     /// The object itself, or the one that an event is about.

@@ -23,6 +23,8 @@ pub enum Dialog {
 pub enum Document {
     Report,
     Finding(usize),
+    /// A finding of the dump that the open one is compared with.
+    ComparedFinding(usize),
     Comparison,
 }
 

@@ -84,8 +84,6 @@ demo("Since when is that node down?", async (page) => {
 demo("Is it fixed, or does the other dump just not show it?", async (page) => {
   await page.evaluate(() => (location.hash = "#/compare?ns=storefront"));
   await see(page, "h2", "Compare with");
-  const namespace = page.getByRole("combobox", { name: "Namespace" });
-  assert.deepEqual([await namespace.inputValue(), await namespace.isDisabled()], ["storefront", true]);
   await page.setInputFiles("#files", join(ROOT, "tests/fixtures/forms/configmaps.kyaml"));
   await see(page, ".comparison .verdict", "0 new, 0 resolved");
   await see(page, ".comparison summary", "Only before, and the later dump cannot tell");

@@ -51,6 +51,7 @@ mod parameter {
     pub const FIELD: &str = "field";
     pub const NEEDLE: &str = "find";
     pub const LOG: &str = "log";
+    pub const OPEN: &str = "open";
 }
 
 /// Stands between the ids of toggled folders and lanes, and between patterns, which may hold any other character.
@@ -202,6 +203,8 @@ pub struct Route {
     pub wide: bool,
     /// A stretch of a file, which the panel shows in front of the selection.
     pub text: Option<Place>,
+    /// The address of the dump, where the link brings that along.
+    pub open: String,
 }
 
 impl Route {
@@ -216,6 +219,7 @@ impl Route {
             zone: self.zone,
             selection: self.selection,
             tab: self.tab,
+            open: self.open,
             ..Self::default()
         }
     }

@@ -54,6 +54,7 @@ impl ParsedLink {
             pick: parameters.read(parameter::PICK, pick),
             wide: parameters.flag(parameter::WIDE),
             text: parameters.place(),
+            open: parameters.text(parameter::OPEN),
         };
         let mut not_understood = parameters.rejected;
         not_understood.extend(parameters.values.into_keys());

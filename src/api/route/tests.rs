@@ -38,6 +38,7 @@ fn every_field_survives_the_fragment_whatever_its_text() {
         tab: Some(Tab::Startup),
         pick: Some(Pick::Named { file: "c:/logs/web.log".into(), start: 7 }),
         wide: true,
+        open: AWKWARD.into(),
         text: Some(Place {
             file: AWKWARD.into(),
             text: Origin { file: 0, start: 10, end: 90 },

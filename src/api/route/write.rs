@@ -39,6 +39,7 @@ impl Route {
             fragment.flag(parameter::SWAP);
         }
         self.write_panel(&mut fragment);
+        fragment.value(parameter::OPEN, &self.open);
         fragment.text
     }
 

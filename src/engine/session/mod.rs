@@ -3,6 +3,7 @@
 mod call;
 mod case;
 mod clean;
+mod compare;
 mod passes;
 
 use std::rc::Rc;
@@ -11,14 +12,15 @@ use call::Dispatch;
 pub use call::{Call, Refusal, Reply};
 
 use super::Engine;
-use crate::api::choices::{ManagedFields, Noise, Secrets};
+use crate::api::choices::{ManagedFields, Secrets};
 use crate::api::protocol::{Packed, PackedFile, Side};
 use crate::api::questions::*;
-use crate::api::view::{Comparison, Format, ListQuery, LogQuery, NotInDump, Place, TextQuery, Yaml};
+use crate::api::view::{Format, ListQuery, LogQuery, NotInDump, Place, TextQuery, Yaml};
 use crate::model::json_path::JsonPath;
 use crate::model::origin::Origin;
+use crate::screens::compare::Comparisons;
 use crate::screens::text::OpenText;
-use crate::screens::{cluster, compare, detail, jump, logs, map, overview};
+use crate::screens::{cluster, detail, jump, logs, map, overview};
 use crate::source::bytes::{Slice, Store};
 
 const NOT_IN_DUMP: &str = "This dump does not hold the text that the link names. It may be a link to another dump.";
@@ -27,18 +29,25 @@ pub struct Session {
     store: Rc<dyn Store>,
     open: Engine,
     compared: Engine,
+    comparisons: Comparisons,
     cleaned: Option<clean::Kept>,
 }
 
 impl Session {
     pub fn new(store: Rc<dyn Store>) -> Self {
-        Self { open: Engine::new(store.clone()), compared: Engine::new(store.clone()), cleaned: None, store }
+        Self {
+            open: Engine::new(store.clone()),
+            compared: Engine::new(store.clone()),
+            comparisons: Comparisons::default(),
+            cleaned: None,
+            store,
+        }
     }
 
     pub fn reply_to(&mut self, call: &Call) -> Result<Reply, Refusal> {
         let mut on = Dispatch::new(call);
-        on.answer(|request: AddFiles| passes::add_files(self.engine_mut(request.side), &request, call));
-        on.answer(|ForgetCompared {}| self.compared = Engine::new(self.store.clone()));
+        on.answer(|request: AddFiles| self.add_files(&request, call));
+        on.answer(|ForgetCompared {}| self.forget_compared());
         on.answer(|AttachText { file }| self.attach(file, call));
         on.try_answer(|HoldText { file }| passes::hold(&mut self.open, file, call));
         on.file(|Unpack { ordinal }| passes::unpack(ordinal, &self.store, call));
@@ -52,8 +61,7 @@ impl Session {
         on.answer(|GetTable { query, offset, limit }| engine.lists.table(analysis, &query, offset, limit));
         on.answer(|GetChart { query, offset, limit }| engine.timeline.chart(analysis, &query, offset, limit));
         on.answer(|GetCluster { toggled }| cluster::page(analysis, &toggled));
-        on.answer(|GetMap { scope, centre }| map::map(analysis, &scope, &centre));
-        on.answer(|GetComparison { noise, earlier }| self.comparison(noise, earlier));
+        on.answer(|GetMap { query }| map::map(analysis, &query));
         on.answer(|GetSuggestions { text }| jump::suggestions(analysis, &text));
         on.answer(|GetDetail { key }| detail::detail(analysis, &key));
         on.try_answer(|SurveyLogs { query, patterns, .. }| {
@@ -74,36 +82,12 @@ impl Session {
             None => Ok(engine.report(format, redaction)?),
         });
         on.text(|WriteFinding { index, redaction }| Ok(engine.finding_as_markdown(index, redaction)?));
-        on.text(|request: WriteComparison| self.written_comparison(&request));
         on.file(|WriteObjects { query }| self.objects(&query));
         on.file(|WriteLog { place }| self.log(&place));
         on.file(|WriteLines { query }| self.lines(&query));
         self.answer_on_cases(&mut on, call);
+        self.answer_on_comparisons(&mut on);
         on.finish()
-    }
-
-    fn engine_mut(&mut self, side: Side) -> &mut Engine {
-        match side {
-            Side::Open => &mut self.open,
-            Side::Compared => &mut self.compared,
-        }
-    }
-
-    fn earlier_and_later(&self, earlier: Side) -> (&Engine, &Engine) {
-        match earlier {
-            Side::Open => (&self.open, &self.compared),
-            Side::Compared => (&self.compared, &self.open),
-        }
-    }
-
-    fn comparison(&self, noise: Noise, earlier: Side) -> Comparison {
-        let (earlier, later) = self.earlier_and_later(earlier);
-        compare::view(&earlier.analysis, &later.analysis, noise == Noise::Shown)
-    }
-
-    fn written_comparison(&self, request: &WriteComparison) -> Result<String, Refusal> {
-        let (earlier, later) = self.earlier_and_later(request.earlier);
-        Ok(earlier.diff(later, request.format, request.noise, request.redaction)?)
     }
 
     fn yaml(&self, request: &GetYaml) -> Result<Yaml, Refusal> {
@@ -136,26 +120,31 @@ impl Session {
     }
 
     fn text(&self, query: &TextQuery) -> Result<Rc<OpenText>, Refusal> {
-        let file = self.origin(&query.place)?.file;
-        self.open.open_text(query).map_err(|member| unavailable(file, member))
+        let (side, engine, place) = self.holder_of(&query.place);
+        let file = origin(engine, &place)?.file;
+        engine.open_text(&TextQuery { place, ..query.clone() }).map_err(|member| unavailable(side, file, member))
     }
 
     fn log(&self, place: &Place) -> Result<Slice, Refusal> {
-        let origin = self.origin(place)?;
-        self.open.bytes(origin).map_err(|member| unavailable(origin.file, member))
-    }
-
-    /// Where in this dump a place lies, which may come from someone else's link.
-    fn origin(&self, place: &Place) -> Result<Origin, Refusal> {
-        match self.open.resolve(place) {
-            Ok(resolved) => Ok(resolved.text),
-            Err(NotInDump) => Err(Refusal::Failed(NOT_IN_DUMP.into())),
-        }
+        let (side, engine, place) = self.holder_of(place);
+        let origin = origin(engine, &place)?;
+        engine.bytes(origin).map_err(|member| unavailable(side, origin.file, member))
     }
 }
 
-fn unavailable(file: usize, member: Option<Packed>) -> Refusal {
+/// Where in a dump a place lies, which may come from someone else's link.
+fn origin(engine: &Engine, place: &Place) -> Result<Origin, Refusal> {
+    match engine.resolve(place) {
+        Ok(resolved) => Ok(resolved.text),
+        Err(NotInDump) => Err(Refusal::Failed(NOT_IN_DUMP.into())),
+    }
+}
+
+fn unavailable(side: Side, file: usize, member: Option<Packed>) -> Refusal {
     match member {
+        Some(_) if side == Side::Compared => {
+            Refusal::Failed("This text of the second dump was not kept. Open that dump by itself to read it.".into())
+        }
         Some(member) => Refusal::Packed(PackedFile { file, member }),
         None => Refusal::Failed("That file has no text to show. The Sources screen says why.".into()),
     }

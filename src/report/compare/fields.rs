@@ -59,6 +59,9 @@ const USER_DATA: [&str; 3] = ["data", "stringData", "binaryData"];
 /// The volume of a pod's service account token, whose name goes on with a random suffix.
 const TOKEN_VOLUME: &str = "kube-api-access";
 
+/// OpenShift's counters of API calls, which never stand still.
+pub const REQUEST_COUNT: &str = "APIRequestCount";
+
 /// A table's row has little else to compare, so these columns stand in as fields.
 pub const COLUMNS: [&str; 3] = [STATUS, READY, RESTARTS];
 const STATUS: &str = "STATUS";
@@ -66,6 +69,9 @@ const READY: &str = "READY";
 const RESTARTS: &str = "RESTARTS";
 
 pub fn changed(before: &Dump, old: &Object, after: &Dump, new: &Object, noise: Noise) -> Vec<Difference> {
+    if noise == Noise::Hidden && &*new.kind.name == REQUEST_COUNT {
+        return Vec::new();
+    }
     let sieve = Sieve { old, new, noise };
     let (old_secret, new_secret) = (secret_tree(before, old), secret_tree(after, new));
     let old_fields = sieve.fields(old, old_secret.unwrap_or(&old.tree));
@@ -187,6 +193,6 @@ fn add_columns(fields: &mut Map<String, Json>, object: &Object) {
     if let Some(summary) = &object.summary {
         fields.insert(STATUS.into(), json!(summary.status));
         fields.insert(READY.into(), json!(summary.ready_text()));
-        fields.insert(RESTARTS.into(), json!(summary.restarts));
+        fields.insert(RESTARTS.into(), json!(summary.known_restarts()));
     }
 }

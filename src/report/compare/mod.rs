@@ -1,165 +1,141 @@
-//! What differs between two dumps: findings first, then objects, grouped under their workloads.
+//! What differs between two dumps: what an engineer asks first, the findings, the logs, and then every object.
 
+mod changes;
 mod fields;
-pub mod findings;
+mod findings;
 mod groups;
+mod headline;
+mod highlights;
+pub mod json;
+mod kinship;
+pub mod marks;
 mod pairs;
+mod particular;
+mod patterns;
+mod selection;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+pub use changes::{Fate, ObjectChange, kind_of};
+pub use findings::Outcome;
+pub use headline::shown_value;
+pub use highlights::{Contrast, Topic};
+pub use kinship::{Kinship, Relation};
+pub use patterns::NewPattern;
+pub use selection::Selection;
 
-use self::pairs::Pair;
-use super::finding::Finding;
+use self::changes::Changes;
+use self::particular::Site;
+use self::patterns::NewPatterns;
 use super::{facts, sources};
 use crate::api::choices::Noise;
-use crate::api::view::ChangeGroup;
-use crate::link::{Dump, Object};
-use crate::model::difference::Difference;
+use crate::link::{Dump, Object, ObjectId};
+use crate::model::words;
 use crate::query::Analysis;
 
-/// The version of the JSON form, whose field names are a public contract.
-const VERSION: u32 = 1;
+/// Stands for the value of a [`Contrast`] whose thing is not there.
+pub const NOT_THERE: &str = "(none)";
 
-#[derive(Serialize, Deserialize)]
-pub struct Diff {
-    pub version: u32,
+/// Which of the two dumps.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Era {
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy)]
+pub struct Dumps<'a> {
+    pub before: &'a Analysis,
+    pub after: &'a Analysis,
+}
+
+/// An object of one of the dumps.
+#[derive(Clone, Copy)]
+pub struct Located {
+    pub era: Era,
+    pub id: ObjectId,
+}
+
+impl<'a> Dumps<'a> {
+    pub fn of(self, era: Era) -> &'a Analysis {
+        match era {
+            Era::Before => self.before,
+            Era::After => self.after,
+        }
+    }
+
+    pub fn object(self, located: Located) -> &'a Object {
+        &self.of(located.era).dump[located.id]
+    }
+}
+
+/// One of the dumps, as the parts of a comparison see it.
+struct Side<'a> {
+    analysis: &'a Analysis,
+    dump: &'a Dump,
+    site: Site,
+}
+
+/// The outcome of comparing. It borrows nothing, so it can be kept while the page asks for its parts.
+pub struct Compared {
     /// The names of the earlier and the later dump.
-    pub dumps: [String; 2],
-    pub findings: Findings,
-    pub added: Vec<String>,
-    pub removed: Vec<String>,
-    pub changed: Vec<Changed>,
+    pub titles: [String; 2],
+    pub kinship: Kinship,
     /// Kinds that only one of the dumps holds.
     pub not_compared: Vec<String>,
-    /// The same changes for people to read, the most telling first.
-    pub groups: Vec<ChangeGroup>,
+    is_backwards: bool,
+    topics: Vec<Topic>,
+    findings: Vec<(Outcome, usize)>,
+    patterns: NewPatterns,
+    changes: Changes,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Findings {
-    pub new: Vec<Finding>,
-    pub resolved: Vec<Finding>,
-    pub persisting: Vec<Finding>,
-    /// Findings of one dump that the other lacks the kinds, fields or events to show.
-    pub unconfirmed_before: Vec<Finding>,
-    pub unconfirmed_after: Vec<Finding>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Changed {
-    #[serde(rename = "ref")]
-    pub reference: String,
-    pub fields: Vec<Field>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Field {
-    pub path: String,
-    pub before: Json,
-    pub after: Json,
-}
-
-impl Diff {
-    /// A sentence on what was not compared; empty where everything was.
-    pub fn note(&self) -> String {
-        if self.not_compared.is_empty() {
-            return String::new();
-        }
-        format!("Not compared, since one dump has none: {}.", self.not_compared.join(", "))
-    }
-}
-
-/// One of the two dumps.
-#[derive(Clone, Copy)]
-pub struct Side<'a> {
-    pub analysis: &'a Analysis,
-    /// Writes the finding at an index of the analysis.
-    pub reported_finding: &'a dyn Fn(usize) -> Finding,
-}
-
-impl Side<'_> {
-    fn reported(self, indexes: &[usize]) -> Vec<Finding> {
-        indexes.iter().map(|index| (self.reported_finding)(*index)).collect()
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
-    Added,
-    Changed,
-    Removed,
-}
-
-/// An object that is not the same in both dumps.
-struct ObjectChange<'a> {
-    fate: Fate,
-    /// The later dump, unless the object was removed.
-    dump: &'a Dump,
-    object: &'a Object,
-    reference: String,
-    differences: Vec<Difference>,
-}
-
-pub fn diff(before: Side, after: Side, noise: Noise) -> Diff {
-    compare(before, after, noise, &findings::sort(before.analysis, after.analysis))
-}
-
-/// A comparison whose findings are already sorted, and name no lines.
-pub fn with_findings(before: &Analysis, after: &Analysis, noise: bool, sorted: &findings::Sorted) -> Diff {
-    compare(
-        Side { analysis: before, reported_finding: &|index| Finding::new(&before.dump, &before.findings[index]) },
-        Side { analysis: after, reported_finding: &|index| Finding::new(&after.dump, &after.findings[index]) },
-        Noise::shown_if(noise),
-        sorted,
-    )
-}
-
-fn compare(before: Side, after: Side, noise: Noise, sorted: &findings::Sorted) -> Diff {
-    let (old, new) = (&before.analysis.dump, &after.analysis.dump);
-    let findings = Findings {
-        new: after.reported(&sorted.new),
-        resolved: before.reported(&sorted.resolved),
-        persisting: after.reported(&sorted.persisting),
-        unconfirmed_before: before.reported(&sorted.unconfirmed_before),
-        unconfirmed_after: after.reported(&sorted.unconfirmed_after),
-    };
-    let mut changes = object_changes(old, new, noise);
-    changes.sort_by(|one, other| one.reference.cmp(&other.reference));
-    let with_fate = |fate: Fate| changes.iter().filter(move |change| change.fate == fate);
-    Diff {
-        version: VERSION,
-        dumps: [label(old), label(new)],
-        added: with_fate(Fate::Added).map(|change| change.reference.clone()).collect(),
-        removed: with_fate(Fate::Removed).map(|change| change.reference.clone()).collect(),
-        changed: with_fate(Fate::Changed).map(changed).collect(),
-        not_compared: pairs::kinds(old).symmetric_difference(&pairs::kinds(new)).map(|kind| (*kind).into()).collect(),
-        groups: groups::of(&changes, &findings),
-        findings,
-    }
-}
-
-fn object_changes<'a>(before: &'a Dump, after: &'a Dump, noise: Noise) -> Vec<ObjectChange<'a>> {
-    let mut changes = Vec::new();
-    for pair in pairs::pairs(before, after) {
-        let (fate, dump, object, differences) = match pair {
-            Pair::Both { old, new } => (Fate::Changed, after, new, fields::changed(before, old, after, new, noise)),
-            Pair::OnlyAfter(new) => (Fate::Added, after, new, Vec::new()),
-            Pair::OnlyBefore(old) => (Fate::Removed, before, old, Vec::new()),
-        };
-        if fate != Fate::Changed || !differences.is_empty() {
-            changes.push(ObjectChange { fate, dump, object, reference: dump.reference(object), differences });
+impl Compared {
+    pub fn new(dumps: Dumps, noise: Noise) -> Self {
+        let kinship = kinship::of(&dumps.before.dump, &dumps.after.dump);
+        let relation = kinship.relation;
+        let [before, after] = [dumps.before, dumps.after].map(|analysis| {
+            let site = if relation.is_apart() { Site::of(&analysis.dump) } else { Site::default() };
+            Side { analysis, dump: &analysis.dump, site }
+        });
+        let (old_kinds, new_kinds) = (pairs::kinds(before.dump), pairs::kinds(after.dump));
+        let captures = before.dump.captured().zip(after.dump.captured());
+        Self {
+            titles: [label(before.dump), label(after.dump)],
+            kinship,
+            not_compared: old_kinds.symmetric_difference(&new_kinds).map(|kind| (*kind).into()).collect(),
+            is_backwards: captures.is_some_and(|(old, new)| 0 < new && new < old) && old_kinds == new_kinds,
+            topics: highlights::topics(&before, &after, relation),
+            findings: findings::sort(&before, &after, relation),
+            patterns: patterns::new_in(&before, &after),
+            changes: changes::between(&before, &after, relation, noise),
         }
     }
-    changes
-}
 
-fn changed(change: &ObjectChange) -> Changed {
-    let field = |difference: &Difference| Field {
-        path: difference.path.to_string(),
-        before: difference.before.clone(),
-        after: difference.after.clone(),
-    };
-    Changed { reference: change.reference.clone(), fields: change.differences.iter().map(field).collect() }
+    /// What a reader must know of how the dumps were compared, a sentence each.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.is_backwards && self.kinship.relation == Relation::Same {
+            notes.push("The dump that counts as the later one seems to have been captured first.".into());
+        }
+        let Changes { particular_objects, particular_fields, .. } = self.changes;
+        if particular_objects + particular_fields > 0 {
+            notes.push(format!(
+                "Left out as noise: {} and {} that are particular to each cluster, such as certificates, addresses \
+                 and generated names.",
+                words::count(particular_objects, "object"),
+                words::count(particular_fields, "field"),
+            ));
+        }
+        if !self.not_compared.is_empty() {
+            notes.push(format!("Not compared, since one dump has none: {}.", self.not_compared.join(", ")));
+        }
+        let untold = self.topics.iter().filter(|topic| !topic.is_compared).map(|topic| topic.title.to_lowercase());
+        let untold: Vec<String> = untold.collect();
+        if !untold.is_empty() {
+            notes.push(format!("Not told by both dumps: {}.", untold.join(", ")));
+        }
+        notes.extend(self.patterns.caveats.iter().cloned());
+        notes
+    }
 }
 
 /// A dump's name, with what tells two of one name apart.

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rustc_hash::FxHashSet;
 
+use super::{Relation, Side};
+use crate::cluster::identity;
 use crate::kinds;
 use crate::kinds::pod;
 use crate::link::{Dump, Object};
@@ -18,15 +20,21 @@ pub enum Pair<'a> {
 }
 
 /// The name that an object would have on another cluster too: its own without what was generated.
-pub fn lineage(dump: &Dump, object: &Object) -> String {
-    format!("{}/{}/{}", object.kind.name, object.namespace, lasting_name(dump, object))
+pub(super) fn lineage(side: &Side, object: &Object) -> String {
+    let name = lasting_name(side.dump, object);
+    // A static pod is named after its node.
+    let name = if object.is(kinds::POD) { side.site.neutral(name) } else { name.into() };
+    format!("{}/{}/{name}", object.kind.name, object.namespace)
 }
 
 fn lasting_name<'a>(dump: &'a Dump, object: &'a Object) -> &'a str {
     if let Some(cron_job) = dump.owners(object).find(|owner| owner.is(kinds::CRON_JOB)) {
         return &cron_job.name;
     }
-    if let Some(prefix) = object.at("metadata.generateName").non_empty()
+    // Two requests or backups with one prefix have nothing to do with each other, but a replica stands in for another.
+    let is_replaceable = [kinds::POD, kinds::JOB, kinds::ENDPOINT_SLICE].contains(&object.kind.id());
+    if is_replaceable
+        && let Some(prefix) = object.at("metadata.generateName").non_empty()
         && object.name.len() == prefix.len() + GENERATED_SUFFIX_LENGTH
     {
         return prefix.trim_end_matches('-');
@@ -44,13 +52,18 @@ pub fn kinds(dump: &Dump) -> BTreeSet<&str> {
 }
 
 /// Every object of the kinds that both dumps hold.
-pub fn pairs<'a>(before: &'a Dump, after: &'a Dump) -> Vec<Pair<'a>> {
-    let mut pairing =
-        Pairing { before, after, old: compared(before, after), new: compared(after, before), pairs: Vec::new() };
+pub(super) fn pairs<'a>(before: &'a Side, after: &'a Side, relation: Relation) -> Vec<Pair<'a>> {
+    let (old, new) = (compared(before.dump, after.dump), compared(after.dump, before.dump));
+    let mut pairing = Pairing { before, after, old, new, pairs: Vec::new() };
     pairing.pair_by_name();
     // Among the pods of one workload, like goes with like, so that replacing them all shows no change.
-    pairing.pair_by(|dump, object| (lineage(dump, object), object.status.clone(), object.health));
+    pairing.pair_by(|side, object| (lineage(side, object), object.status.clone(), object.health));
     pairing.pair_by(lineage);
+    if relation.is_apart() {
+        pairing.pair_by(|side, object| {
+            if object.is(kinds::NODE) { identity::is_control_plane(object).to_string() } else { lineage(side, object) }
+        });
+    }
     let mut pairs = pairing.pairs;
     pairs.extend(pairing.old.into_iter().map(Pair::OnlyBefore));
     pairs.extend(pairing.new.into_iter().map(Pair::OnlyAfter));
@@ -64,8 +77,8 @@ fn compared<'a>(dump: &'a Dump, other: &Dump) -> Vec<&'a Object> {
 }
 
 struct Pairing<'a> {
-    before: &'a Dump,
-    after: &'a Dump,
+    before: &'a Side<'a>,
+    after: &'a Side<'a>,
     /// The objects that have no counterpart yet.
     old: Vec<&'a Object>,
     new: Vec<&'a Object>,
@@ -76,7 +89,8 @@ impl Pairing<'_> {
     fn pair_by_name(&mut self) {
         let mut taken = FxHashSet::default();
         for old in std::mem::take(&mut self.old) {
-            let namesake = self.after.find(&old.kind, &old.namespace, &old.name, "").map(|id| &self.after[id]);
+            let after = self.after.dump;
+            let namesake = after.find(&old.kind, &old.namespace, &old.name, "").map(|id| &after[id]);
             match namesake {
                 Some(new) if !new.is_inferred() && taken.insert(new.id) => self.pairs.push(Pair::Both { old, new }),
                 _ => self.old.push(old),
@@ -85,7 +99,7 @@ impl Pairing<'_> {
         self.new.retain(|new| !taken.contains(&new.id));
     }
 
-    fn pair_by<Key: Ord>(&mut self, key: impl Fn(&Dump, &Object) -> Key) {
+    fn pair_by<Key: Ord>(&mut self, key: impl Fn(&Side, &Object) -> Key) {
         let mut waiting = BTreeMap::<Key, VecDeque<&Object>>::new();
         for old in std::mem::take(&mut self.old) {
             waiting.entry(key(self.before, old)).or_default().push_back(old);

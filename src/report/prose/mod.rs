@@ -8,7 +8,7 @@ mod report;
 mod writer;
 
 use super::case::brief::Brief;
-use super::compare::Diff;
+use super::compare::json::Diff;
 use super::escape;
 pub use super::escape::printable;
 use super::finding::Finding;

@@ -1,7 +1,7 @@
 //! One finding, as the page shows it.
 
 mod chain;
-mod proofs;
+pub(super) mod proofs;
 
 use crate::api::view::{Cell, FindingView, Proof};
 use crate::diagnose::change::FieldChange;

@@ -124,7 +124,7 @@ fn field(object: &Object, path: &FieldPath) -> Option<String> {
     Some(format!("{path}: {}", words::shorten(&text, VALUE_LENGTH)))
 }
 
-fn place(analysis: &Analysis, evidence: &Evidence) -> Option<Place> {
+pub fn place(analysis: &Analysis, evidence: &Evidence) -> Option<Place> {
     let dump = &analysis.dump;
     let origin = evidence.origin(dump)?;
     let focus = Some((origin.start, origin.end));

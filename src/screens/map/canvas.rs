@@ -1,31 +1,42 @@
 //! The grid on which a map's boxes stand.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use strum::EnumCount;
+use strum::{EnumCount, EnumIter};
 
+use super::layout;
 use crate::api::view::{Map, MapBox, MapEdge};
 use crate::link::{Object, ObjectId};
-use crate::query::{Analysis, Item};
 
 /// More boxes in one column than anyone can follow, and than a browser draws without a pause.
 const MOST_BOXES_OF_A_COLUMN: usize = 500;
 
 /// From left to right.
-#[derive(Clone, Copy, PartialEq, Eq, EnumCount)]
+#[derive(Clone, Copy, PartialEq, Eq, EnumCount, EnumIter)]
 pub enum Column {
     Routes,
     Services,
     Workloads,
     Pods,
-    Configuration,
-    Nodes,
+    /// Nodes, configuration and storage. In one column, no line to them passes behind another box.
+    Needs,
+}
+
+#[derive(Clone, Copy)]
+pub struct Square {
+    /// `None` for a heading, which takes its whole row.
+    pub column: Option<Column>,
+    pub row: usize,
 }
 
 #[derive(Default)]
 pub struct Canvas {
-    map: Map,
-    /// Where each object's box stands in [`Map::boxes`].
+    boxes: Vec<MapBox>,
+    squares: Vec<Square>,
+    edges: Vec<MapEdge>,
+    /// Where each object's latest box since the last heading stands among the boxes.
     placed: FxHashMap<ObjectId, usize>,
+    /// Every object with every box that stands for it, alone or among others.
+    shown: Vec<(ObjectId, usize)>,
     crowded_out: FxHashSet<ObjectId>,
     joined: FxHashSet<(usize, usize)>,
     free_rows: [usize; Column::COUNT],
@@ -37,61 +48,67 @@ impl Canvas {
         self.placed.get(&object.id).copied()
     }
 
-    /// The position of an object's box, which is added unless it is there. `None` where its column is full.
-    pub fn place(&mut self, analysis: &Analysis, object: &Object, column: Column) -> Option<usize> {
-        if let Some(known) = self.position_of(object) {
-            return Some(known);
-        }
+    pub fn is_unwell(&self, position: usize) -> bool {
+        self.boxes[position].health.is_bad()
+    }
+
+    pub fn boxes_of(&self, object: &Object) -> Vec<usize> {
+        self.shown.iter().filter(|(id, _)| *id == object.id).map(|(_, position)| *position).collect()
+    }
+
+    /// Adds a box for some objects, and gives its position. `None` where its column is full.
+    pub fn add(&mut self, map_box: MapBox, objects: &[&Object], column: Column) -> Option<usize> {
         if self.box_counts[column as usize] == MOST_BOXES_OF_A_COLUMN {
-            self.crowded_out.insert(object.id);
+            self.crowded_out.extend(objects.iter().map(|object| object.id));
             return None;
         }
-        self.map.boxes.push(MapBox {
-            key: analysis.key(Item::Object(object.id)),
-            kind: object.kind.name.to_string(),
-            name: object.display_name().into(),
-            health: analysis.health(object),
-            inferred: object.is_inferred(),
-            column: column as usize,
-            row: self.free_rows[column as usize],
-        });
+        let position = self.boxes.len();
+        self.boxes.push(map_box);
+        self.squares.push(Square { column: Some(column), row: self.free_rows[column as usize] });
         self.free_rows[column as usize] += 1;
         self.box_counts[column as usize] += 1;
-        let position = self.map.boxes.len() - 1;
-        self.placed.insert(object.id, position);
+        self.shown.extend(objects.iter().map(|object| (object.id, position)));
+        if let [only] = objects {
+            self.placed.insert(only.id, position);
+        }
         Some(position)
     }
 
-    pub fn leave_out(&mut self, objects: &[&Object]) {
-        self.crowded_out.extend(objects.iter().map(|object| object.id));
-    }
-
-    /// Adds a box that stands for no object of its own, in the row of another and with its key.
-    pub fn place_beside(&mut self, neighbour: usize, column: Column) -> usize {
-        self.map.boxes.push(MapBox { column: column as usize, inferred: true, ..self.map.boxes[neighbour].clone() });
-        self.map.boxes.len() - 1
-    }
-
-    pub fn label(&mut self, position: usize, kind: String, name: &str) {
-        self.map.boxes[position].kind = kind;
-        self.map.boxes[position].name = name.into();
+    /// What follows a heading shares no box with what came before it.
+    pub fn add_heading(&mut self, heading: MapBox) {
+        self.start_band();
+        let row = self.free_rows[0];
+        self.boxes.push(MapBox { is_heading: true, ..heading });
+        self.squares.push(Square { column: None, row });
+        self.free_rows.fill(row + 1);
+        self.placed.clear();
     }
 
     /// Two boxes are joined once.
     pub fn join(&mut self, edge: MapEdge) {
         if self.joined.insert((edge.from, edge.to)) {
-            self.map.edges.push(edge);
+            self.edges.push(edge);
         }
     }
 
-    /// Moves below all that has been placed. Nodes are shared by the bands, and keep rows of their own.
+    /// Moves below all that has been placed.
     pub fn start_band(&mut self) {
-        let banded = &mut self.free_rows[..Column::Nodes as usize];
-        banded.fill(banded.iter().copied().max().unwrap_or(0));
+        self.level_from(Column::Routes);
     }
 
-    /// The map, and the number of objects for which there was no room.
-    pub fn finish(self) -> (Map, usize) {
-        (self.map, self.crowded_out.len())
+    /// Moves a column and those to its right below all that they hold.
+    pub fn level_from(&mut self, first: Column) {
+        let rows = &mut self.free_rows[first as usize..];
+        rows.fill(rows.iter().copied().max().unwrap_or(0));
+    }
+
+    /// The number of objects for which there was no room.
+    pub fn crowded_out(&self) -> usize {
+        self.crowded_out.len()
+    }
+
+    pub fn finish(mut self) -> Map {
+        let frame = layout::lay_out(&self.squares, &mut self.boxes, &mut self.edges);
+        Map { frame, boxes: self.boxes, edges: self.edges, ..Map::default() }
     }
 }

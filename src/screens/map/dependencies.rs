@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::drawing::{Drawing, EdgeState};
-use crate::diagnose::{Dependency, Witness, dependencies};
+use crate::diagnose::{Dependency, Witness};
 use crate::kinds;
 use crate::link::{Object, ObjectId, Relation};
 use crate::query::Analysis;
@@ -13,7 +13,7 @@ pub fn with_neighbours<'a>(analysis: &'a Analysis, objects: Vec<&'a Object>) -> 
     let dump = &analysis.dump;
     let own: FxHashSet<ObjectId> = objects.iter().map(|object| dump.workload(object).id).collect();
     let mut all = objects;
-    for Dependency { client, service, .. } in dependencies(dump, &|_| true) {
+    for Dependency { client, service, .. } in analysis.dependencies().iter().copied() {
         let mut servers = dump[service].linked(Relation::Selects).map(|pod| dump.workload(&dump[pod]));
         if own.contains(&client) {
             all.extend(servers.next());
@@ -25,10 +25,11 @@ pub fn with_neighbours<'a>(analysis: &'a Analysis, objects: Vec<&'a Object>) -> 
 }
 
 /// Starts from the workloads that are drawn.
-pub fn draw(analysis: &Analysis, drawing: &mut Drawing) {
+pub fn draw(drawing: &mut Drawing) {
+    let analysis = drawing.analysis;
     let dump = &analysis.dump;
     let mut explained = FxHashSet::default();
-    for dependency in dependencies(dump, &|pod| drawing.has(dump.workload(pod))) {
+    for dependency in analysis.dependencies() {
         let (phrase, state) = match dependency.witness {
             Witness::Log => ("fails to use", EdgeState::Broken),
             Witness::Configuration => ("is set up to call", EdgeState::Working),

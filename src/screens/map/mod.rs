@@ -1,25 +1,25 @@
-//! The map of a namespace, or of one object's surroundings. Each workload gets a band of rows in the order of the
-//! names, so a box keeps its place whatever its health.
+//! The map of one namespace, of all, or of one object's surroundings. Each workload gets a band of rows.
 
 mod canvas;
 mod dependencies;
 mod drawing;
+mod layout;
+mod needs;
 pub(super) mod routes;
+mod sections;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use drawing::Drawing;
 use itertools::Itertools;
+use sections::Section;
 
-use crate::api::view::{Map, Scope};
+use crate::api::view::{Map, MapQuery};
 use crate::kinds;
-use crate::link::{Dump, Object, ObjectId, Relation};
+use crate::link::{Dump, Object, Relation};
 use crate::model::words;
-use crate::query::Analysis;
 use crate::query::filter::{Equations, Filter};
-
-/// The most bands of workloads, and of services without one.
-const MOST_BANDS: usize = 80;
+use crate::query::{Analysis, Item};
 
 /// Enough to get from a storage class, over a volume and its claim, to a pod.
 const STEPS_FROM_CENTRE: usize = 3;
@@ -31,40 +31,96 @@ const TOWARDS_PODS: [Relation; 5] =
 /// The links that lead away from pods when followed back from their end.
 const AWAY_FROM_PODS: [Relation; 2] = [Relation::RoutesTo, Relation::Selects];
 
-/// `centre` is the key of the object to draw around, or empty for a whole namespace.
-pub fn map(analysis: &Analysis, scope: &Scope, centre: &str) -> Map {
-    let unscoped = Scope { namespace: String::new(), filter: scope.filter.clone() };
-    let filter = Filter::parse(&unscoped, Equations::AreLabelSelectors);
-    if centre.is_empty() {
-        return of_namespace(analysis, &scope.namespace, &filter);
-    }
-    let Some(item) = analysis.find(centre) else {
+pub fn map(analysis: &Analysis, query: &MapQuery) -> Map {
+    let [centre, selected] = [&query.centre, &query.selection].map(|key| Some(analysis.object(analysis.find(key)?)));
+    if centre.is_none() && !query.centre.is_empty() {
         return Map { note: "This dump holds nothing of that name.".into(), not_in_dump: true, ..Map::default() };
+    }
+    let filter = Filter::parse(&query.scope, Equations::AreLabelSelectors);
+    let mut notes = vec![filter.hint.clone()];
+    let sections = match centre {
+        Some(centre) => surroundings(analysis, centre, &filter, &mut notes),
+        None => {
+            let members = analysis.dump.objects.iter().filter(|object| band_of(analysis, object).is_some());
+            Section::split(analysis, bands(analysis, members.filter(|member| filter.matches(analysis, member))))
+        }
     };
-    let centre = analysis.object(item);
-    let only_on = centre.is(kinds::NODE).then_some(centre.id);
+    let mut drawing = Drawing::new(analysis, centre.map(|centre| centre.id), &query.toggled);
+    notes.extend(sections::draw(&mut drawing, &sections, selected.and_then(|own| band_of(analysis, own))));
+    if let Some(unused) = centre.filter(|centre| sections.is_empty() && !runs_pods(centre)) {
+        drawing.namespace = &unused.namespace;
+        drawing.place(unused);
+    }
+    let chosen = selected.map_or(Vec::new(), |selected| boxes_for(&drawing, selected));
+    notes.extend(selected.filter(|_| chosen.is_empty()).map(|own| format!("{} is not on this map.", own.title())));
+    let next_centre = selected.filter(|selected| centre.is_none_or(|centre| centre.id != selected.id));
+    Map {
+        title: title(query, centre, &sections),
+        chosen,
+        next_centre: next_centre.map(|next| analysis.key(Item::Object(next.id))),
+        namespace: centre.map_or("", |centre| &centre.namespace).into(),
+        note: notes.iter().filter(|note| !note.is_empty()).join(" "),
+        ..drawing.canvas.finish()
+    }
+}
+
+fn title(query: &MapQuery, centre: Option<&Object>, sections: &[Section]) -> String {
+    match (centre, sections) {
+        (Some(centre), _) => format!("Around {}", centre.title()),
+        (None, [only]) => format!("Namespace {}", only.name()),
+        (None, _) if query.scope.namespace.is_empty() => "All namespaces".into(),
+        (None, _) => format!("Namespace {}", query.scope.namespace),
+    }
+}
+
+/// The workload or service in whose band an object is drawn.
+fn band_of<'a>(analysis: &'a Analysis, object: &'a Object) -> Option<&'a Object> {
+    if object.is(kinds::SERVICE) {
+        return (!object.former).then_some(object);
+    }
+    (runs_pods(object) && analysis.is_present(object)).then(|| analysis.dump.workload(object))
+}
+
+fn bands<'a>(analysis: &'a Analysis, members: impl Iterator<Item = &'a Object>) -> Vec<&'a Object> {
+    members.filter_map(|member| band_of(analysis, member)).unique_by(|band| band.id).collect()
+}
+
+/// The centre's own band shows whatever the filter says.
+fn surroundings<'a>(
+    analysis: &'a Analysis,
+    centre: &'a Object,
+    filter: &Filter,
+    notes: &mut Vec<String>,
+) -> Vec<Section<'a>> {
     let mut members = around(&analysis.dump, centre);
     if runs_pods(centre) || centre.is(kinds::SERVICE) {
         members = dependencies::with_neighbours(analysis, members);
     }
-    let map = draw(analysis, &members, only_on, &filter.hint);
-    Map { title: format!("Around {}", centre.title()), ..map }
+    let all = bands(analysis, members.iter().copied()).len();
+    members.retain(|member| {
+        let passes = |object| filter.matches(analysis, object);
+        member.id == centre.id || passes(member) || passes(analysis.dump.workload(member))
+    });
+    let kept = bands(analysis, members.into_iter());
+    if kept.len() < all {
+        let hidden = words::grouped((all - kept.len()) as u64);
+        notes.push(format!("The namespace or the filter hides {hidden} of its workloads and services."));
+    }
+    // What an object of a namespace has to do with belongs in one picture, wherever that is.
+    if centre.namespace.is_empty() || kept.is_empty() {
+        Section::split(analysis, kept)
+    } else {
+        vec![Section::new(&centre.namespace, kept)]
+    }
 }
 
-fn of_namespace(analysis: &Analysis, chosen: &str, filter: &Filter) -> Map {
-    let namespace = if chosen.is_empty() { most_telling_namespace(analysis) } else { chosen };
-    let is_member = |object: &&Object| &*object.namespace == namespace && filter.matches(analysis, object);
-    let members: Vec<&Object> = analysis.dump.objects.iter().filter(is_member).collect();
-    let title = format!("Namespace {}", if namespace.is_empty() { "(unknown)" } else { namespace });
-    Map { title, ..draw(analysis, &members, None, &filter.hint) }
-}
-
-/// That of the first finding, or else of the first pod or service.
-fn most_telling_namespace(analysis: &Analysis) -> &str {
-    let dump = &analysis.dump;
-    let troubled = analysis.findings.iter().flat_map(|finding| &finding.affected).map(|id| &dump[*id]);
-    let objects = troubled.chain(dump.all(kinds::POD)).chain(dump.all(kinds::SERVICE));
-    objects.map(|object| &*object.namespace).find(|name| !name.is_empty()).unwrap_or("")
+/// Its own boxes, or else those of its workload, or of the service whose endpoints it lists.
+fn boxes_for(drawing: &Drawing, object: &Object) -> Vec<usize> {
+    let dump = &drawing.analysis.dump;
+    let services = object.linked_from(Relation::HasEndpoints).map(|id| &dump[id]);
+    let mut nearest =
+        [object, dump.workload(object)].into_iter().chain(services).map(|own| drawing.canvas.boxes_of(own));
+    nearest.find(|boxes| !boxes.is_empty()).unwrap_or_default()
 }
 
 fn runs_pods(object: &Object) -> bool {
@@ -89,49 +145,4 @@ fn around<'a>(dump: &'a Dump, centre: &'a Object) -> Vec<&'a Object> {
         latest = next;
     }
     found.into_iter().map(|id| &dump[id]).collect()
-}
-
-/// With `only_on`, only the pods of that node are drawn.
-fn draw(analysis: &Analysis, members: &[&Object], only_on: Option<ObjectId>, hint: &str) -> Map {
-    let dump = &analysis.dump;
-    let mut workloads = BTreeMap::new();
-    for member in members.iter().filter(|member| runs_pods(member) && analysis.is_present(member)) {
-        let workload = dump.workload(member);
-        workloads.insert((&*workload.name, workload.id), workload);
-    }
-
-    let mut drawing = Drawing::new(analysis);
-    for workload in workloads.values().take(MOST_BANDS) {
-        let mut pods = if workload.is(kinds::POD) { vec![*workload] } else { dump.pods_of(workload) };
-        pods.retain(|pod| analysis.is_present(pod) && (only_on.is_none() || pod.node() == only_on));
-        drawing.workload_band(workload, &pods);
-    }
-    let is_left = |member: &&Object| member.is(kinds::SERVICE) && !member.former && !drawing.has(member);
-    let services: Vec<&Object> = members.iter().copied().filter(is_left).collect();
-    for service in services.iter().take(MOST_BANDS) {
-        drawing.service_band(service);
-    }
-
-    dependencies::draw(analysis, &mut drawing);
-
-    let (map, crowded_out) = drawing.finish();
-    let notes = [hint.to_owned(), left_out(workloads.len(), services.len(), crowded_out)];
-    Map { note: notes.iter().filter(|note| !note.is_empty()).join(" "), ..map }
-}
-
-fn left_out(workloads: usize, services: usize, crowded_out: usize) -> String {
-    let mut sentences = Vec::new();
-    if workloads > MOST_BANDS {
-        sentences.push(format!("The first {MOST_BANDS} of {} are drawn.", words::count(workloads, "workload")));
-    }
-    if services > MOST_BANDS {
-        sentences.push(format!("There is no room for {}.", words::count(services - MOST_BANDS, "more service")));
-    }
-    if crowded_out > 0 {
-        sentences.push(format!("There is no room for {}.", words::count(crowded_out, "linked object")));
-    }
-    if !sentences.is_empty() {
-        sentences.push("Filter to see the others.".into());
-    }
-    sentences.join(" ")
 }

@@ -70,6 +70,7 @@ impl Connection {
     }
 
     fn finish_loading(self) {
+        forget_replaced();
         let summary = self.summary.get_untracked();
         if summary.anything_read {
             self.stage.set(Stage::Ready);
@@ -161,4 +162,18 @@ impl Connection {
             }
         });
     }
+}
+
+/// Each batch that is given for comparing is a second dump of its own, and the worker holds only the last.
+fn forget_replaced() {
+    let held = held();
+    let mut batches = held.batches.borrow_mut();
+    let is_compared = |(side, _): &(Side, Batch)| *side == Side::Compared;
+    while let Some(first) = batches.iter().position(is_compared)
+        && batches.iter().rposition(is_compared) != Some(first)
+    {
+        batches.remove(first);
+    }
+    held.read.set(batches.len());
+    held.opened.set(batches.len());
 }

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransferItem, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
+use super::arrival::{Arrival, Ticket};
 use crate::ui::connection::{Batch, GivenFile};
 
 // The File System Access API, which `web-sys` offers only as unstable.
@@ -46,36 +47,60 @@ impl Folder {
         }
         Some(Self::Entry(entry))
     }
+}
 
-    pub async fn list_into(self, batch: &mut Batch) {
-        match self {
-            Self::Entry(entry) => walk_entries(entry, batch).await,
-            Self::Handle { name, handle } => match JsFuture::from(handle).await {
-                Ok(handle) if handle.is_object() => walk_handles(name, handle.unchecked_into(), batch).await,
-                _ => batch.unreadable.push(name),
+/// Each file is asked for as soon as it is found, and awaited at the end, since a browser is slow to answer one by one.
+struct Listing {
+    ticket: Ticket,
+    asked: Vec<(String, JsFuture)>,
+    batch: Batch,
+}
+
+/// Adds the folders' files to a batch. `None` where that was cancelled.
+pub async fn list(folders: Vec<Folder>, batch: Batch) -> Option<Batch> {
+    let mut listing = Listing { ticket: Ticket::issue(), asked: Vec::new(), batch };
+    for folder in folders {
+        listing.show_progress();
+        match folder {
+            Folder::Entry(entry) => walk_entries(entry, &mut listing).await,
+            Folder::Handle { name, handle } => match JsFuture::from(handle).await {
+                Ok(handle) if handle.is_object() => walk_handles(name, handle.unchecked_into(), &mut listing).await,
+                _ => listing.batch.unreadable.push(name),
             },
         }
     }
+    listing.show_progress();
+    let Listing { ticket, asked, mut batch } = listing;
+    for (path, file) in asked {
+        match file.await {
+            Ok(file) => batch.files.push(GivenFile { path, blob: file.unchecked_into() }),
+            Err(_) => batch.unreadable.push(path),
+        }
+    }
+    ticket.show(None);
+    ticket.is_valid().then_some(batch)
 }
 
-async fn add_file(path: String, file: Promise, batch: &mut Batch) {
-    match JsFuture::from(file).await {
-        Ok(file) => batch.files.push(GivenFile { path, blob: file.unchecked_into() }),
-        Err(_) => batch.unreadable.push(path),
+impl Listing {
+    fn show_progress(&self) {
+        self.ticket.show(Some(Arrival::Listing(self.asked.len())));
     }
 }
 
-async fn walk_entries(root: FileSystemEntry, batch: &mut Batch) {
+async fn walk_entries(root: FileSystemEntry, listing: &mut Listing) {
     let mut pending = vec![root];
-    while let Some(entry) = pending.pop() {
+    while let Some(entry) = pending.pop().filter(|_| listing.ticket.is_valid()) {
         let path = entry.full_path().trim_start_matches('/').to_owned();
         if entry.is_file() {
             let file = Promise::new(&mut |done, failed| {
                 entry.unchecked_ref::<FileSystemFileEntry>().file_with_callback_and_callback(&done, &failed);
             });
-            add_file(path, file, batch).await;
-        } else if list_entries(entry.unchecked_ref(), &mut pending).await.is_err() {
-            batch.unreadable.push(path);
+            listing.asked.push((path, file.into()));
+            continue;
+        }
+        listing.show_progress();
+        if list_entries(entry.unchecked_ref(), &mut pending).await.is_err() {
+            listing.batch.unreadable.push(path);
         }
     }
 }
@@ -97,13 +122,16 @@ async fn list_entries(folder: &FileSystemDirectoryEntry, pending: &mut Vec<FileS
     }
 }
 
-async fn walk_handles(name: String, root: Handle, batch: &mut Batch) {
+async fn walk_handles(name: String, root: Handle, listing: &mut Listing) {
     let mut pending = vec![(name, root)];
-    while let Some((path, handle)) = pending.pop() {
+    while let Some((path, handle)) = pending.pop().filter(|_| listing.ticket.is_valid()) {
         if handle.kind() == "file" {
-            add_file(path, handle.file(), batch).await;
-        } else if list_handles(&path, &handle, &mut pending).await.is_err() {
-            batch.unreadable.push(path);
+            listing.asked.push((path, handle.file().into()));
+            continue;
+        }
+        listing.show_progress();
+        if list_handles(&path, &handle, &mut pending).await.is_err() {
+            listing.batch.unreadable.push(path);
         }
     }
 }

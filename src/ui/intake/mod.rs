@@ -1,11 +1,14 @@
-//! How files reach the page: by drop, by picker, by paste, or as the demo.
+//! How files reach the page: by drop, by picker, by paste, by link, or as the demo.
 
+pub mod arrival;
 mod folders;
+pub mod link;
 mod pickers;
 mod transfer;
 
+use leptos::prelude::*;
 pub use pickers::{Pickers, WaysToGive, choose_files, choose_folder};
-pub use transfer::DropTarget;
+pub use transfer::{DropTarget, take_pasted};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
@@ -17,10 +20,14 @@ use crate::api::route::ScreenName;
 
 /// What arrives on the Compare screen is the second dump.
 fn add(mut batch: Batch) {
+    link::give_up();
     let connection = app().connection;
     let is_comparing =
         connection.has_files() && app().router.with_untracked(|route| route.screen == ScreenName::COMPARE);
     batch.files.sort_by(|one, other| one.path.split('/').cmp(other.path.split('/')));
+    if is_comparing && !batch.files.is_empty() && connection.compared.read_untracked().is_some() {
+        toast("This replaces the second dump. To compare with several files, give them together.");
+    }
     connection.add(if is_comparing { Side::Compared } else { Side::Open }, batch);
 }
 

@@ -1,12 +1,24 @@
 //! What is dropped on the page, or pasted into it.
 
+use std::cell::Cell;
+
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent, Event};
 
-use super::folders::Folder;
+use super::folders::{self, Folder};
+use crate::ui::app::{Dialog, app, open_dialog, toast};
 use crate::ui::browser::{is_typing, listen};
 use crate::ui::connection::{Batch, GivenFile};
+
+thread_local! {
+    static UNCONFIRMED: Cell<String> = Cell::default();
+}
+
+/// The text whose pasting opened the dialog, if any did.
+pub fn take_pasted() -> String {
+    UNCONFIRMED.take()
+}
 
 /// Makes the whole window take drops and pastes, and says so while something is dragged over it.
 #[component]
@@ -35,13 +47,31 @@ pub fn DropTarget() -> impl IntoView {
     });
     listen("paste", |event: &ClipboardEvent| {
         if let Some(transfer) = event.clipboard_data().filter(|_| !is_typing(event)) {
-            add_transfer(&transfer);
+            event.prevent_default();
+            add_pasted(&transfer);
         }
     });
     view! {
         <div class="drop" hidden=move || !is_over.get()>
             "Drop files, folders or archives"
         </div>
+    }
+}
+
+fn text_of(transfer: &DataTransfer) -> Option<String> {
+    transfer.get_data("text/plain").ok().filter(|text| !text.trim().is_empty())
+}
+
+/// The keys may have been meant for another window, so nothing joins a dump of files before the user has seen it.
+fn add_pasted(transfer: &DataTransfer) {
+    let connection = app().connection;
+    if !connection.has_files() || connection.summary.read_untracked().is_pasted {
+        add_transfer(transfer);
+    } else if let Some(text) = text_of(transfer) {
+        UNCONFIRMED.set(text);
+        open_dialog(Dialog::Paste);
+    } else {
+        toast("Nothing was added. To add files to the open dump, drop them.");
     }
 }
 
@@ -58,15 +88,15 @@ fn add_transfer(transfer: &DataTransfer) {
         }
     }
     if !folders.is_empty() {
+        super::link::give_up();
         spawn_local(async move {
-            for folder in folders {
-                folder.list_into(&mut batch).await;
+            if let Some(batch) = folders::list(folders, batch).await {
+                super::add(batch);
             }
-            super::add(batch);
         });
     } else if !batch.files.is_empty() {
         super::add(batch);
-    } else if let Some(text) = transfer.get_data("text/plain").ok().filter(|text| !text.trim().is_empty()) {
+    } else if let Some(text) = text_of(transfer) {
         super::add_text(&text);
     }
 }

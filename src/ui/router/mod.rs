@@ -9,7 +9,7 @@ use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use crate::api::route::{ParsedLink, Route, ScreenName};
-use crate::api::view::{Place, Scope};
+use crate::api::view::Place;
 
 /// Browsers limit how often the address may be written.
 const LATE_WRITE_MILLISECONDS: u32 = 120;
@@ -56,10 +56,6 @@ impl Router {
     /// One part of the route, which wakes its readers only when that part changes.
     pub fn memo<T: PartialEq + Send + Sync + 'static>(self, part: fn(&Route) -> T) -> Memo<T> {
         Memo::new(move |_| self.with(part))
-    }
-
-    pub fn scope(self) -> Scope {
-        self.with(|route| route.scope.clone())
     }
 
     /// The address of the present route after a change.

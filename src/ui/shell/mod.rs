@@ -1,5 +1,6 @@
 //! What surrounds every screen: navigation, the top bar, the panel, dialogs, and the page before a dump is open.
 
+mod arriving;
 mod banners;
 mod dialogs;
 mod filter_bar;
@@ -14,6 +15,7 @@ use web_sys::BeforeUnloadEvent;
 
 use super::app::app;
 use super::connection::Stage;
+use super::intake::arrival::{self, Arrival};
 use super::{browser, case, intake, screens};
 
 #[component]
@@ -24,8 +26,12 @@ pub fn Shell() -> impl IntoView {
     case::watch();
     keys::listen_for_keys();
     ask_before_leaving();
-    Effect::new(move || mark_body(&stage.read()));
+    intake::link::follow_links();
+    Effect::new(move || mark_body(&stage.read(), arrival::present()));
+    let is_arriving =
+        Memo::new(|_| matches!(arrival::present(), Some(Arrival::Listing(_) | Arrival::Downloading { .. })));
     let content = move || match stage.get() {
+        _ if is_arriving.get() => view! { <arriving::Arriving /> }.into_any(),
         Stage::Empty => view! { <start::Welcome problems=Vec::new() /> }.into_any(),
         Stage::Unread(problems) => view! { <start::Welcome problems /> }.into_any(),
         Stage::Loading => view! { <start::Loading /> }.into_any(),
@@ -57,12 +63,12 @@ fn ask_before_leaving() {
 }
 
 /// For whatever drives the page from outside.
-fn mark_body(stage: &Stage) {
-    let state = match stage {
-        Stage::Empty => "empty",
-        Stage::Loading => "loading",
-        Stage::Ready => "ready",
-        Stage::Unread(_) | Stage::Died(_) => "failed",
+fn mark_body(stage: &Stage, arrival: Option<Arrival>) {
+    let state = match (stage, arrival) {
+        (Stage::Loading, _) | (_, Some(Arrival::Listing(_) | Arrival::Downloading { .. })) => "loading",
+        (Stage::Ready, _) => "ready",
+        (Stage::Empty, None) => "empty",
+        _ => "failed",
     };
     if let Some(body) = document().body() {
         let _ = body.dataset().set("state", state);

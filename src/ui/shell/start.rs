@@ -31,6 +31,7 @@ pub fn Welcome(problems: Vec<(String, String)>) -> impl IntoView {
         <main class="start">
             <h1 class="brand">"dumpscope"</h1>
             <p class="lead">"See what broke in a Kubernetes or OpenShift dump, when, and why."</p>
+            <super::arriving::LinkNotice />
             {(!problems.is_empty()).then(|| nothing_read(&problems))}
             <div class="target">
                 <h2>"Drop a dump anywhere on this page"</h2>

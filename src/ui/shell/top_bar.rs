@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::api::route::Zone;
+use crate::api::route::{ScreenName, Zone};
 use crate::ui::app::{Dialog, Document, app, open_dialog};
 use crate::ui::components::controls::{SelectOption, button, select};
 use crate::ui::screens::Screen;
@@ -31,12 +31,18 @@ pub fn TopBar(screen: Memo<&'static Screen>) -> impl IntoView {
             <button type="button" title="Ctrl-K or Cmd-K" on:click=|_| open_dialog(Dialog::Jump)>
                 "Jump to…"
             </button>
-            {button("Report…", || open_dialog(Dialog::HandOver(Document::Report)))}
+            {button("Report…", || open_dialog(Dialog::HandOver(document_in_view())))}
             <button type="button" aria-label="Help" on:click=|_| open_dialog(Dialog::Help)>
                 "?"
             </button>
         </header>
     }
+}
+
+fn document_in_view() -> Document {
+    let is_on_compare = app().router.with_untracked(|route| route.screen == ScreenName::COMPARE);
+    let has_second = app().connection.compared.read_untracked().as_ref().is_some_and(|second| second.anything_read);
+    if is_on_compare && has_second { Document::Comparison } else { Document::Report }
 }
 
 /// A namespace that a link names and the dump lacks is listed as such, since it hides everything.

@@ -1,6 +1,6 @@
 //! A fault takes in what fails because of it, and nothing that merely fails beside it.
 
-use dumpscope::api::view::Scope;
+use dumpscope::api::view::MapQuery;
 use dumpscope::screens::map::map;
 
 use super::scene::*;
@@ -36,7 +36,7 @@ fn a_database_its_api_and_the_web_tier_are_one_finding() {
 #[test]
 fn the_map_draws_who_depends_on_whom() {
     let engine = open(&three_tiers().files());
-    let drawn = map(&engine.analysis, &Scope::default(), "");
+    let drawn = map(&engine.analysis, &MapQuery::default());
     let name = |position: usize| format!("{} {}", drawn.boxes[position].kind, drawn.boxes[position].name);
     let dependencies = drawn.edges.iter().filter(|edge| edge.is_dependency);
     let sentences: Vec<String> =

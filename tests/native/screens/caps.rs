@@ -1,6 +1,6 @@
 //! Where a screen shows less than there is, it says so.
 
-use dumpscope::api::view::{List, Scope};
+use dumpscope::api::view::{List, MapQuery};
 use dumpscope::screens::{jump, map};
 
 use super::cluster::*;
@@ -26,7 +26,7 @@ fn a_panel_says_how_much_of_a_long_table_it_shows() {
 fn the_map_the_jump_list_and_the_filter_say_what_they_leave_out() {
     let objects: Vec<Json> = (0..85).map(|number| service(&format!("gate-{number}"), "saw")).collect();
     let engine = cluster(&objects);
-    assert!(map::map(&engine.analysis, &Scope::default(), "").note.contains("no room for 5 more services"));
+    assert!(map::map(&engine.analysis, &MapQuery::default()).note.contains("no room for 5 more services"));
     assert_eq!(jump::suggestions(&engine.analysis, "gate").pop().unwrap().object.text, "and 55 more");
     assert!(rows(&engine, List::Services, &"gate ".repeat(33)).hint.contains("first 32 terms"));
 }

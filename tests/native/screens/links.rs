@@ -1,6 +1,6 @@
 //! A link opens the same thing however the dump was packed, or else nothing.
 
-use dumpscope::api::view::{List, NotInDump, Place, Scope, TextQuery};
+use dumpscope::api::view::{List, MapQuery, NotInDump, Place, TextQuery};
 use dumpscope::engine::Engine;
 use dumpscope::model::origin::Origin;
 use dumpscope::model::path::FieldPath;
@@ -99,7 +99,7 @@ fn what_the_dump_does_not_hold_is_not_opened() {
     let foreign_event = keys(&archive(), List::Events, "saw").remove(0);
     for key in [&foreign_event, "Pod/mill/saw~another-uid", "file:nodes.json", "file:1", "event:1", "object:99"] {
         assert_eq!(detail::detail(&engine.analysis, key), None, "{key}");
-        let map = map::map(&engine.analysis, &Scope::default(), key);
+        let map = map::map(&engine.analysis, &MapQuery { centre: key.into(), ..MapQuery::default() });
         assert!(map.not_in_dump && map.boxes.is_empty(), "{key}");
     }
     let place = panel(&engine, "Pod/mill/saw").origins.remove(0);

@@ -1,7 +1,6 @@
 //! What lists print, on screen and as CSV.
 
 use dumpscope::api::view::{List, ListQuery, Section};
-use dumpscope::screens::compare;
 
 use super::cluster::*;
 use crate::harness::*;
@@ -43,17 +42,6 @@ fn the_panel_shows_the_columns_of_an_unknown_kinds_table() {
     let mut pairs: Vec<String> = printed.rows.iter().map(|row| format!("{}={}", row[0].text, row[1].text)).collect();
     pairs.sort();
     assert_eq!(pairs, ["GRADE=fine", "TEETH=48"]);
-}
-
-#[test]
-fn a_comparison_names_an_object_without_a_namespace_with_one_slash() {
-    let node = |zone: &str| {
-        cluster(&[
-            json!({ "apiVersion": "v1", "kind": "Node", "metadata": { "name": "n1", "labels": { "zone": zone } } }),
-        ])
-    };
-    let comparison = compare::view(&node("a").analysis, &node("b").analysis, false);
-    assert_eq!(comparison.groups[0].changes[0].reference, "Node/n1");
 }
 
 #[test]

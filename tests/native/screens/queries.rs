@@ -1,7 +1,7 @@
 //! Lists, filters, the timeline, the map and the text viewer, on the demo.
 
 use dumpscope::api::axis::Axis;
-use dumpscope::api::view::{ChartQuery, List, ListQuery, Place, Scope, SeekTarget, Table, TextQuery, Tone};
+use dumpscope::api::view::{ChartQuery, List, ListQuery, MapQuery, Place, Scope, SeekTarget, Table, TextQuery, Tone};
 use dumpscope::engine::Engine;
 use dumpscope::kinds;
 use dumpscope::model::health::Health;
@@ -155,7 +155,7 @@ fn a_long_gap_breaks_the_axis() {
 #[test]
 fn the_map_folds_replicas_and_draws_broken_links_broken() {
     let engine = open(&demo());
-    let map = map::map(&engine.analysis, &Scope { namespace: "storefront".into(), filter: String::new() }, "");
+    let map = map::map(&engine.analysis, &MapQuery { scope: scope("ns:storefront"), ..MapQuery::default() });
     let broken: Vec<_> = map
         .edges
         .iter()
@@ -167,7 +167,10 @@ fn the_map_folds_replicas_and_draws_broken_links_broken() {
         "{broken:?}"
     );
     assert!(map.boxes.iter().any(|item| item.kind == "4 pods"));
-    let around = map::map(&engine.analysis, &Scope::default(), "ConfigMap/payments/refunds-config");
+    let around = map::map(
+        &engine.analysis,
+        &MapQuery { centre: "ConfigMap/payments/refunds-config".into(), ..MapQuery::default() },
+    );
     assert_eq!(
         around.boxes.iter().map(|item| item.kind.as_str()).collect::<Vec<_>>(),
         ["Deployment", "1 pod", "Node", "ConfigMap"]

@@ -22,17 +22,9 @@ pub enum Look {
     Row,
     /// Beside its object, where it opens apart from its row on the overview.
     Closed,
-    /// Of the dump that is only compared with, into which nothing links.
-    Foreign,
-    /// Foreign, and gone from the later dump.
-    Resolved,
 }
 
 pub fn finding_card(finding: FindingView, look: Look) -> AnyView {
-    if matches!(look, Look::Foreign | Look::Resolved) {
-        let before = (look == Look::Resolved).then_some("Before: ");
-        return view! { <p class="finding">{before} {written(&finding.headline, &finding)}</p> }.into_any();
-    }
     let id = if look == Look::Closed { format!("panel:{}", finding.id) } else { finding.id.clone() };
     let fold = Fold::new(id, look);
     let class = format!("finding {}", finding.health.name());

@@ -1,7 +1,7 @@
-//! Two dumps: which findings are new, resolved or persisting, and what changed.
+//! Two dumps: what matters first, then their findings, their logs, and every object that changed.
 
-mod changes;
-mod findings;
+mod part;
+mod rows;
 
 use leptos::prelude::*;
 
@@ -10,11 +10,10 @@ use crate::api::choices::Noise;
 use crate::api::protocol::Side;
 use crate::api::questions::GetComparison;
 use crate::api::route::{Route, ScreenName};
-use crate::api::view::Comparison;
-use crate::model::words;
+use crate::api::view::{ComparedSection, Comparison, ComparisonQuery};
 use crate::ui::app::{Dialog, Document, app, open_dialog};
 use crate::ui::components::controls::{button, switch};
-use crate::ui::components::messages::{failure, hint, problem_list};
+use crate::ui::components::messages::{failure, hint, nothing, problem_list};
 use crate::ui::connection::Following;
 use crate::ui::intake::WaysToGive;
 
@@ -23,7 +22,7 @@ pub static SCREEN: Screen = Screen {
     title: "Compare",
     key: "c",
     badge: Badge::None,
-    filter_prompt: None,
+    filter_prompt: Some("Filter: a name, field or value, -not, kind:, added, removed"),
     view: || view! { <CompareScreen /> }.into_any(),
     on_key: no_keys,
 };
@@ -58,7 +57,8 @@ fn Invitation() -> impl IntoView {
                 <h2>"Compare with…"</h2>
                 <p class="quiet">
                     "Drop a second dump here, in any form: a later capture, or another run. \
-                     The open dump counts as the earlier one, until you swap them."
+                     The open dump counts as the earlier one, until you swap them. \
+                     A further drop replaces the second dump."
                 </p>
                 <p class="actions">
                     <WaysToGive />
@@ -71,25 +71,31 @@ fn Invitation() -> impl IntoView {
 #[component]
 fn TwoDumps() -> impl IntoView {
     let router = app().router;
-    let comparison =
-        Following::new(move || router.with(|route| GetComparison { noise: route.noise, earlier: route.earlier }));
+    let query =
+        |route: &Route| ComparisonQuery { noise: route.noise, earlier: route.earlier, scope: route.scope.clone() };
+    let comparison = Following::new(move || GetComparison { query: router.with(query) });
     let titles = move || {
         let (earlier, later) = comparison.with(|comparison| comparison.titles.clone())?;
         Some(format!("{earlier}  →  {later}"))
     };
     let shows_noise = move || router.with(|route| route.noise == Noise::Shown);
+    let content = move || match comparison.exchange() {
+        Some((GetComparison { query }, comparison)) => untrack(|| page(comparison, query)),
+        None if comparison.failure().is_none() => nothing("Comparing…"),
+        None => ().into_any(),
+    };
     view! {
         <div class="toolbar">
-            <span class="count">{titles}</span>
+            <span class="count dumps">{titles}</span>
             {button("Swap", move || router.go(swap))}
             {switch("Show noise", shows_noise, move || router.go(toggle_noise))}
-            <span class="gap"></span>
             {button("Hand over…", || open_dialog(Dialog::HandOver(Document::Comparison)))}
             {button("Stop comparing", || app().connection.forget_compared())}
         </div>
         {failure(comparison)}
+        {hint(move || comparison.with(|comparison| comparison.hint.clone()))}
         <div class="comparison" tabindex="0" data-primary role="group" aria-label="Comparison">
-            {move || comparison.with(page)}
+            {content}
         </div>
     }
 }
@@ -99,32 +105,28 @@ fn swap(route: &mut Route) {
         Side::Open => Side::Compared,
         Side::Compared => Side::Open,
     };
+    route.toggled.clear();
 }
 
 fn toggle_noise(route: &mut Route) {
     route.noise = Noise::shown_if(route.noise == Noise::Hidden);
 }
 
-fn page(comparison: &Comparison) -> AnyView {
-    let note = comparison.note.clone();
+fn page(comparison: Comparison, query: ComparisonQuery) -> AnyView {
+    let Comparison { warning, verdict, sections, .. } = comparison;
+    let query = StoredValue::new(query);
+    let section = |ComparedSection { title, remark, content }| {
+        view! {
+            <section aria-label=title.clone()>
+                <h2>{title.clone()} " " <span class="quiet">{remark}</span></h2>
+                {part::part(content, query)}
+            </section>
+        }
+    };
     view! {
-        <p class="verdict">{verdict(comparison)}</p>
-        {hint(move || Some(note.clone()))}
-        {findings::findings(comparison)}
-        {(!comparison.groups.is_empty()).then(|| changes::changes(comparison))}
+        {(!warning.is_empty()).then(|| view! { <p class="apart" role="note">{warning}</p> })}
+        <p class="verdict">{verdict}</p>
+        {sections.into_iter().map(section).collect_view()}
     }
     .into_any()
-}
-
-fn verdict(comparison: &Comparison) -> String {
-    let [new, resolved, persisting] = comparison.findings.each_ref().map(Vec::len);
-    let changes = match comparison.group_count {
-        0 => "No object changed.".into(),
-        count => format!("Changes in {}.", words::count(count, "place")),
-    };
-    format!("Findings: {new} new, {resolved} resolved, {persisting} persisting. {changes}")
-}
-
-fn only_first(shown: usize, total: usize) -> Option<String> {
-    (total > shown).then(|| format!("The first {shown} are shown; the report has them all."))
 }

@@ -1,26 +1,29 @@
 //! The map as text: a sentence for each link.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 
-use crate::api::view::{Map, MapBox, MapEdge};
+use super::Picture;
+use crate::api::view::{MapBox, MapEdge};
+use crate::ui::app::app;
 use crate::ui::components::cells::link;
 
-pub fn sentences(map: &Map) -> AnyView {
-    let linked: BTreeSet<usize> = map.edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
-    let mut items: Vec<AnyView> = map.edges.iter().filter_map(|edge| sentence(map, edge)).collect();
-    for (index, map_box) in map.boxes.iter().enumerate() {
-        if !linked.contains(&index) {
+pub fn sentences(picture: &Picture) -> AnyView {
+    let mut items = Vec::new();
+    for (position, map_box) in picture.boxes.iter().enumerate() {
+        let own = picture.edges.iter().filter(|edge| edge.from == position);
+        items.extend(own.filter_map(|edge| sentence(picture, edge)));
+        if map_box.is_heading {
+            items.push(view! { <li>"Namespace " {named(map_box)}</li> }.into_any());
+        } else if !picture.edges.iter().any(|edge| edge.from == position || edge.to == position) {
             items.push(view! { <li>{named(map_box)} " has no links."</li> }.into_any());
         }
     }
     view! { <ul class="sentences">{items}</ul> }.into_any()
 }
 
-fn sentence(map: &Map, edge: &MapEdge) -> Option<AnyView> {
-    let from = named(map.boxes.get(edge.from)?);
-    let to = named(map.boxes.get(edge.to)?);
+fn sentence(picture: &Picture, edge: &MapEdge) -> Option<AnyView> {
+    let from = named(picture.boxes.get(edge.from)?);
+    let to = named(picture.boxes.get(edge.to)?);
     let mut ending = ".".to_owned();
     if edge.broken {
         ending += " The link is broken.";
@@ -32,5 +35,23 @@ fn sentence(map: &Map, edge: &MapEdge) -> Option<AnyView> {
 }
 
 fn named(map_box: &MapBox) -> AnyView {
-    link(map_box.key.clone(), format!("{} {} ({})", map_box.kind, map_box.name, map_box.health.name()).into_any())
+    let MapBox { kind, name, health, fault, .. } = map_box;
+    let words = match map_box.is_heading {
+        true => format!("{kind}: {name}"),
+        false if fault.is_empty() => format!("{kind} {name} ({})", health.name()),
+        false => format!("{kind} {name} ({}: {fault})", health.name()),
+    };
+    let Some((id, is_open)) = map_box.fold.clone() else { return link(map_box.key.clone(), words.into_any()) };
+    view! {
+        <button
+            type="button"
+            class="link"
+            aria-expanded=is_open.to_string()
+            data-fold=id.clone()
+            on:click=move |_| app().router.toggle(&id)
+        >
+            {words}
+        </button>
+    }
+    .into_any()
 }

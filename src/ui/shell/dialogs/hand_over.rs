@@ -9,7 +9,7 @@ use web_sys::Blob;
 
 use crate::api::choices::{Noise, Redaction};
 use crate::api::protocol::Side;
-use crate::api::questions::{WriteComparison, WriteFinding, WriteReport};
+use crate::api::questions::{WriteComparedFinding, WriteComparison, WriteFinding, WriteReport};
 use crate::api::view::Format;
 use crate::ui::app::{Document, app, toast};
 use crate::ui::components::controls::switch;
@@ -56,6 +56,7 @@ impl Order {
                 connection.fetch(&WriteReport { format, redaction, case }).await
             }
             Document::Finding(index) => connection.fetch(&WriteFinding { index, redaction }).await,
+            Document::ComparedFinding(index) => connection.fetch(&WriteComparedFinding { index, redaction }).await,
             Document::Comparison => connection.fetch(&WriteComparison { format, noise, earlier, redaction }).await,
         };
         let file = file.map_err(|unanswered| unanswered.sentence())?;
@@ -157,7 +158,7 @@ pub fn HandOver(document: Document) -> impl IntoView {
     view! {
         <p class="actions">
             {(document == Document::Report).then(|| length_choice(desk))}
-            {(!matches!(document, Document::Finding(_))).then(|| format_choice(desk))}
+            {(!matches!(document, Document::Finding(_) | Document::ComparedFinding(_))).then(|| format_choice(desk))}
             <label>
                 <input
                     type="checkbox"

@@ -19,6 +19,7 @@ pub fn Paste() -> impl IntoView {
         <textarea
             node_ref=node
             aria-label="Text to read"
+            prop:value=intake::take_pasted()
             rows="14"
             spellcheck="false"
             placeholder="Output of kubectl or oc, a few lines of it, an error message, a log, or a whole ticket"

@@ -1,5 +1,9 @@
 //! Two dumps compared.
 
+mod clusters;
+mod matters;
+mod page;
+
 use dumpscope::api::choices::{Noise, Redaction};
 use dumpscope::api::view::Format;
 
