@@ -49,7 +49,9 @@ fn write_lines(text: &str, out: &mut Writer) {
 
 fn write_pin(pin: &BriefPin, out: &mut Writer) {
     let separator = if pin.time.is_empty() { "" } else { ": " };
-    out.heading(Heading::Entry, &format!("{}{separator}{}", out.words(&pin.time), out.words(&pin.title)));
+    // A path that is full of escapes is unreadable wherever Markdown is not rendered.
+    let title = if out.words(&pin.title) == pin.title { pin.title.clone() } else { out.code(&pin.title) };
+    out.heading(Heading::Entry, &format!("{}{separator}{title}", out.words(&pin.time)));
     if !pin.note.trim().is_empty() {
         write_lines(&format!("Note: {}", pin.note.trim()), out);
         out.line("");
