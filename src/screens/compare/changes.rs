@@ -38,12 +38,24 @@ pub fn rows(shown: &Shown, kind: &str, offset: usize) -> Option<ComparedPart> {
     let (changes, part) = paging::page(changes, part_id(KIND, kind), offset, FIRST_ROWS);
     let fold = |change: &&ObjectChange| ComparedFold {
         id: part_id(OBJECT, &change.reference),
-        label: Cell::of(change.fate.label(shown.selection.compared.kinship.relation)),
+        label: Cell::of(format!(
+            "{} {}",
+            sign(change.fate),
+            change.fate.label(shown.selection.compared.kinship.relation)
+        )),
         name: change.reference[kind.len()..].trim_start_matches('/').into(),
         text: change.headline.as_str().into(),
         content: None,
     };
     Some(ComparedPart { folds: changes.iter().map(fold).collect(), ..part })
+}
+
+fn sign(fate: Fate) -> char {
+    match fate {
+        Fate::Added => '+',
+        Fate::Changed => '~',
+        Fate::Removed => '−',
+    }
 }
 
 fn find<'a>(shown: &Shown<'a>, reference: &str) -> Option<&'a ObjectChange> {

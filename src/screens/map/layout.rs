@@ -33,7 +33,7 @@ fn title(column: Column) -> &'static str {
         Column::Services => "Services",
         Column::Workloads => "Workloads",
         Column::Pods => "Pods",
-        Column::Needs => "Nodes, config, storage",
+        Column::Needs => "Needs",
     }
 }
 
