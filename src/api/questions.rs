@@ -64,7 +64,7 @@ questions! {
     /// `line` counts from 0 in [`Yaml::shown`].
     GetFieldColumn { yaml: GetYaml, line: usize } -> FieldColumn;
     /// Answered with what is wrong with the JSONPath, or with nothing.
-    CheckPath { path: String } -> String;
+    CheckPath { path: String } -> Option<String>;
     GetText { query: TextQuery, offset: usize, limit: usize } -> Text;
     /// Answered with the row, if there is one.
     SeekRow { query: TextQuery, target: SeekTarget } -> Option<usize>;

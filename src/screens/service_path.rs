@@ -111,6 +111,19 @@ pub fn port_text(port: Value) -> String {
     }
 }
 
+/// Without what goes without saying: `80 → 8080`, `53/UDP`.
+fn short_port_text(port: Value) -> String {
+    let number = port.text_at("port");
+    let mut text = match pod::protocol(port) {
+        "TCP" => number.to_owned(),
+        protocol => format!("{number}/{protocol}"),
+    };
+    if let Some(target) = port.get("targetPort").non_empty().filter(|target| *target != number) {
+        text += &format!(" → {target}");
+    }
+    text
+}
+
 pub fn ports(analysis: &Analysis, service: &Object) -> Vec<Step> {
     let dump = &analysis.dump;
     if service.is_inferred() {
@@ -122,7 +135,7 @@ pub fn ports(analysis: &Analysis, service: &Object) -> Vec<Step> {
     let is_faulted = is_faulted_by(analysis, service, PORT_RULE);
     let health = if is_faulted { harm(analysis, service) } else { Health::Unknown };
     let step = |port: Value| {
-        let step = Step::new(port_text(port), port.text_at("name"));
+        let step = Step::new(short_port_text(port), port.text_at("name"));
         let fits: Vec<PortFit> = pods.iter().map(|pod| port_fit(port, pod)).collect();
         match fits.first() {
             _ if fits.iter().any(|fit| matches!(fit, PortFit::Declared(_))) => step,

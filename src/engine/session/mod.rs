@@ -72,7 +72,7 @@ impl Session {
         on.try_answer(|GetFieldColumn { yaml, line }| {
             engine.field_column(&yaml, line).map_err(|why| Refusal::Failed(why.into()))
         });
-        on.answer(|CheckPath { path }| JsonPath::parse(&path).err().map(|error| error.to_string()).unwrap_or_default());
+        on.answer(|CheckPath { path }| JsonPath::parse(&path).err().map(|error| error.to_string()));
         on.try_answer(|GetText { query, offset, limit }| Ok(self.text(&query)?.page(offset, limit)));
         on.try_answer(|SeekRow { query, target }| Ok(self.text(&query)?.seek(target)));
 

@@ -54,6 +54,6 @@ pub fn one_line(value: Value) -> String {
     };
     match parts.count() {
         0 => line,
-        more => format!("{line} … and {more} more"),
+        more => format!("{line} … and {} more", words::grouped(more as u64)),
     }
 }

@@ -1,11 +1,16 @@
 //! The list of workloads.
 
+use itertools::Itertools;
+
 use super::columns::{self, AGE, BY_KIND, BY_NAMESPACE, FINDING, KIND, NAME, NAMESPACE, STATUS};
-use crate::api::view::{Need, Style};
+use crate::api::view::{Figure, Need, Piece, Shape, Style};
 use crate::kinds::{self, health};
 use crate::link::Object;
 use crate::query::list::{Column, Datum, Definition, Members, Words};
 use crate::query::{Analysis, Item};
+
+/// As many characters of a digest as tell images apart.
+const DIGEST_LENGTH: usize = 7;
 
 pub const LIST: Definition = Definition {
     members: Members::Objects(is_listed),
@@ -19,7 +24,7 @@ pub const LIST: Definition = Definition {
         STATUS,
         FINDING,
         AGE,
-        Column::new("Images", Style::Name, images).need(Need::Low).least(160),
+        Column::new("Images", Style::Text, images).drawn(short_images).need(Need::Low).least(160),
     ],
     groupings: &[BY_NAMESPACE, BY_KIND],
 };
@@ -39,4 +44,18 @@ fn ready(analysis: &Analysis, item: Item) -> Datum<'_> {
 
 fn images(analysis: &Analysis, item: Item) -> Datum<'_> {
     Datum::Text(columns::images(analysis, item))
+}
+
+/// Each image's last name, with its tag or the start of its digest.
+fn short_images(analysis: &Analysis, item: Item) -> Option<Figure> {
+    let images = Some(columns::images(analysis, item)).filter(|images| !images.is_empty())?;
+    let short = |image: &str| {
+        let name = image.rsplit('/').next().unwrap_or(image);
+        match name.split_once("@sha256:") {
+            Some((name, digest)) => format!("{name}@{}", digest.get(..DIGEST_LENGTH).unwrap_or(digest)),
+            None => name.to_owned(),
+        }
+    };
+    let pieces = vec![Piece::new(Shape::Words, images.split(", ").map(short).join(", "))];
+    Some(Figure { pieces, description: images.replace(", ", "\n") })
 }

@@ -30,7 +30,7 @@ fn ingress(name: &str, service: &str, port: u16) -> Json {
 #[test]
 fn a_whole_path_has_no_broken_step() {
     let engine = cluster(&[pod("saw"), service("gate", "saw"), ingress("door", "gate", 80)]);
-    assert_eq!(path(&engine, "gate"), ["Ingress door", "80/TCP → 8080", "1/1 ready [healthy]"]);
+    assert_eq!(path(&engine, "gate"), ["Ingress door", "80 → 8080", "1/1 ready [healthy]"]);
     assert_eq!(cells(&rows(&engine, List::Services, "mill.example"), "Route"), ["Ingress door (mill.example)"]);
 }
 
@@ -52,17 +52,17 @@ fn the_broken_step_alone_is_marked_and_says_what_is_wrong() {
         ingress("window", "absent", 80),
     ]);
     let routes = "no port 81: Ingress hatch [degraded], Ingress door";
-    assert_eq!(path(&engine, "gate"), [routes, "80/TCP → 8080", "1/1 ready [healthy]"]);
-    assert_eq!(path(&engine, "misnamed"), ["", "no such port: 80/TCP → http [broken]", "1/1 ready [healthy]"]);
-    assert_eq!(path(&engine, "misspelt"), ["", "80/TCP → 8080", "no pod matches [degraded]"]);
-    assert_eq!(path(&engine, "unready"), ["", "80/TCP → 8080", "0/1 ready [broken]"]);
+    assert_eq!(path(&engine, "gate"), [routes, "80 → 8080", "1/1 ready [healthy]"]);
+    assert_eq!(path(&engine, "misnamed"), ["", "no such port: 80 → http [broken]", "1/1 ready [healthy]"]);
+    assert_eq!(path(&engine, "misspelt"), ["", "80 → 8080", "no pod matches [degraded]"]);
+    assert_eq!(path(&engine, "unready"), ["", "80 → 8080", "0/1 ready [broken]"]);
     assert_eq!(path(&engine, "absent"), ["Ingress window", "no such service [degraded]", "no endpoints [unknown]"]);
 }
 
 #[test]
 fn what_the_dump_does_not_show_is_unknown_and_not_broken() {
     let engine = cluster(&[service("gate", "saw")]);
-    assert_eq!(path(&engine, "gate"), ["", "80/TCP → 8080", "not in this dump [unknown]"]);
+    assert_eq!(path(&engine, "gate"), ["", "80 → 8080", "not in this dump [unknown]"]);
     let engine = cluster(&[ingress("door", "gate", 80)]);
     assert_eq!(path(&engine, "gate"), ["Ingress door", "", "not in this dump [unknown]"]);
 }
@@ -81,4 +81,12 @@ fn a_load_balancer_is_a_way_in() {
     let engine = cluster(&[pod("saw"), served, balanced("waiting", json!({})), failure]);
     assert_eq!(path(&engine, "served")[0], "203.0.113.5");
     assert!(path(&engine, "waiting")[0].starts_with("no address ["), "{:?}", path(&engine, "waiting"));
+}
+
+#[test]
+fn a_port_says_its_protocol_and_its_target_only_where_they_tell_something() {
+    let mut names = service("names", "saw");
+    names["spec"]["ports"] =
+        json!([{ "port": 53, "protocol": "UDP", "targetPort": 53 }, { "port": 9153, "targetPort": 9153 }]);
+    assert_eq!(path(&cluster(&[names]), "names")[1], "53/UDP, 9153");
 }

@@ -84,3 +84,13 @@ fn a_name_keeps_what_tells_it_from_others() {
     let names = ["site-7f3k-master-0", "site-7f3k-master-1", "site-7f3k-worker-a", "site-7f3k-worker-b", "bastion"];
     assert_eq!(rows(&cluster(&names.map(pod)), List::Pods, "").columns[0].shared_start, "site-7f3k-");
 }
+
+#[test]
+fn an_image_is_shown_by_its_last_name_and_kept_whole() {
+    let image = "registry.example/mill/saw@sha256:0123456789abcdef";
+    let mut workload = object("apps/v1", "Deployment", "saw");
+    workload["spec"] = json!({ "template": { "spec": { "containers": [{ "name": "saw", "image": image }] } } });
+    let table = rows(&cluster(&[workload]), List::Workloads, "registry.example");
+    assert_eq!(cells(&table, "Images"), [image]);
+    assert_eq!(super::pods::figure(&table, 0, "Images").unwrap().pieces[0].text, "saw@0123456");
+}

@@ -76,12 +76,12 @@ pub fn path_box(fault: RwSignal<String>) -> AnyView {
         let app = app();
         spawn_local(async move {
             let answer = app.connection.ask(&CheckPath { path: path.clone() }).await;
-            let found = answer.unwrap_or_else(|unanswered| unanswered.sentence());
-            if found.is_empty() {
+            let found = answer.unwrap_or_else(|unanswered| Some(unanswered.sentence()));
+            if found.is_none() {
                 typed.try_set(String::new());
                 app.router.go(|route| route.add_column(path));
             }
-            fault.try_set(found);
+            fault.try_set(found.unwrap_or_default());
         });
     };
     view! {

@@ -53,9 +53,11 @@ fn save_button(format: &'static str, save: Box<dyn Fn()>) -> AnyView {
 
 /// Of what the dump holds a record of, or else of what it only names.
 fn count(table: &Table, list: List) -> String {
-    let (matching, total, noun) = match table.total - table.total_inferred {
-        0 if table.total > 0 => (table.matching, table.total, format!("inferred {}", noun(list))),
-        stated => (table.matching - table.matching_inferred, stated, noun(list).into()),
+    let stated = table.total - table.total_inferred;
+    let (matching, total, noun) = if stated == 0 && table.total > 0 {
+        (table.matching, table.total, format!("inferred {}", noun(list)))
+    } else {
+        (table.matching - table.matching_inferred, stated, noun(list).into())
     };
     if matching == total || list == List::Search {
         words::count(matching, &noun)

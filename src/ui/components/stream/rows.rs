@@ -58,7 +58,7 @@ pub fn StreamRows(stream: LogStream) -> impl IntoView {
         {failure(shown)}
         <p class="stream-day quiet">
             <span>{day}</span>
-            {move || survey.get().map(|survey| survey.2)}
+            {move || survey.get().map(|(_, _, caveat)| caveat)}
         </p>
         {why_blank(stream, shown)}
         <div
