@@ -80,7 +80,18 @@ plain_data! {
         pub start: When,
     }
 
+    /// What a lane stands for.
+    #[derive(Copy)]
+    pub enum LaneOf {
+        #[default]
+        Other,
+        Pod,
+        /// Its lane has the key of its pod.
+        Container,
+    }
+
     pub struct Lane {
+        pub of: LaneOf,
         /// What names it in [`ChartQuery::toggled`].
         pub id: String,
         /// The key of its object. Empty where it has none.

@@ -9,6 +9,7 @@ use crate::api::view::{Tile, Tiles};
 use crate::diagnose::Finding;
 use crate::kinds;
 use crate::link::{Dump, Object, ObjectId, Relation};
+use crate::model::health::Health;
 use crate::model::words;
 use crate::query::Analysis;
 
@@ -98,9 +99,22 @@ impl Analysis {
         let tile = |object: &&Object| Tile {
             kind: object.kind.name.to_string(),
             name: self.link(object),
-            note: if object.is_inferred() && self.is_present(object) { "inferred" } else { self.status(object) }.into(),
+            note: note(self, object).into(),
         };
         Tiles { shown: objects.iter().take(shown).map(tile).collect(), more: objects.len().saturating_sub(shown) }
+    }
+}
+
+/// Its status, unless that alone would not tell why it is drawn as unwell.
+fn note<'a>(analysis: &Analysis, object: &'a Object) -> &'a str {
+    let is_unready = object.summary.as_ref().is_some_and(|summary| summary.ready < summary.total);
+    let mut selected = object.linked(Relation::Selects).map(|pod| analysis.health(&analysis.dump[pod])).peekable();
+    let is_unserved = object.is(kinds::SERVICE) && selected.peek().is_some() && selected.all(Health::is_bad);
+    match analysis.status(object) {
+        _ if object.is_inferred() && analysis.is_present(object) => "inferred",
+        "Running" if is_unready => "Running, not ready",
+        "" if is_unserved => "no healthy pod",
+        status => status,
     }
 }
 

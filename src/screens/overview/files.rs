@@ -127,7 +127,12 @@ fn of_events(analysis: &Analysis, events: &[&Event]) -> Option<String> {
     if warnings.is_empty() {
         return Some(sentence + ", and no warning");
     }
-    let reasons = tally("warning", warnings.iter().map(|event| event.reason()));
+    let mut reasons = tally("warning", warnings.iter().map(|event| event.reason()));
+    // The strip counts each repeat.
+    let times = warnings.iter().map(|event| event.count.unwrap_or(1).max(1) as usize).fold(0, usize::saturating_add);
+    if times > warnings.len() {
+        reasons += &format!(", seen {}", words::count(times, "time"));
+    }
     let lasting = match warnings.iter().filter(|event| analysis.event_health(event).is_bad()).count() {
         0 => "None of them shows harm at capture".into(),
         count => format!("Harm at capture is seen from {}", words::grouped(count as u64)),

@@ -71,7 +71,7 @@ pub struct Branch {
     pub children: Vec<Branch>,
     /// The objects whose events it shows, such as a Deployment and its ReplicaSets.
     own: Vec<ObjectId>,
-    is_pod: bool,
+    pub is_pod: bool,
     former: bool,
 }
 
@@ -130,6 +130,10 @@ impl Branch {
             return;
         }
         sort(&mut self.children);
+        // A workload that still serves has counted its own harm, however broken one of its pods is.
+        if self.health == Health::Degraded {
+            return;
+        }
         for child in &self.children {
             if child.health >= Health::Recovered || self.subject.object().is_none() {
                 self.health = self.health.max(child.health);

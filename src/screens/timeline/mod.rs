@@ -20,7 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use series::{Series, Slice};
 
 use crate::api::axis::Axis;
-use crate::api::view::{Chart, ChartQuery, Lane, Scope};
+use crate::api::view::{Chart, ChartQuery, Lane, LaneOf, Scope};
 use crate::cluster::history::{self, Histories};
 use crate::kinds;
 use crate::link::{Event, Object, ObjectId};
@@ -200,7 +200,13 @@ fn draw(analysis: &Analysis, lane: &Visible, content: &LaneContent, viewport: &V
         Subject::Object(id) => analysis.finding_of(Item::Object(id)),
         Subject::Group(_) | Subject::Container(..) => None,
     };
+    let of = match branch.subject {
+        Subject::Container(..) => LaneOf::Container,
+        _ if branch.is_pod => LaneOf::Pod,
+        _ => LaneOf::Other,
+    };
     Lane {
+        of,
         id: branch.subject.id(analysis),
         key: object.map(|object| analysis.key(Item::Object(object.id))).unwrap_or_default(),
         kind: branch.kind.clone(),

@@ -2,6 +2,7 @@
 
 use dumpscope::api::view::{ChartQuery, FindingView, List, ListQuery, Overview, Scope, Tiles};
 use dumpscope::engine::Engine;
+use dumpscope::model::health::Health;
 use dumpscope::model::time;
 use dumpscope::screens::overview;
 
@@ -42,6 +43,7 @@ fn a_chain_runs_from_the_root_through_its_service_to_the_clients() {
             "Ingress orders-web",
         ]
     );
+    assert_eq!(database.chain[2].shown[0].note, "no healthy pod");
     assert_eq!(database.spread, "5 pods, 3 services");
     assert_eq!(database.details, [], "the chain shows how far it spreads");
 }
@@ -144,6 +146,13 @@ fn a_list_of_a_range_shows_no_time_outside_it() {
     let rows = engine.lists.table(&engine.analysis, &query, 0, 10).rows;
     assert_eq!(rows[0].cells[0].when.map(|when| when.at), Some(clock("09:30")));
     assert_eq!((rows[1].cells[0].when, rows[1].cells[0].text.as_str()), (None, "throughout"));
+}
+
+#[test]
+fn a_workload_that_still_serves_is_not_red() {
+    let lanes = lanes(&depot(), &[]);
+    let health = |name| lanes.iter().find(|lane| lane.name == name).unwrap().health;
+    assert_eq!((health("invoicer"), health("orders-db")), (Health::Degraded, Health::Broken));
 }
 
 #[test]

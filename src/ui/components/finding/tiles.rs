@@ -19,7 +19,7 @@ fn tile(tile: &Tile) -> AnyView {
     let content = view! {
         <span class=health_class(tile.name.health.unwrap_or_default())>{tile.kind.clone()}</span>
         {name(&tile.name.text)}
-        <span class="quiet">{tile.note.clone()}</span>
+        <span class="note">{tile.note.clone()}</span>
     };
     link(tile.name.link.clone().unwrap_or_default(), content.into_any())
 }

@@ -7,7 +7,7 @@ use web_sys::MouseEvent;
 use super::gestures::Gestures;
 use super::tip::Tip;
 use super::track::track;
-use crate::api::view::Lane;
+use crate::api::view::{Lane, LaneOf};
 use crate::model::words;
 use crate::ui::app::app;
 use crate::ui::components::cells::{health_class, name_after};
@@ -16,8 +16,6 @@ use crate::ui::components::times::time_text;
 const INDENT_PIXELS: usize = 12;
 /// A screen reader is told the latest states, and the number of the others.
 const SPOKEN_STATES: usize = 8;
-/// These lanes have the key of their pod.
-const CONTAINER_KINDS: [&str; 2] = ["Container", "Init container"];
 
 /// What all lanes share.
 #[derive(Clone, Copy)]
@@ -37,7 +35,7 @@ pub fn activate(key: &str, id: &str) {
 }
 
 fn is_container(lane: &Lane) -> bool {
-    CONTAINER_KINDS.contains(&lane.kind.as_str())
+    lane.of == LaneOf::Container
 }
 
 pub fn lane_view(index: usize, lane: &Lane, context: LaneContext) -> AnyView {
@@ -96,7 +94,7 @@ fn label(lane: &Lane) -> AnyView {
         event.stop_propagation();
         app().router.toggle(&id);
     };
-    let shows_kind = lane.kind != "Pod" && lane.depth > 0;
+    let shows_kind = lane.of != LaneOf::Pod && lane.depth > 0;
     view! {
         <span
             class="label"
