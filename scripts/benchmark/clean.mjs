@@ -61,7 +61,8 @@ async function inPage({ browser, url }, archive) {
 /** @param {Bench} bench @param {string} cli @param {string} name @param {string} archive @param {number} runs */
 async function measure(bench, cli, name, archive, runs) {
   const output = join(bench.folder, "clean.tar.gz");
-  const [baselines, own] = [/** @type {number[]} */ ([]), []];
+  const baselines = [];
+  const own = [];
   while (own.length < runs) {
     baselines.push(withGzip(archive, output));
     own.push(await onCommandLine(cli, archive, output));

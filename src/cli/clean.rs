@@ -16,6 +16,7 @@ use crate::source::bytes::Input;
 use crate::source::disk::{self, Found};
 
 const STANDARD_INPUT: &str = "-";
+const OTHER_ARCHIVE_ENDINGS: [&str; 10] = ["zip", "tar", "xz", "txz", "zst", "tzst", "bz2", "tbz2", "7z", "rar"];
 
 #[derive(Args)]
 pub struct Arguments {
@@ -112,6 +113,13 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 fn check_destinations(arguments: &Arguments) -> Result<(), String> {
+    let ending = arguments.output.extension().unwrap_or_default();
+    if OTHER_ARCHIVE_ENDINGS.iter().any(|other| ending.eq_ignore_ascii_case(other)) {
+        return Err(format!(
+            "the copy is a gzipped tar, and {} is named as something else. End it in .tar.gz",
+            arguments.output.display()
+        ));
+    }
     let real_path =
         |path: &PathBuf| if path.as_os_str() == STANDARD_INPUT { "/dev/stdin".into() } else { path.clone() };
     let inputs: Vec<(&PathBuf, PathBuf)> =

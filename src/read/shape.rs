@@ -28,7 +28,8 @@ pub(super) fn kind_of_file(path: &str) -> Option<Rc<Kind>> {
     if let Some(known) = Kind::from_word(stem) {
         return Some(known);
     }
-    let is_resource = pattern!(r"^[a-z][a-z0-9]+s(\.[a-z0-9-]+)+\.(io|com|org|dev|net|sh|ai|co)$").is_match(stem);
+    let is_resource =
+        pattern!(r"^[a-z][a-z0-9]+s(\.[a-z0-9-]+)+\.(io|com|org|dev|net|sh|ai|co|example)$").is_match(stem);
     is_resource.then(|| Kind::from_any_word(&singular(stem)))
 }
 

@@ -18,6 +18,9 @@ use crate::source::window::Window;
 
 pub const LINK: &str = "It is a link or a device, and those are not followed.";
 const BINARY: &str = "It is binary, and cannot be cleaned.";
+const MIXED: &str = "Part of it is UTF-16 and part is not, so it cannot be cleaned.";
+/// So many characters in a row, each with a zero, are no stray bytes.
+const UTF16_CHARACTERS: usize = 6;
 /// The formats that have no tables.
 const FREE_FORMATS: [&str; 4] = ["yaml", "json", "collapsed yaml", "log"];
 const SAMPLE_BYTES: usize = 4096;
@@ -123,6 +126,9 @@ impl Learner {
         if let Some(failure) = &text.chunks.failure {
             damage(path, failure)?;
         }
+        if text.has_utf16 && !text.is_binary {
+            return Ok(Action::LeaveOut(MIXED.into()));
+        }
         Ok(if text.is_binary { Action::LeaveOut(BINARY.into()) } else { Action::Clean(treatment) })
     }
 }
@@ -163,6 +169,8 @@ struct Surveyed<'a> {
     survey: &'a mut Survey,
     expected: Expected,
     is_binary: bool,
+    /// Text that was UTF-16 from its start has been decoded.
+    has_utf16: bool,
 }
 
 impl<'a> Surveyed<'a> {
@@ -172,7 +180,7 @@ impl<'a> Surveyed<'a> {
         if !is_binary {
             survey.feed(chunks.present());
         }
-        Self { chunks, survey, expected, is_binary }
+        Self { has_utf16: has_utf16(chunks.present()), chunks, survey, expected, is_binary }
     }
 
     fn advance(&mut self) -> bool {
@@ -181,6 +189,7 @@ impl<'a> Surveyed<'a> {
         }
         // A log is not given up for a stretch of noise.
         self.is_binary = self.expected == Expected::Other && is_binary(self.chunks.present(), self.expected);
+        self.has_utf16 |= has_utf16(self.chunks.present());
         self.survey.feed(self.chunks.present());
         true
     }
@@ -193,6 +202,12 @@ impl Read for Surveyed<'_> {
             count => Ok(count),
         }
     }
+}
+
+fn has_utf16(bytes: &[u8]) -> bool {
+    let is_character = |pair: &&[u8]| matches!(pair, [0, b' '..=b'~']);
+    let begins_run = |zero: usize| bytes[zero..].chunks(2).take_while(is_character).nth(UTF16_CHARACTERS - 1).is_some();
+    memchr::memchr_iter(0, bytes).any(begins_run)
 }
 
 fn is_binary(bytes: &[u8], expected: Expected) -> bool {

@@ -1,8 +1,10 @@
 //! IP and MAC addresses. They are found as for a report, and then held to a stricter form, since a date or a version
 //! that is taken for one would spoil the copy.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::{IpAddr, Ipv6Addr};
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use super::mark::{Category, Mark, What, moved};
 use super::words::{self, ADDRESS_SIGNS};
@@ -12,11 +14,16 @@ use crate::privacy::redact::addresses;
 const OCTETS: usize = 4;
 /// A MAC address has this many colons or dashes, and a time of day fewer.
 const MAC_SIGNS: usize = 5;
+const IPV6_SIGNS: usize = 7;
+const REVERSE_IPV4: &str = ".in-addr.arpa";
+const REVERSE_IPV6: &str = ".ip6.arpa";
+const HEXADECIMAL: u32 = 16;
 const DOTTED_MAC_LENGTH: usize = "0000.0000.0000".len();
 
 /// The addresses that are written with dots or dashes.
 pub fn find_in_word(word: &str, marks: &mut Vec<Mark>) {
     let (dots, dashes) = (words::count(word, b'.'), words::count(word, b'-'));
+    marks.extend(dns_spelling(word).map(|range| Mark { range, what: What::Address }));
     let mut spans = Vec::new();
     if dots >= ADDRESS_SIGNS || dashes >= ADDRESS_SIGNS {
         addresses::find_ipv4(word, &mut spans);
@@ -29,6 +36,20 @@ pub fn find_in_word(word: &str, marks: &mut Vec<Mark>) {
         spans.retain(|span| word[span.range.clone()].contains(char::is_alphabetic));
         marks.extend(spans.into_iter().map(|span| Mark::name(span.range, Category::Mac)));
     }
+}
+
+/// An address as DNS has it: backwards for a reverse look-up, or IPv6 with dashes in the name of a pod.
+fn dns_spelling(word: &str) -> Option<Range<usize>> {
+    if !word.contains(".arpa") && !word.contains("--") && words::count(word, b'-') < IPV6_SIGNS {
+        return None;
+    }
+    let spelling = pattern!(
+        r"(?-u)\b(?:[0-9]{1,3}\.){4}in-addr\.arpa|\b(?:[0-9a-f]\.){32}ip6\.arpa",
+        r"|^(?:[0-9a-f]{4}(?:-[0-9a-f]{0,4}){2,7})\."
+    );
+    let found = spelling.find(word)?;
+    let address = found.as_str().trim_end_matches('.');
+    parse(address).map(|_| found.start()..found.start() + address.len())
 }
 
 fn ipv4_within(word: &str, range: Range<usize>) -> Option<Range<usize>> {
@@ -89,7 +110,26 @@ fn find_in_run(text: &str, mut run: Range<usize>, marks: &mut Vec<Mark>) {
 
 /// An address as a mark has it.
 pub fn parse(text: &str) -> Option<IpAddr> {
-    text.parse().ok().or_else(|| text.replace('-', ".").parse::<Ipv4Addr>().ok().map(IpAddr::V4))
+    if let Some(numbers) = text.strip_suffix(REVERSE_IPV4) {
+        return numbers.rsplit('.').join(".").parse().ok();
+    }
+    if let Some(digits) = text.strip_suffix(REVERSE_IPV6) {
+        return Some(Ipv6Addr::from_bits(u128::from_str_radix(&digits.rsplit('.').join(""), HEXADECIMAL).ok()?).into());
+    }
+    text.parse().or_else(|_| text.replace('-', ".").parse()).or_else(|_| text.replace('-', ":").parse()).ok()
+}
+
+pub fn spell_like(original: &str, address: IpAddr) -> String {
+    match address {
+        IpAddr::V4(address) if original.ends_with(REVERSE_IPV4) => {
+            address.octets().iter().rev().join(".") + REVERSE_IPV4
+        }
+        IpAddr::V6(address) if original.ends_with(REVERSE_IPV6) => {
+            format!("{:032x}", address.to_bits()).chars().rev().join(".") + REVERSE_IPV6
+        }
+        _ if original.contains('-') => address.to_string().replace(['.', ':'], "-"),
+        _ => address.to_string(),
+    }
 }
 
 /// The `/16` that follows an address.

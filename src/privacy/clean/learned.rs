@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::literals::Sought;
 use super::mark::Category;
 use super::names::{self, Names};
-use super::{encoded, words};
+use super::{clusters, encoded, words};
 use crate::kinds;
 use crate::link::Dump;
 use crate::model::field;
@@ -44,7 +44,8 @@ const LONGEST_VALUE: usize = 4096;
 pub struct Sightings {
     pub introduced: BTreeSet<Candidate>,
     pub hosts: BTreeSet<String>,
-    pub buckets: BTreeSet<String>,
+    /// Those that show by their place, such as buckets and a kubeconfig's clusters.
+    pub names: BTreeSet<(String, Class)>,
     pub credentials: BTreeSet<String>,
 }
 
@@ -67,8 +68,8 @@ pub fn names(dump: &Dump, sightings: &Sightings) -> Names {
             }
         }
     }
-    for bucket in sightings.buckets.iter().filter(|bucket| !is_plain(bucket)) {
-        known.add_if_telling(Class::Account, bucket);
+    for (name, class) in sightings.names.iter().filter(|(name, _)| name.len() >= SHORTEST_LABEL) {
+        known.add_if_telling(*class, name);
     }
     forget_doubtful(&mut known, &platform_words);
     for host in sightings.hosts.iter().filter(|host| hosts::is_private(host)) {
@@ -104,6 +105,9 @@ fn add_ids_and_terms(dump: &Dump, known: &mut Known) {
     for object in &dump.objects {
         // They are labels of names such as `docks.depot.acme.com`.
         known.keep(&object.kind.name.to_ascii_lowercase());
+        if let Some(cluster) = Some(object).filter(|object| object.is(kinds::NODE)).and_then(clusters::of_node) {
+            known.add_if_telling(Class::Cluster, cluster);
+        }
         if object.is(kinds::CUSTOM_RESOURCE_DEFINITION) {
             known.keep(object.name.split('.').next().unwrap_or_default());
         }
@@ -135,7 +139,7 @@ fn forget_doubtful(known: &mut Known, platform_words: &BTreeSet<&str>) {
         // A collector may have written `xxxx` over a name.
         _ if name.parse::<IpAddr>().is_ok() || name.bytes().all_equal() => true,
         Class::Host if name.contains('.') => names::is_in_cluster(name, known),
-        Class::Host => is_plain(name),
+        Class::Host => is_plain(name) || names::is_region(name),
         _ => false,
     };
     let doubtful: Vec<String> =
@@ -151,7 +155,11 @@ fn add_spellings_of_hosts(known: &mut Known) {
     let stated: Vec<(String, Class)> = dotted.map(|(name, class)| (name.into(), class)).collect();
     for (host, class) in stated {
         let label = host.split('.').next().unwrap_or_default();
-        if label.len() >= SHORTEST_LABEL && words::has_digit(label) && introduced::is_name_like(label, Class::Host) {
+        if label.len() >= SHORTEST_LABEL
+            && words::has_digit(label)
+            && !names::is_region(label)
+            && introduced::is_name_like(label, Class::Host)
+        {
             known.add_if_telling(Class::Host, label);
         }
         if class == Class::Host {
@@ -192,7 +200,7 @@ fn is_vocabulary(text: &str) -> bool {
 }
 
 /// One word, in small letters but perhaps for the first.
-fn is_plain(text: &str) -> bool {
+pub fn is_plain(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic())
         && text.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
 }

@@ -89,7 +89,8 @@ impl Literals {
                 return Some(What::Secret(*category));
             }
         }
-        let may_be_word = !self.sought.words.is_empty() && (stands_alone || found.len() >= DISTINCTIVE_WORD);
+        let may_be_word = !self.sought.words.is_empty()
+            && (stands_alone || (found.len() >= DISTINCTIVE_WORD && !found.iter().all(u8::is_ascii_digit)));
         (may_be_word && self.sought.words.contains(&found.to_ascii_lowercase())).then_some(What::Name(Category::Word))
     }
 }

@@ -7,6 +7,7 @@
 
 mod addresses;
 mod certificate;
+mod clusters;
 mod columns;
 mod encoded;
 mod learned;

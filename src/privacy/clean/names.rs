@@ -111,8 +111,18 @@ impl Names {
     fn is_harmless_label(&self, label: &str) -> bool {
         words::is_listed(USUAL_LABELS, label)
             || self.known.is_kept(label)
+            || is_region(label)
             || pattern!(r"^(?:v[0-9]+(?:(?:alpha|beta)[0-9]+)?|[0-9]{0,4})$").is_match(label)
     }
+}
+
+/// A region or a zone of AWS or Google.
+pub fn is_region(label: &str) -> bool {
+    let region = pattern!(
+        r"^(?:us|eu|ap|ca|sa|me|af|il|cn|europe|asia|australia|northamerica|southamerica)(?:-gov)?",
+        r"-(?:north|south|east|west|central)+-?[0-9]+(?:-?[a-f])?$"
+    );
+    region.is_match(label)
 }
 
 /// A name that goes on is another name, and must not end up as a stand-in with one more digit.

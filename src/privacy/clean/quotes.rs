@@ -14,14 +14,14 @@ pub struct Quoted {
 pub fn quoted(text: &str, start: usize) -> Option<Quoted> {
     let bytes = text.as_bytes();
     let depth = words::run_length(&bytes[start..], |byte| byte == b'\\');
-    let sign = *bytes.get(start + depth).filter(|sign| matches!(sign, b'"' | b'\''))?;
+    let quote = *bytes.get(start + depth).filter(|quote| matches!(quote, b'"' | b'\''))?;
     let first = start + depth + 1;
     let mut from = first;
-    while let Some(distance) = memchr::memchr(sign, &bytes[from..]) {
+    while let Some(distance) = memchr::memchr(quote, &bytes[from..]) {
         let at = from + distance;
         from = at + 1;
-        if sign == b'\'' && depth == 0 {
-            if bytes.get(from) != Some(&sign) {
+        if quote == b'\'' && depth == 0 {
+            if bytes.get(from) != Some(&quote) {
                 return Some(Quoted { inside: first..at, end: Some(from) });
             }
             from += 1;

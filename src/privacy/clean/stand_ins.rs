@@ -107,6 +107,7 @@ impl StandIns {
             Category::Mac => mac(original, number),
             Category::Domain => domain(&identity, number),
             Category::CloudId | Category::Cluster => id(&identity, number).unwrap_or_else(|| label(category, number)),
+            Category::Word if is_decimal(&identity) => decimal(0, number),
             _ => label(category, number),
         };
         if is_new {
@@ -122,7 +123,8 @@ impl StandIns {
     /// `None` for an address that stays.
     pub(super) fn address(&mut self, original: &str, prefix_length: Option<u32>) -> Option<String> {
         let address = addresses::parse(original)?;
-        let stand_in = self.networks.stand_in(address, prefix_length)?.to_string();
+        let stand_in = self.networks.stand_in(address, prefix_length)?;
+        let (spelled, stand_in) = (addresses::spell_like(original, stand_in), stand_in.to_string());
         let category = Category::Address;
         self.counts.entry(category).or_default().places += 1;
         if self.number(category, category.name(), &stand_in).is_new {
@@ -132,7 +134,7 @@ impl StandIns {
                 stand_in: stand_in.clone(),
             });
         }
-        Some(if original.contains('-') { stand_in.replace('.', "-") } else { stand_in })
+        Some(spelled)
     }
 
     /// Base64 stays base64, and stands for what it holds.

@@ -15,7 +15,7 @@ use super::networks::{self, Networks};
 use super::scan::Scanner;
 use super::stand_ins::{self, StandIns};
 use super::words::{self, Memo};
-use super::{Cleaner, addresses, names, values};
+use super::{Cleaner, addresses, clusters, names, values};
 use crate::link::Dump;
 use crate::privacy::redact::credential_words::{self, Credential};
 use crate::privacy::redact::known::Known;
@@ -81,6 +81,9 @@ impl Survey {
             if let Some((address, length)) = lead.address.zip(addresses::prefix_length(&text[word.end..])) {
                 self.found.addresses.add(address, Some(length));
             }
+        }
+        for cluster in clusters::in_contexts(text) {
+            self.found.add_name(cluster, Class::Cluster);
         }
         self.found.add_urls(text);
         self.found.add_signs(text);
@@ -148,6 +151,9 @@ impl Found {
         if words::is_serial(word) {
             return Lead::default();
         }
+        for (name, class) in clusters::in_word(word) {
+            self.add_name(name, class);
+        }
         for host in names::shaped_hosts(word) {
             self.add_host(&word[host.range]);
         }
@@ -172,6 +178,12 @@ impl Found {
             if candidate.name.len() <= LONGEST_SIGHTING && candidate.is_name(&Known::default()) {
                 remember(&mut self.sightings.introduced, candidate, &mut self.is_full);
             }
+        }
+    }
+
+    fn add_name(&mut self, name: &str, class: Class) {
+        if name.len() <= LONGEST_SIGHTING {
+            remember(&mut self.sightings.names, (name.into(), class), &mut self.is_full);
         }
     }
 
@@ -200,7 +212,10 @@ impl Found {
             let host = authority.rsplit('@').next().and_then(|host| host.split(':').next()).unwrap_or_default();
             let scheme = &text[words::run_around(&bytes[..at], at, |byte| byte.is_ascii_alphanumeric())];
             if BUCKET_SCHEMES.contains(&scheme) {
-                remember(&mut self.sightings.buckets, host.into(), &mut self.is_full);
+                // A plain word there is an example in some documentation.
+                if !learned::is_plain(host) {
+                    self.add_name(host, Class::Account);
+                }
             } else if scheme != "unix" && scheme != "file" {
                 self.add_host(host.trim_end_matches('.'));
             }

@@ -43,7 +43,8 @@ pub fn after_name(text: &str, name: &Range<usize>, credential: Credential, known
     let mut range = if setting.is_quoted() { setting.in_quotes()? } else { setting.bare()? };
     if !matches!(credential, Credential::Password | Credential::Header) {
         // In a selector, the next label follows.
-        range.end = range.start + text[range.clone()].find(',').filter(|_| !setting.is_quoted()).unwrap_or(range.len());
+        range.end =
+            range.start + text[range.clone()].find(',').filter(|_| setting.between() == "=").unwrap_or(range.len());
         if setting.is_reference(&text[range.clone()], known) {
             return None;
         }
@@ -59,7 +60,9 @@ impl Setting<'_> {
 
     /// Up to the value's opening quote, if it has one. A header's scheme may follow that.
     fn opening(&self) -> &str {
-        self.between().trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || matches!(letter, ' ' | '-'))
+        self.between().trim_end_matches(|letter: char| {
+            letter.is_ascii_alphanumeric() || matches!(letter, ' ' | '-' | '\n' | '\r')
+        })
     }
 
     fn is_quoted(&self) -> bool {
@@ -70,8 +73,11 @@ impl Setting<'_> {
         self.between().starts_with(['"', '\'', '\\'])
     }
 
-    /// The spaces and dashes before a name that is the first on its line.
+    /// The spaces and dashes before the value's key, where that is the first on its line. A variable's key is `value`.
     fn margin(&self) -> Option<usize> {
+        if let Some(line) = self.between().split('\n').skip(1).find(|line| line.trim_start().starts_with("value:")) {
+            return Some(line.len() - line.trim_start().len());
+        }
         let before = self.text[..self.name.start].trim_end_matches([' ', '-']);
         (before.is_empty() || before.ends_with('\n')).then_some(self.name.start - before.len())
     }
@@ -113,7 +119,7 @@ impl Setting<'_> {
         {
             return first_item.end.map(|_| first_item.inside);
         }
-        if value.starts_with(['{', '[']) || (self.margin().is_some() && value.starts_with(['&', '*', '!', '#'])) {
+        if value.starts_with(['{', '[']) {
             return None;
         }
         // What `describe` prints in the place of a value.
@@ -123,10 +129,18 @@ impl Setting<'_> {
         if let Some((sign, margin)) = self.between().rsplit_once('\n').filter(|(_, margin)| margin.trim().is_empty()) {
             let is_block = sign.contains(['|', '>']);
             let first_line = &self.text[range.start..line_end(self.text, range.start)];
-            let is_entry = first_line.contains(": ") || first_line.ends_with(':');
+            let is_entry = is_entry(first_line);
             if margin.len() <= self.margin().unwrap_or(0) || (is_entry && !is_block) {
                 return None;
             }
+        }
+        let follows_key = self
+            .between()
+            .rsplit('\n')
+            .next()
+            .is_some_and(|line| line.ends_with(' ') && line.trim_end().ends_with(':'));
+        if let Some(margin) = self.margin().filter(|_| follows_key) {
+            return yaml_value(self.text, range.start, margin);
         }
         if self.has_quoted_name() {
             range.end = range.start + value.find([',', '}', ']']).unwrap_or(value.len());
@@ -144,9 +158,41 @@ impl Setting<'_> {
         is_joined
             || value.len() < SHORTEST_TOKEN
             || known.is_kept(value)
-            || value.starts_with('/')
+            || (value.starts_with('/') && !value.contains(char::is_uppercase))
             || value.contains("://")
     }
+}
+
+/// `key: …`, where `describe` may have a few words in the key.
+fn is_entry(line: &str) -> bool {
+    pattern!(r"^(?:- |\S+(?: \S+){0,3}:(?:\s|$))").is_match(line)
+}
+
+/// All of a value that starts on the line of its key, without its anchor and its tag, and with the lines that go on.
+fn yaml_value(text: &str, start: usize, margin: usize) -> Option<Range<usize>> {
+    let text = &text[..words::widened(text, &(start..start), 0, BYTES_AFTER_NAME).end];
+    let start = start + pattern!(r"^(?:[&!]\S* +)*").find(&text[start..])?.end();
+    let mut end = line_end(text, start);
+    if let Some(string) = quotes::quoted(&text[..end], start) {
+        return Some(string.inside);
+    }
+    if pattern!(r"^(?:[#{\[]|[&*][\w-]+\s*$)").is_match(&text[start..end]) {
+        return None;
+    }
+    // In a log, indented lines after a short one are more likely a stack trace.
+    let may_go_on = margin > 0 || end - start >= credentials::FOLDED_LINE_BYTES;
+    let mut next = end;
+    for (index, line) in text[end..].split_inclusive('\n').enumerate().take_while(|_| may_go_on) {
+        let (depth, content) = (line.len() - line.trim_start().len(), line.trim());
+        if index > 0 {
+            if depth <= margin || content.is_empty() || content.starts_with('#') || is_entry(content) {
+                break;
+            }
+            end = next + depth + content.len();
+        }
+        next += line.len();
+    }
+    Some(quotes::before_closing(text, start..end, Around::Any))
 }
 
 /// For a credential that shows by its place in a command or an address.

@@ -20,6 +20,9 @@ const DIRECTIVES: [&str; 2] = ["requirepass", "masterauth"];
 /// The longest name of a package that puts itself before its errors, as `oauth2:` does.
 const PACKAGE_LETTERS: usize = 10;
 
+/// YAML folds a text only late in a line, and goes on at the same depth.
+pub const FOLDED_LINE_BYTES: usize = 60;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Separator {
     /// `=`, `=>` or `:=`, which no sentence has.
@@ -88,7 +91,9 @@ impl Mention<'_> {
     fn separator(&self) -> Option<(Separator, usize)> {
         let after = &self.text[self.name.end..];
         // The first part spans a pair such as `"name": "TOKEN", "value": "…"`.
-        let sign = pattern!(r#"(?-u)^(?:\\*["']?,?\s*\\*["']?[vV]alue)?\\*["']?\]?[ \t]*(?:=>|:=|[=:>])[ \t]*"#);
+        let sign = pattern!(
+            r#"(?-u)^(?:\\*["']?,?\s*\\*["']?[vV]alue)?\\*["']?\]?(?:\r?\n[ \t]+|[ \t]*)(?:=>|:=|[=:>])[ \t]*"#
+        );
         // Hadoop's pair of tags.
         if let Some(tags) = pattern!(r"(?-u)^</name>\s*<value>").find(after) {
             return Some((Separator::Tag, self.name.end + tags.end()));
@@ -103,7 +108,7 @@ impl Mention<'_> {
             let start = self.name.end + found.end();
             return Some((separator, start + self.break_before_value(&self.text[start..])));
         }
-        let start = self.name.end + pattern!(r#"^(?:[ \t]+(?:is )?|\\*["'], ?)"#).find(after)?.end();
+        let start = self.name.end + pattern!(r#"^(?:[ \t]+(?:is )?|\r?\n[ \t]+|\\*["'],\s*)"#).find(after)?.end();
         let is_argument = self.name().starts_with('-') && !self.text[start..].trim_start_matches('"').starts_with('-');
         let is_quoted_password =
             self.credential == Credential::Password && after.starts_with(' ') && quoted(self.text, start).is_some();
@@ -119,7 +124,7 @@ impl Mention<'_> {
         let is_deeper =
             gap.as_str().trim_start_matches(['\r', '\n']).len() > own_line.len() - own_line.trim_start().len();
         let is_entry = pattern!(r#"^(?:- |["']?[\w.-]+["']? *[:=](?: |$))"#).is_match(line.trim_end());
-        if is_deeper && !is_entry { gap.end() } else { 0 }
+        if (is_deeper || own_line.len() >= FOLDED_LINE_BYTES) && !is_entry { gap.end() } else { 0 }
     }
 
     /// Whether the name is that of a file, an image or an object, and the colon leads to what is said of it.
@@ -206,13 +211,15 @@ impl Mention<'_> {
 }
 
 fn scheme_length(header: &str) -> usize {
-    let scheme = pattern!(r"^(?i-u:bearer|basic|token|digest|negotiate|ntlm|apikey|oauth|aws4-hmac-sha256) +");
+    let scheme =
+        pattern!(r"^(?i-u:bearer|basic|token|digest|negotiate|ntlm|apikey|oauth|aws4-hmac-sha256)(?:\r?\n +| +)");
     scheme.find(header).map_or(0, |found| found.end())
 }
 
 /// A scheme and one word, or else a list of `name=value`.
 fn header_length(rest: &str) -> usize {
-    let value = pattern!(r#"^(?:[A-Za-z][A-Za-z0-9-]{1,19} +)?(?:=\\*"[^"\n]*"|[;,] +|[^\s"'])+"#);
+    let value =
+        pattern!(r#"^(?:(?i-u:bearer|basic)\r?\n +|[A-Za-z][A-Za-z0-9-]{1,19} +)?(?:=\\*"[^"\n]*"|[;,] +|[^\s"'])+"#);
     value.find(rest).map_or(0, |found| found.end())
 }
 

@@ -26,13 +26,14 @@ impl Unescaped {
         let (mut copied, mut searched) = (0, 0);
         while let Some(distance) = memchr::memchr3(b'%', b'\\', ESCAPE, &bytes[searched..]) {
             let at = searched + distance;
-            let Some((meaning, length)) = escape(&bytes[at..]) else {
+            let escaped = || escape(&bytes[at..]).map(|(meaning, length)| (Some(meaning), length));
+            let Some((meaning, length)) = fold(&bytes[at..]).or_else(escaped) else {
                 searched = at + backslashes(&bytes[at..]).max(1);
                 continue;
             };
             unescaped.text += &original[copied..at];
             let start = unescaped.text.len();
-            unescaped.text.push(meaning);
+            unescaped.text.extend(meaning);
             unescaped.shifts.push(Shift { unescaped: start..unescaped.text.len(), original: at..at + length });
             copied = at + length;
             searched = copied;
@@ -49,11 +50,13 @@ impl Unescaped {
     }
 
     pub fn original_range(&self, range: &Range<usize>) -> Range<usize> {
-        self.original_offset(range.start)..self.original_offset(range.end)
+        // A fold, which became nothing, belongs to neither end.
+        let start = self.original_offset(range.start, |shift| shift.unescaped.end <= range.start);
+        start..self.original_offset(range.end, |shift| shift.unescaped.start < range.end).max(start)
     }
 
-    fn original_offset(&self, offset: usize) -> usize {
-        let passed = self.shifts.partition_point(|shift| shift.unescaped.end <= offset);
+    fn original_offset(&self, offset: usize, is_before: impl Fn(&Shift) -> bool) -> usize {
+        let passed = self.shifts.partition_point(is_before);
         self.shifts[..passed].last().map_or(offset, |shift| shift.original.end + offset - shift.unescaped.end)
     }
 }
@@ -76,6 +79,14 @@ fn escape(rest: &[u8]) -> Option<(char, usize)> {
     let parameters = rest[length..].strip_prefix(b"[")?;
     let count = parameters.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
     (parameters.get(count) == Some(&b'm')).then_some((' ', length + count + "[m".len()))
+}
+
+/// A backslash with which YAML or a shell goes on in the next, indented line. YAML escapes a space that follows.
+fn fold(rest: &[u8]) -> Option<(Option<char>, usize)> {
+    let next_line = rest.strip_prefix(b"\\\n").or_else(|| rest.strip_prefix(b"\\\r\n"))?;
+    let margin = next_line.iter().take_while(|byte| **byte == b' ').count();
+    let length = rest.len() - next_line.len() + margin;
+    (margin > 0).then(|| if rest[length..].starts_with(b"\\ ") { (Some(' '), length + 2) } else { (None, length) })
 }
 
 fn percent_escape(rest: &[u8]) -> Option<(char, usize)> {

@@ -24,7 +24,7 @@ enum Certainty {
 }
 
 /// Each phrase has one group. The placeholders in braces are the constants above.
-const PHRASES: [(&str, Class, Certainty); 21] = [
+const PHRASES: [(&str, Class, Certainty); 22] = [
     // The scheduler, the node controller, the API server's authoriser, and the kubelet.
     (r"assigned [\w./-]+ to {NAME}", Class::Node, Certainty::Sure),
     (r"Node {NAME} (?:status is now|event:)", Class::Node, Certainty::Sure),
@@ -40,6 +40,7 @@ const PHRASES: [(&str, Class, Certainty); 21] = [
     (r"(?:^|[^\w/.-])cluster{IS}{NAME}", Class::Cluster, Certainty::IfNameLike),
     (r"kubernetes\.io/cluster/{NAME}", Class::Cluster, Certainty::Sure),
     // AWS.
+    (r":cluster/{NAME}", Class::Cluster, Certainty::Sure),
     (r"arn:aws[\w-]*:[\w-]*:[\w-]*:([0-9]{12})", Class::Account, Certainty::Sure),
     (r"(?i:account|owner)(?i:[ _-]?id)?(?:{IS}| {QUOTE}| )([0-9]{12})\b", Class::Account, Certainty::Sure),
     (r"\b([0-9]{12})\.dkr\.ecr", Class::Account, Certainty::Sure),

@@ -10,11 +10,11 @@ use rustc_hash::FxHashSet;
 
 use super::span::{self, Class, Span};
 
-const SHORTEST: usize = 2;
+const SHORTEST_BYTES: usize = 2;
 /// A text this long is no accident, so it is replaced even inside a longer word.
-const DISTINCTIVE: usize = 12;
+const DISTINCTIVE_BYTES: usize = 12;
 /// A longer text is known by this much of it, and takes the rest of its line along.
-const LONGEST: usize = 200;
+const LONGEST_BYTES: usize = 200;
 /// The bytes of a word that tell whether it is worth looking up.
 const WORD_HEAD: usize = 4;
 /// The least that is replaced of a text that ends in an ellipsis.
@@ -32,7 +32,7 @@ pub struct Known {
     /// In lower case.
     texts: BTreeMap<Box<[u8]>, Class>,
     word_heads: FxHashSet<[u8; WORD_HEAD]>,
-    distinctive_heads: FxHashSet<[u8; DISTINCTIVE]>,
+    distinctive_heads: FxHashSet<[u8; DISTINCTIVE_BYTES]>,
     /// What a report is useless without: the names of objects, namespaces and containers, and the cluster's version.
     kept: FxHashSet<Box<str>>,
 }
@@ -65,7 +65,7 @@ impl Known {
     /// Operators quote the last bytes of a log, which may begin in the middle of the cluster's name. Without a digit,
     /// such a remnant could be the end of any word.
     fn add_remnants(&mut self, cluster: &str) {
-        for (start, _) in cluster.char_indices().skip(1).take(LONGEST) {
+        for (start, _) in cluster.char_indices().skip(1).take(LONGEST_BYTES) {
             let remnant = &cluster[start..];
             if remnant.len() >= SHORTEST_REMNANT && !remnant.starts_with('-') && has_digit(remnant) {
                 self.insert(Class::Cluster, remnant);
@@ -74,10 +74,10 @@ impl Known {
     }
 
     fn insert(&mut self, class: Class, text: &str) {
-        if text.len() < SHORTEST {
+        if text.len() < SHORTEST_BYTES {
             return;
         }
-        let folded = text.as_bytes()[..text.len().min(LONGEST)].to_ascii_lowercase();
+        let folded = text.as_bytes()[..text.len().min(LONGEST_BYTES)].to_ascii_lowercase();
         self.word_heads.insert(word_head(&folded));
         self.distinctive_heads.extend(folded.first_chunk());
         let listed = self.texts.entry(folded.into()).or_insert(class);
@@ -100,7 +100,7 @@ impl Known {
         let folded = text.as_bytes().to_ascii_lowercase();
         let mut start = 0;
         while start < folded.len() {
-            let rest = &folded[start..folded.len().min(start + LONGEST)];
+            let rest = &folded[start..folded.len().min(start + LONGEST_BYTES)];
             let is_promising = if starts_word(text, start) {
                 self.word_heads.contains(&word_head(rest))
             } else {
@@ -109,7 +109,7 @@ impl Known {
             if is_promising && let Some(span) = self.whole(text, start, rest).or_else(|| self.cut(text, start, rest)) {
                 // Another text may begin at a word inside this one, and reach further.
                 let next_word = (start + 1..span.range.end).find(|at| starts_word(text, *at));
-                start = next_word.filter(|_| span.range.len() < LONGEST).unwrap_or(span.range.end);
+                start = next_word.filter(|_| span.range.len() < LONGEST_BYTES).unwrap_or(span.range.end);
                 spans.push(span);
             } else {
                 start += 1;
@@ -119,10 +119,10 @@ impl Known {
 
     /// The longest known text that `rest`, which is `text` from `start` in lower case, begins with.
     fn whole(&self, text: &str, start: usize, mut rest: &[u8]) -> Option<Span> {
-        while rest.len() >= SHORTEST {
+        while rest.len() >= SHORTEST_BYTES {
             let (candidate, class) = self.texts.range::<[u8], _>((Unbounded, Included(rest))).next_back()?;
             let shared = shared_length(candidate, rest);
-            if shared == LONGEST {
+            if shared == LONGEST_BYTES {
                 return Some(Span { range: start..span::line_end(text, start + shared), class: *class });
             }
             let span = Span { range: start..start + shared, class: *class };
@@ -134,8 +134,8 @@ impl Known {
         None
     }
 
-    /// The beginning of a known text. Messages are cut at an ellipsis, and names at 63 characters without one.
-    fn cut(&self, text: &str, start: usize, rest: &[u8]) -> Option<Span> {
+    /// How much of `rest` some known text begins with, and the first such text.
+    fn nearest(&self, rest: &[u8]) -> Option<(usize, &[u8], &Class)> {
         let below = self.texts.range::<[u8], _>((Unbounded, Included(rest))).next_back();
         let above = self.texts.range::<[u8], _>((Excluded(rest), Unbounded)).next();
         let length = below.into_iter().chain(above).map(|(known, _)| shared_length(known, rest)).max()?;
@@ -144,12 +144,18 @@ impl Known {
         }
         // Of a cluster and its nodes, which all begin alike, this is the cluster.
         let (nearest, class) = self.texts.range::<[u8], _>((Included(&rest[..length]), Unbounded)).next()?;
+        Some((length, nearest, class))
+    }
+
+    /// The beginning of a known text. Messages are cut at an ellipsis, and names at 63 characters without one.
+    fn cut(&self, text: &str, start: usize, rest: &[u8]) -> Option<Span> {
+        let (length, nearest, class) = self.nearest(rest)?;
         let end = text.floor_char_boundary(start + length);
         let (shared, after) = (text.get(start..end)?, &text[end..]);
         if after.starts_with('…') || after.starts_with("...") {
             return Some(Span { range: start..end, class: *class });
         }
-        if !matches!(class, Class::Node | Class::Cluster) || shared.len() < DISTINCTIVE || !shared.contains('-') {
+        if !matches!(class, Class::Node | Class::Cluster) || shared.len() < DISTINCTIVE_BYTES || !shared.contains('-') {
             return None;
         }
         // Without a digit it may be plain words, as `control-plane` is of the node `control-plane-1`.
@@ -163,7 +169,7 @@ impl Known {
 }
 
 pub fn is_common(text: &str) -> bool {
-    text.len() < DISTINCTIVE && COMMON.split(' ').any(|common| common.eq_ignore_ascii_case(text))
+    text.len() < DISTINCTIVE_BYTES && COMMON.split(' ').any(|common| common.eq_ignore_ascii_case(text))
 }
 
 fn has_digit(text: &str) -> bool {
@@ -192,7 +198,7 @@ fn shared_length(one: &[u8], other: &[u8]) -> usize {
 
 /// Whether a short text is a word of its own, and not a part of another.
 fn stands_alone(text: &str, span: &Span) -> bool {
-    if span.range.len() >= DISTINCTIVE {
+    if span.range.len() >= DISTINCTIVE_BYTES {
         return true;
     }
     let bytes = text.as_bytes();

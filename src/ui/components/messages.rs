@@ -34,7 +34,10 @@ pub fn nothing(text: impl Into<String>) -> AnyView {
 }
 
 pub fn progress(work: &Work) -> AnyView {
-    let label = format!("{} of {}", words::bytes(work.progress.bytes), words::bytes(work.total));
+    let label = match work.total {
+        0 => "Starting…".to_owned(),
+        total => format!("{} of {}", words::bytes(work.progress.bytes), words::bytes(total)),
+    };
     view! {
         <progress max=work.total.max(1) value=work.progress.bytes aria-label="Progress"></progress>
         <span class="quiet">{label}</span>

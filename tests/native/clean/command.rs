@@ -78,6 +78,7 @@ fn nothing_is_written_to_or_into_an_input() {
         ("--output @/alias @/dump", "never changed"),
         ("--output @/clean.tar.gz --map @/door/map.json @/dump", "never changed"),
         ("--output @/clean.tar.gz --map @/./clean.tar.gz @/dump", "must stay apart"),
+        ("--output @/clean.zip @/dump", "End it in .tar.gz"),
         ("--output @/dump @/dump/site.yaml", "no plain file"),
         ("--output @/missing/clean.tar.gz @/dump", "cannot be used"),
         ("--output @/clean.tar.gz @/missing", "nothing could be read"),

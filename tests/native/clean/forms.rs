@@ -51,6 +51,37 @@ fn yaml_and_json_keep_their_structure_and_so_does_json_inside_them() {
 }
 
 #[test]
+fn a_credential_goes_where_yaml_folds_it_or_gives_it_an_anchor() {
+    let original = fixture("clean/folded.yaml");
+    let copy = Copy::of(&[("values.yaml", &original)]);
+    copy.assert_no_leak();
+    let parsed = |text: &str| shape(&serde_yaml::from_str(text).unwrap_or_else(|error| panic!("{error}: {text}")));
+    assert_eq!(parsed(&copy.text("values.yaml")), parsed(&original));
+}
+
+#[test]
+fn a_number_among_the_users_words_stays_a_number() {
+    let copy = Copy::with_words(&[("a.json", r#"{"a":4711,"b":14711.5}"#)], &["4711"]);
+    assert_eq!(copy.text("a.json"), r#"{"a":1000001,"b":14711.5}"#);
+}
+
+#[test]
+fn an_address_is_the_same_however_dns_spells_it() {
+    let reversed = |digits: &str| digits.chars().rev().flat_map(|digit| [digit, '.']).collect::<String>() + "ip6.arpa";
+    let ipv6 = reversed("fd770001000000000000000000000005");
+    let after = cleaned(&format!("52.9.8.7 7.8.9.52.in-addr.arpa fd77:1::5 fd77-1--5.shop.pod {ipv6}"));
+    let ipv6 = reversed("20010db8000000000000000000000005");
+    assert_eq!(after, format!("248.0.0.7 7.0.0.248.in-addr.arpa 2001:db8::5 2001-db8--5.shop.pod {ipv6}"));
+}
+
+#[test]
+fn a_region_stays_though_it_is_in_a_nodes_name() {
+    let node = "apiVersion: v1\nkind: Node\nmetadata:\n  labels: {region: eu-west-1}\n  name: ip-10-0-1-5.eu-west-1.compute.internal\n";
+    let expected = node.replace("ip-10-0-1-5", "redacted-node-1").replace("compute", "redacted-domain-1");
+    assert_eq!(Copy::of(&[("node.yaml", node)]).text("node.yaml"), expected);
+}
+
+#[test]
 fn a_line_of_json_stays_json() {
     for line in [
         r#"{"password":12345678,"token":null,"secret":{"a":1},"auth":[],"pass":true,"sig":1.5}"#,

@@ -83,6 +83,14 @@ fn what_cannot_be_cleaned_is_left_out_and_listed() {
 }
 
 #[test]
+fn a_log_that_goes_on_in_utf16_is_left_out() {
+    let later = "on markednode-7\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let copy = Copy::beside_site("mixed.log", [LOG.repeat(100), later].concat());
+    assert_eq!(copy.names(), ["site.yaml"]);
+    assert!(copy.why_left_out("mixed.log").contains("UTF-16"));
+}
+
+#[test]
 fn a_file_that_is_too_large_for_memory_goes_through_the_store() {
     let blank = [&[b' '; 1023][..], b"\n"].concat().repeat(25 << 10);
     let copy = Copy::beside_site("namespaces/a/pods/b/c/c/logs/current.log", [LOG, &blank, LOG].concat());

@@ -116,6 +116,20 @@ fn a_kubeconfig_loses_its_server_its_cluster_and_its_credentials() {
     assert_no_leak(&der(&decoded(text(&config["clusters"][0]["cluster"]["certificate-authority-data"]))));
 }
 
+#[test]
+fn the_name_of_a_managed_cluster_goes() {
+    for telling in [
+        "name: arn:aws:eks:eu-west-1:777700007777:cluster/markedname\n",
+        "name: gke_marked-project_us-central1-a_markedname\n",
+        "group: MC_markedgroup_markedname_westeurope\n",
+        "contexts:\n- context:\n    cluster: markedname\n  name: markedother\ncurrent-context: markedother\n",
+        "CURRENT   NAME    CLUSTER      AUTHINFO\n*         admin   markedname   admin\n",
+        "apiVersion: v1\nkind: Node\nmetadata:\n  name: gke-markedname-default-pool-ab12cd34-x9z1\n",
+    ] {
+        Copy::of(&[("telling.txt", telling), ("app.log", "12:00:00 on markedname\n")]).assert_no_leak();
+    }
+}
+
 fn der(pem: &str) -> Vec<u8> {
     STANDARD.decode(pem.lines().filter(|line| !line.contains("-----")).map(str::trim).collect::<String>()).unwrap()
 }

@@ -131,7 +131,7 @@ fn question(job: Job) -> AnyView {
 fn working(job: Job) -> AnyView {
     let title = Memo::new(move |_| job.work.read().progress.path.clone());
     view! {
-        <p role="status">{title} "…"</p>
+        <p role="status">{title}</p>
         <p class="working">{move || progress(&job.work.read())}</p>
         <p class="actions">{button("Cancel", move || job.reset())}</p>
     }
