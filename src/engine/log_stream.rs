@@ -38,7 +38,7 @@ impl Engine {
         };
         for id in dump.log_ids() {
             let origin = dump.log(id).1.origin;
-            if !origin.range().is_empty() {
+            if !origin.range().is_empty() && !is_overtaken(dump, id) {
                 add(origin.file, self.listed_log(id));
             }
         }
@@ -128,6 +128,18 @@ fn is_loose(file: &File) -> bool {
 
 fn has_logged_lines(digest: &Digest) -> bool {
     digest.span.is_some() || digest.levels.of(None) * 2 <= digest.levels.total()
+}
+
+/// Whether it is an older bundle's, and a newer log of its container spans all of its time. Its lines would come twice.
+fn is_overtaken(dump: &Dump, id: LogId) -> bool {
+    let dates = |id: LogId| dump.log(id).1.digest.span.and_then(|span| span.first.dated().zip(span.last.dated()));
+    let (older, _) = dump.log(id);
+    let (true, Some(pod), Some((first, last))) = (older.history, older.pod, dates(id)) else { return false };
+    dump[pod].logs.iter().any(|other| {
+        let (newer, _) = dump.log(*other);
+        let spans_it = dates(*other).is_some_and(|(from, to)| from <= first && last <= to);
+        !newer.history && newer.container == older.container && spans_it
+    })
 }
 
 /// A missing year is that of the log's capture, else the one that the log tells, else that of the logs beside it.

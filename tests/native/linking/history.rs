@@ -151,3 +151,21 @@ fn a_real_gather_with_insights_inside_shows_its_own_present() {
         assert!(ready.step.name() == "ready" && took <= 45 * time::SECOND, "{}: {took}", member.name);
     }
 }
+
+#[test]
+fn the_stream_has_an_older_gathers_lines_only_where_the_newer_lacks_them() {
+    let lines = |times: &[&str]| times.iter().map(|time| format!("{} sawing\n", at(time))).collect::<String>();
+    let streamed_bytes = |older: &str, newer: &str| {
+        let mut files = Vec::new();
+        for (root, time, log) in [("old", "09:00:00", older), ("new", "12:00:00", newer)] {
+            files.extend(gather(root, time, oak(), vec![pod("saw-a", "a", "08:00:00")], vec![]));
+            files.push((format!("{root}/image/namespaces/mill/pods/saw-a/app/app/logs/current.log"), log.to_owned()));
+        }
+        let stream = open(&files).log_stream(&|_| false);
+        stream.logs.iter().map(|log| log.digest.bytes as usize).sum::<usize>()
+    };
+    let (older, whole) = (lines(&["08:10:00", "08:20:00"]), lines(&["08:10:00", "08:20:00", "11:00:00"]));
+    assert_eq!(streamed_bytes(&older, &whole), whole.len());
+    let rotated_since = lines(&["11:00:00"]);
+    assert_eq!(streamed_bytes(&older, &rotated_since), older.len() + rotated_since.len());
+}
