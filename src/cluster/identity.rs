@@ -8,7 +8,7 @@ use super::Cluster;
 use crate::kinds;
 use crate::kinds::pod::Container;
 use crate::link::Object;
-use crate::model::pattern::{groups, pattern};
+use crate::model::version::minor;
 
 const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
 
@@ -54,7 +54,7 @@ const NETWORK_PODS: [(&str, &str); 10] = [
 ];
 
 /// How many minor versions a kubelet may be behind the API server, by Kubernetes' skew policy since 1.28.
-const ALLOWED_SKEW: i64 = 3;
+const ALLOWED_SKEW: u32 = 3;
 
 /// As `kubectl get nodes` prints them, such as `control-plane,master`. Empty where it has none.
 pub fn roles(node: &Object) -> String {
@@ -71,11 +71,6 @@ pub fn is_control_plane(node: &Object) -> bool {
 
 fn kubelet_version(node: &Object) -> Option<&str> {
     node.at("status.nodeInfo.kubeletVersion").non_empty()
-}
-
-fn minor(version: &str) -> Option<i64> {
-    let [minor] = groups(pattern!(r"^v?1\.(\d{1,4})\b"), version)?;
-    minor.parse().ok()
 }
 
 impl<'a> Cluster<'a> {
@@ -160,8 +155,7 @@ impl<'a> Cluster<'a> {
     /// The kubelet versions that are newer than the API server, or further behind it than Kubernetes supports.
     pub fn unsupported_kubelets(&self) -> Vec<&'a str> {
         let Some(server) = self.server_version().and_then(minor) else { return Vec::new() };
-        let is_outside =
-            |version: &&str| minor(version).is_some_and(|own| !(0..=ALLOWED_SKEW).contains(&(server - own)));
+        let is_outside = |version: &&str| minor(version).is_some_and(|own| own > server || server - own > ALLOWED_SKEW);
         self.kubelet_versions().into_keys().filter(is_outside).collect()
     }
 }

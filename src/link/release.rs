@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Dump;
 use crate::kinds::{self, pod::Container};
 use crate::model::pattern::{groups, pattern};
+use crate::model::version::minor;
 
 /// The last minor release in which a completed container hid a failed one.
 const LAST_TO_HIDE_FAILURES: u32 = 34;
@@ -38,7 +39,7 @@ fn newest_minor_releases(dump: &Dump) -> FxHashMap<usize, u32> {
     }
     let mut newest = FxHashMap::<usize, u32>::default();
     for (file, version) in versions {
-        if let Some(minor) = groups(pattern!(r"^v1\.(\d+)"), version).and_then(|[minor]| minor.parse::<u32>().ok()) {
+        if let Some(minor) = minor(version) {
             let known = newest.entry(dump.cluster_of(file)).or_default();
             *known = minor.max(*known);
         }

@@ -16,4 +16,5 @@ pub mod selector;
 pub mod sentence;
 pub mod time;
 pub mod tree;
+pub mod version;
 pub mod words;

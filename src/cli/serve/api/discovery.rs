@@ -8,7 +8,8 @@ use super::resource::{self, Resource};
 use super::{Api, Refusal, Reply};
 use crate::kinds;
 use crate::link::Dump;
-use crate::model::pattern::{groups, pattern};
+use crate::model::pattern::pattern;
+use crate::model::version;
 
 const VERBS: [&str; 3] = ["get", "list", "watch"];
 
@@ -24,8 +25,9 @@ pub struct Version {
 impl Version {
     pub fn of(dump: &Dump) -> Option<Self> {
         let parse = |text: &str| {
-            let [minor] = groups(pattern!(r"^v1\.(\d+)\.\d+\S*$"), text)?;
-            Some(Self { minor: minor.parse().ok()?, text: text.into() })
+            // kubectl gives up on a server whose version lacks a part.
+            let is_whole = pattern!(r"^v\d+\.\d+\.\d+\S*$").is_match(text);
+            Some(Self { minor: version::minor(text).filter(|_| is_whole)?, text: text.into() })
         };
         let noted = dump.files.iter().filter_map(|file| file.collected.as_ref()?.cluster_version.as_deref());
         let kubelets = dump.stated(kinds::NODE).map(|node| node.at("status.nodeInfo.kubeletVersion").text());
