@@ -26,8 +26,15 @@ impl<'a> Match<'a> {
 
 pub fn matches<'a>(template: &'static str, path: &'a str) -> Option<Match<'a>> {
     // Nearly every template fails on how the path ends, which is quick to see.
+    let is_open_ended = matches!(template.as_bytes().last(), Some(b'}' | b'*'));
+    if !is_open_ended && template.as_bytes().last() != path.as_bytes().last() {
+        return None;
+    }
     let ending = template.bytes().rev().take_while(|byte| !matches!(byte, b'}' | b'*' | b'/')).count();
     if !path.ends_with(&template[template.len() - ending..]) {
+        return None;
+    }
+    if !has_its_folders(template, path) {
         return None;
     }
     let mut found = Match::default();
@@ -44,6 +51,16 @@ pub fn matches<'a>(template: &'static str, path: &'a str) -> Option<Match<'a>> {
     }
     found.root = &path[..path.len() + '/'.len_utf8() - matched_bytes];
     Some(found)
+}
+
+/// Whether the path's folders start as the template's do, which is far quicker to see than what placeholders stand for.
+fn has_its_folders(template: &str, path: &str) -> bool {
+    let is_slash = |byte: &u8| *byte == b'/';
+    let mut folders = path.as_bytes().rsplit(is_slash).skip(1);
+    template.as_bytes().rsplit(is_slash).skip(1).all(|piece| {
+        let spelt = piece.iter().take_while(|byte| !matches!(byte, b'{' | b'*')).count();
+        folders.next().is_some_and(|folder| folder.starts_with(&piece[..spelt]))
+    })
 }
 
 fn segment_matches<'a>(template: &'static str, text: &'a str, found: &mut Match<'a>) -> bool {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use itertools::Itertools;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 use x509_cert::certificate::{CertificateInner, Raw};
@@ -157,8 +158,15 @@ impl<'a> Encoded<'a> {
 
 /// A block inside JSON has escapes for its line breaks.
 fn decode(lines: &str) -> Option<Vec<u8>> {
-    let unescaped = lines.split("\\n").flat_map(|line| line.split("\\r"));
-    let digits: String = unescaped.flat_map(str::split_ascii_whitespace).map(|line| line.trim_matches('\\')).collect();
+    let mut digits = Vec::with_capacity(lines.len());
+    let mut is_escaped = false;
+    for byte in lines.bytes() {
+        let is_break = byte.is_ascii_whitespace() || (is_escaped && matches!(byte, b'n' | b'r'));
+        is_escaped = byte == b'\\';
+        if !is_break && !is_escaped {
+            digits.push(byte);
+        }
+    }
     STANDARD.decode(digits).ok()
 }
 
@@ -167,6 +175,7 @@ fn decode(lines: &str) -> Option<Vec<u8>> {
 struct Reader<'a> {
     found: Certificates<'a>,
     by_text: FxHashMap<Encoded<'a>, Rc<[Option<usize>]>>,
+    by_block: FxHashMap<String, Option<usize>>,
     by_bytes: FxHashMap<Vec<u8>, Option<usize>>,
 }
 
@@ -193,6 +202,15 @@ impl<'a> Reader<'a> {
     }
 
     fn place_of(&mut self, block: &str) -> Option<usize> {
+        if let Some(place) = self.by_block.get(block) {
+            return *place;
+        }
+        let place = self.place_by_bytes(block);
+        self.by_block.insert(block.into(), place);
+        place
+    }
+
+    fn place_by_bytes(&mut self, block: &str) -> Option<usize> {
         *self.by_bytes.entry(decode(block)?).or_insert_with_key(|bytes| {
             self.found.distinct.push(parse(bytes)?);
             Some(self.found.distinct.len() - 1)
@@ -202,7 +220,12 @@ impl<'a> Reader<'a> {
 
 /// What stands between each pair of markers. `None` for a block that never ends.
 fn blocks(text: &str) -> impl Iterator<Item = Option<&str>> {
-    let blocks = text.split(BEGIN).skip(1).map(|rest| Some(rest.split_once(END)?.0));
+    let starts = memmem::find_iter(text.as_bytes(), BEGIN).chain([text.len()]);
+    let end = memmem::Finder::new(END);
+    let blocks = starts.tuple_windows().map(move |(start, next)| {
+        let rest = &text[start + BEGIN.len()..next];
+        Some(&rest[..end.find(rest.as_bytes())?])
+    });
     blocks.filter(|block| block.is_none_or(|block| block.trim() != ANONYMISED))
 }
 

@@ -128,6 +128,9 @@ impl<'a> Directory<'a> {
     pub fn configured(&self, pod: &'a Object) -> Vec<Endpoint<'a>> {
         let mut endpoints: Vec<Endpoint> = Vec::new();
         for (text, may_be_bare) in self.settings(pod) {
+            if is_certificate_bundle(text) {
+                continue;
+            }
             for host in
                 hosts(text).filter(|host| may_be_bare || host.name.len() < text.len() || host.name.contains('.'))
             {
@@ -155,6 +158,11 @@ impl<'a> Directory<'a> {
         }
         settings
     }
+}
+
+/// Nearly every pod mounts one, of up to 200 KB, and none names a service.
+fn is_certificate_bundle(text: &str) -> bool {
+    text.trim_ascii_end().ends_with("-----END CERTIFICATE-----") && text.starts_with(['-', '#'])
 }
 
 /// Whether a setting's name says that its value is an address.

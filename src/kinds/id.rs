@@ -50,7 +50,6 @@ pub const CLUSTER_VERSION: KindId = KindId::of("config.openshift.io", "ClusterVe
 pub const INFRASTRUCTURE: KindId = KindId::of("config.openshift.io", "Infrastructure");
 pub const NETWORK: KindId = KindId::of("config.openshift.io", "Network");
 pub const MACHINE_CONFIG_POOL: KindId = KindId::of("machineconfiguration.openshift.io", "MachineConfigPool");
-pub const MACHINE_CONFIG: KindId = KindId::of("machineconfiguration.openshift.io", "MachineConfig");
 pub const CLUSTER_SERVICE_VERSION: KindId = KindId::of("operators.coreos.com", "ClusterServiceVersion");
 pub const CATALOG_SOURCE: KindId = KindId::of("operators.coreos.com", "CatalogSource");
 pub const INSTALL_PLAN: KindId = KindId::of("operators.coreos.com", "InstallPlan");

@@ -77,6 +77,15 @@ impl<'a> Need<'a> {
     fn of_source(kind: KindId, source: Value<'a>) -> Self {
         Self::new(kind, source.get("secretName").or(source.get("name")), source)
     }
+
+    fn of_volume_source(source: Value<'a>) -> Option<Self> {
+        match source.key() {
+            "configMap" => Some(Self::of_source(CONFIG_MAP, source)),
+            "secret" => Some(Self::of_source(SECRET, source)),
+            "persistentVolumeClaim" => Some(Self::new(PERSISTENT_VOLUME_CLAIM, source.get("claimName"), source)),
+            _ => None,
+        }
+    }
 }
 
 /// What a pod, or a workload's template, needs.
@@ -85,13 +94,12 @@ pub fn needs(object: Value) -> Vec<Need> {
     let mut needs = Vec::new();
     for volume in spec.each("volumes") {
         for source in volume.each("projected.sources").chain([volume]) {
-            needs.push(Need::of_source(CONFIG_MAP, source.get("configMap")));
-            needs.push(Need::of_source(SECRET, source.get("secret")));
+            needs.extend(source.children().filter_map(Need::of_volume_source));
         }
-        needs.push(Need::new(PERSISTENT_VOLUME_CLAIM, volume.at("persistentVolumeClaim.claimName"), volume));
     }
     needs.push(Need::new(SERVICE_ACCOUNT, spec.get("serviceAccountName"), spec));
-    for source in Container::all(object).flat_map(|container| container.spec.each("envFrom")) {
+    let containers: Vec<Container> = Container::all(object).collect();
+    for source in containers.iter().flat_map(|container| container.spec.each("envFrom")) {
         needs.push(Need::of_source(CONFIG_MAP, source.get("configMapRef")));
         needs.push(Need::of_source(SECRET, source.get("secretRef")));
     }
@@ -99,7 +107,7 @@ pub fn needs(object: Value) -> Vec<Need> {
         // The kubelet pulls without a pull secret that it cannot find.
         needs.push(Need { optional: true, ..Need::of_source(SECRET, secret) });
     }
-    for variable in Container::all(object).flat_map(|container| container.spec.each("env")) {
+    for variable in containers.iter().flat_map(|container| container.spec.each("env")) {
         for source in variable.each("valueFrom") {
             let kind = match source.key() {
                 "configMapKeyRef" => CONFIG_MAP,

@@ -86,6 +86,11 @@ pub(super) fn is_masked(text: &str) -> bool {
 }
 
 impl Object {
+    /// Whether a kubelet runs it from a file. No scheduler sees such a pod.
+    pub fn is_static_pod(&self) -> bool {
+        !self.config_hash.is_empty()
+    }
+
     pub fn root(&self) -> Value<'_> {
         self.tree.root()
     }

@@ -130,11 +130,6 @@ impl Milestones<'_> {
         self.pod.summary.as_ref().is_some_and(|summary| summary.restarts > 0)
     }
 
-    /// No scheduler sees a static pod.
-    fn is_static(&self) -> bool {
-        !self.pod.config_hash.is_empty()
-    }
-
     fn first_event(&self, reasons: &[&str]) -> Option<Moment> {
         let events = self.dump.events_of(self.pod).filter(|event| reasons.contains(&event.reason()));
         events.filter_map(|event| event.first.or(event.last)).min()
@@ -150,7 +145,7 @@ impl Milestones<'_> {
     }
 
     fn queued(&self) -> Option<Moment> {
-        if self.is_static() {
+        if self.pod.is_static_pod() {
             return None;
         }
         self.created().or_else(|| self.first_event(&["FailedScheduling"]))
@@ -160,7 +155,7 @@ impl Milestones<'_> {
     fn accepted(&self, sandbox: Option<Moment>) -> Option<Moment> {
         // A static pod's `startTime` and PodScheduled may be those of an earlier pod of its name, and its mirror may be
         // created long after it started.
-        if self.is_static() {
+        if self.pod.is_static_pod() {
             return self.created().filter(|created| sandbox.is_none_or(|sandbox| *created <= sandbox));
         }
         let by_event = || self.first_event(&["Scheduled"]);

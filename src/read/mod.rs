@@ -33,6 +33,7 @@ use crate::source::window::Window;
 const HEAD_BYTES: usize = 32 * 1024;
 /// A file is binary where more than one in so many bytes is a control character.
 const BYTES_PER_CONTROL: usize = 32;
+const BYTES_SUMMED_AT_ONCE: usize = 128;
 
 pub enum Nature {
     Empty,
@@ -77,7 +78,9 @@ fn head_of<'a>(window: &'a mut Window) -> &'a [u8] {
 fn is_binary(head: &[u8]) -> bool {
     // A terminal's text holds those from the bell to the carriage return, and escape.
     let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\x07'..=b'\r' | b'\x1b');
-    let controls = head.iter().filter(|byte| is_control(**byte)).count();
+    // A sum that fits one byte is made sixteen bytes at a time.
+    let in_chunk = |chunk: &[u8]| chunk.iter().fold(0_u8, |sum, byte| sum.wrapping_add(is_control(*byte).into()));
+    let controls: usize = head.chunks(BYTES_SUMMED_AT_ONCE).map(in_chunk).map(usize::from).sum();
     controls * BYTES_PER_CONTROL > head.len()
 }
 

@@ -65,19 +65,30 @@ pub fn commented_entries(text: &[u8]) -> Vec<Range<usize>> {
     let mut runs = Vec::new();
     let mut run = 0..0;
     let mut has_entry = false;
-    // The empty line at the end closes the last run.
-    for line in text.split_inclusive(|byte| *byte == b'\n').chain([&b""[..]]) {
-        let line_end = run.end + line.len();
-        if line.trim_ascii_start().starts_with(b"#") {
-            has_entry |= is_commented_entry(&String::from_utf8_lossy(line));
-            run.end = line_end;
-            continue;
+    for line in comment_lines(text) {
+        if line.start > run.end {
+            runs.extend(has_entry.then_some(run));
+            run = line.clone();
+            has_entry = false;
         }
-        if has_entry {
-            runs.push(run);
-        }
-        run = line_end..line_end;
-        has_entry = false;
+        run.end = line.end;
+        has_entry |= is_commented_entry(&String::from_utf8_lossy(&text[line]));
     }
+    runs.extend(has_entry.then_some(run));
     runs
+}
+
+/// Each with its line break.
+fn comment_lines(text: &[u8]) -> Vec<Range<usize>> {
+    let mut lines = Vec::new();
+    let mut checked = 0;
+    while let Some(distance) = memchr::memchr(b'#', &text[checked..]) {
+        let sign = checked + distance;
+        let start = memchr::memrchr(b'\n', &text[..sign]).map_or(0, |line_break| line_break + 1);
+        checked = memchr::memchr(b'\n', &text[sign..]).map_or(text.len(), |line_break| sign + line_break + 1);
+        if text[start..sign].trim_ascii().is_empty() {
+            lines.push(start..checked);
+        }
+    }
+    lines
 }

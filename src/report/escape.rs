@@ -2,6 +2,9 @@
 
 use serde::Serialize;
 
+/// The only control of ASCII above the space.
+const DELETE: u8 = 0x7f;
+
 /// Controls, the marks and overrides of writing direction, and the separators that some viewers break a line at.
 pub fn is_unsafe(character: char) -> bool {
     let is_direction =
@@ -41,16 +44,19 @@ pub fn compact_json(value: &impl Serialize) -> serde_json::Result<String> {
 /// `serde_json` escapes only the controls below the space. Any other can stand only in a string, where an escape means
 /// the same.
 fn escape_json(json: String) -> String {
-    if json.is_ascii() && !json.contains('\x7f') {
+    if json.is_ascii() && !json.as_bytes().contains(&DELETE) {
         return json;
     }
     let mut escaped = String::with_capacity(json.len());
-    for character in json.chars() {
-        if character > ' ' && is_unsafe(character) {
-            escaped += &unicode_escape(character);
-        } else {
-            escaped.push(character);
+    let mut rest = json.as_str();
+    while let Some(at) = rest.bytes().position(|byte| byte >= DELETE) {
+        escaped += &rest[..at];
+        let mut characters = rest[at..].chars();
+        match characters.next() {
+            Some(character) if is_unsafe(character) => escaped += &unicode_escape(character),
+            character => escaped.extend(character),
         }
+        rest = characters.as_str();
     }
-    escaped
+    escaped + rest
 }

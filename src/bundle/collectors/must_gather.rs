@@ -15,6 +15,7 @@ pub const COLLECTOR: Collector = Collector {
         "audit_logs/*/*",
         "nodes/{node}/*_logs_*",
         "nodes/{node}/dmesg",
+        "nodes/{node}/sysinfo.log",
         "static-pods/*/{node}-termination.log",
     ],
     answers: &[
@@ -25,8 +26,16 @@ pub const COLLECTOR: Collector = Collector {
         ("monitoring/alerts.json", Topic::Alerts),
         ("monitoring/prometheus/rules.json", Topic::Alerts),
     ],
-    // In `nodes/debug` the gather prints its own pod, which is no part of what it gathered.
-    texts: &["api_priority_and_fairness/*", "event-filter.html", "nodes/debug"],
+    texts: &[
+        "api_priority_and_fairness/*",
+        "event-filter.html",
+        // There the gather prints its own pod, which is no part of what it gathered.
+        "nodes/debug",
+        "nodes/*/*_affinities.json",
+        "nodes/*/ethtool_*",
+        "monitoring/prometheus/*/active-targets.json",
+        "monitoring/prometheus/status/config.json",
+    ],
     clocks: &["timestamp"],
     ..Collector::named("must-gather")
 };

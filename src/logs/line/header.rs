@@ -92,20 +92,20 @@ struct Header<'a> {
 
 fn by_rows<'a>(rows: &[&[Part]], text: &'a [u8]) -> Option<Header<'a>> {
     let first = *text.first()?;
-    let starts_with_level = Level::from_word(split_while(text, |byte| byte.is_ascii_alphabetic()).0).is_some();
+    let (first_word, after_word) = split_while(text, |byte| byte.is_ascii_alphabetic());
+    let first_level = Level::from_word(first_word);
     for row in rows {
         // Nearly every row fails at its first part, which is quick to see.
-        let may_fit = match row.first() {
-            Some(Part::Text(start)) => start.as_bytes().first() == Some(&first),
-            Some(Part::Digits) => first.is_ascii_digit(),
-            Some(Part::LevelWord) => starts_with_level,
-            _ => true,
+        let (level, rest, parts) = match row {
+            [Part::Text(start), ..] if start.as_bytes().first() != Some(&first) => continue,
+            [Part::Digits, ..] if !first.is_ascii_digit() => continue,
+            [Part::Request, ..] if first != b'"' => continue,
+            [Part::LevelWord, ..] if first_level.is_none() => continue,
+            [Part::LevelWord, others @ ..] => (first_level, after_word, others),
+            all => (None, text, *all),
         };
-        if !may_fit {
-            continue;
-        }
-        let mut header = Header { date: None, level: None, opening: Opening::Header, rest: text };
-        if row.iter().all(|part| header.read_part(*part).is_some()) {
+        let mut header = Header { date: None, level, opening: Opening::Header, rest };
+        if parts.iter().all(|part| header.read_part(*part).is_some()) {
             return Some(header);
         }
     }

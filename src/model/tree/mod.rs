@@ -170,14 +170,15 @@ impl<'a> Value<'a> {
 
     /// Follows a dotted path such as `spec.nodeName`.
     pub fn at(self, path: &str) -> Self {
-        let mut value = self;
-        for key in path.as_bytes().split(|byte| *byte == b'.') {
-            value = value.child(key);
-            if value.nodes.is_empty() {
-                break;
+        let (mut value, mut rest) = (self, path.as_bytes());
+        while let Some(dot) = first_dot(rest) {
+            value = value.child(&rest[..dot]);
+            if value.is_empty() {
+                return Self::default();
             }
+            rest = &rest[dot + 1..];
         }
-        value
+        value.child(rest)
     }
 
     /// The entries or items at a dotted path.
@@ -187,7 +188,7 @@ impl<'a> Value<'a> {
 
     /// The first item whose field `key` is `text`.
     pub fn find(self, key: &str, text: &str) -> Self {
-        self.children().find(|item| item.get(key).text() == text).unwrap_or_default()
+        self.children().find(|item| item.child(key.as_bytes()).text() == text).unwrap_or_default()
     }
 
     pub fn first(self) -> Self {
@@ -258,6 +259,28 @@ impl<'a> Value<'a> {
             Tag::List => self.children().map(Self::to_json).collect(),
             Tag::Map => self.children().map(|entry| (entry.key(), entry.to_json())).collect(),
         }
+    }
+}
+
+/// Looks at eight bytes at a time. Paths are too short for `memchr` to pay, and a loop over bytes is mispredicted.
+#[inline(always)]
+fn first_dot(path: &[u8]) -> Option<usize> {
+    const EACH_BYTE: u64 = u64::MAX / u8::MAX as u64;
+    const HIGH_BITS: u64 = EACH_BYTE << 7;
+    let Some(last_start) = path.len().checked_sub(size_of::<u64>()) else {
+        return path.iter().position(|byte| *byte == b'.');
+    };
+    let mut start = 0;
+    loop {
+        let zero_for_dot = u64::from_le_bytes(*path[start..].first_chunk()?) ^ (EACH_BYTE * u64::from(b'.'));
+        let dots = zero_for_dot.wrapping_sub(EACH_BYTE) & !zero_for_dot & HIGH_BITS;
+        if dots != 0 {
+            return Some(start + (dots.trailing_zeros() / u8::BITS) as usize);
+        }
+        if start == last_start {
+            return None;
+        }
+        start = last_start.min(start + size_of::<u64>());
     }
 }
 

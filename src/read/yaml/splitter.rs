@@ -130,9 +130,6 @@ impl Splitter<'_, '_> {
     /// Finds the comments inside the section that is in view.
     fn find_comments(&mut self, length: usize) {
         let section = &self.window.rest()[..length];
-        if memchr::memchr(b'#', section).is_none() {
-            return;
-        }
         let start = self.window.offset();
         for run in sensitive::commented_entries(section) {
             let range = start + run.start as u64..start + run.end as u64;

@@ -54,6 +54,9 @@ fn still_starting<'a>(case: &Case<'a>, trouble: Trouble<'a>) -> Option<Draft<'a>
 }
 
 fn started_slowly<'a>(dump: &'a Dump, pod: &'a Object) -> Option<Draft<'a>> {
+    if was_soon_ready(pod) {
+        return None;
+    }
     let mut spans = dump.startup(pod);
     spans.retain(|span| span.length - span.slack > SLOW_STEP);
     let unexplained = spans.into_iter().filter_map(|span| Some((span, unexplained_step(dump, pod, span.step)?)));
@@ -63,6 +66,14 @@ fn started_slowly<'a>(dump: &'a Dump, pod: &'a Object) -> Option<Draft<'a>> {
     let trouble = Trouble::seen(pod).with_outcome(proof.map_or(Outcome::Harmless, Outcome::Recovered));
     let draft = Draft::new(trouble, format!("{} took {} {purpose}", pod.title(), time::duration(span.length)));
     Some(draft.cause(cause).since(Some(Moment::exact(span.start))).evidence(span.event.map(Evidence::event)))
+}
+
+/// Settles nearly every pod without timing its steps. A static pod's mirror may be created long after it started.
+fn was_soon_ready(pod: &Object) -> bool {
+    let ready = pod.root().condition("Ready");
+    let times = pod.at("metadata.creationTimestamp").time().zip(ready.get("lastTransitionTime").time());
+    let is_soon = times.is_some_and(|(created, ready)| (0..=SLOW_STEP).contains(&(ready - created)));
+    is_soon && ready.get("status").is_true() && !pod.is_static_pod()
 }
 
 /// The cause and the words for a step, unless a warning may account for its length.
