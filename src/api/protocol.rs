@@ -64,6 +64,8 @@ pub struct Progress {
     pub objects: usize,
     /// The file being read.
     pub path: String,
+    /// Whether the page hears as soon as this file begins and ends, and so may name it should the worker die.
+    pub is_watched: bool,
 }
 
 /// A file by its input's number and its place in the walk of that input.

@@ -43,6 +43,10 @@ macro_rules! file_requests {
 questions! {
     /// Comes with one blob for each path. `unreadable` are the files that the browser would not hand over.
     AddFiles { side: Side, paths: Vec<String>, unreadable: Vec<String>, excluded: Vec<String> } -> Summary;
+    /// Begins what [`AddFiles`] does, while another worker is asked [`ReadHelpersShare`]. Both come with the same blobs.
+    ReadOwnShare { side: Side, paths: Vec<String> } -> ();
+    /// Ends it. Comes with the helper's file, or with none where the helper failed. `total` is the size of the inputs.
+    TakeHelp { side: Side, unreadable: Vec<String>, total: u64 } -> Summary;
     ForgetCompared {} -> ();
     /// Comes with the text that [`Unpack`] gave.
     AttachText { file: usize } -> ();
@@ -102,6 +106,8 @@ file_requests! {
     WriteCleanMapping {};
     /// Needs no dump, and comes with the blob of the input that holds the file.
     Unpack { ordinal: usize };
+    /// Needs no dump, and comes with one blob for each path.
+    ReadHelpersShare { paths: Vec<String> };
     /// Comes with the case file, and gives its compressed members end to end.
     UnpackCaseFile { path: String };
     /// Needs no dump, and comes with one blob for each path. `text` is that of `case.json`.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::complain;
+use super::helper::Helper;
 use super::progress::Bar;
 use crate::engine::Engine;
 use crate::engine::case;
@@ -31,6 +32,10 @@ pub fn open_quietly(paths: &[PathBuf], is_wanted: &dyn Fn(&str) -> bool) -> Engi
     let mut engine = Engine::new(disk::store());
     let found = find(paths);
     let mut bar = Bar::new(&found);
+    let helper = Helper::start(found.iter().filter_map(Found::input).filter(|input| is_wanted(&input.path)));
+    if helper.is_some() {
+        engine.expect_help();
+    }
     for found in found {
         match found {
             Found::File(input) if !is_wanted(&input.path) => bar.pass(input.bytes.length()),
@@ -47,6 +52,7 @@ pub fn open_quietly(paths: &[PathBuf], is_wanted: &dyn Fn(&str) -> bool) -> Engi
             }
         }
     }
+    engine.take_help(helper.and_then(Helper::finish), &|_| {});
     bar.show_analysis();
     engine.analyse();
     engine

@@ -5,6 +5,7 @@ mod diff;
 mod examples;
 mod export;
 mod format;
+mod helper;
 mod input;
 mod logs;
 mod progress;

@@ -22,8 +22,8 @@ pub struct Bar {
 
 impl Bar {
     pub fn new(found: &[Found]) -> Self {
-        let length = |found: &Found| if let Found::File(input) = found { input.bytes.length() } else { 0 };
-        let bar = ProgressBar::with_draw_target(Some(found.iter().map(length).sum()), ProgressDrawTarget::hidden());
+        let total = found.iter().filter_map(Found::input).map(|input| input.bytes.length()).sum();
+        let bar = ProgressBar::with_draw_target(Some(total), ProgressDrawTarget::hidden());
         bar.set_style(ProgressStyle::with_template(TEMPLATE).unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self { bar: bar.with_finish(ProgressFinish::AndClear), is_on_terminal: io::stderr().is_terminal(), passed: 0 }
     }

@@ -14,8 +14,13 @@ mod texts;
 pub mod unpack;
 mod viewer;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
+
+pub use load::helper;
+pub use load::sharing::Help;
+use load::sharing::Sharing;
+use load::{Choice, Load};
 
 use crate::api::protocol::{Packed, Progress};
 use crate::link;
@@ -34,6 +39,8 @@ pub struct Engine {
     inputs: Vec<Input>,
     /// Files that were read since the last [`Self::analyse`].
     pending: Vec<File>,
+    /// Set while a helper reads some of the pending files.
+    sharing: Option<Sharing>,
     /// One for each file, read or pending.
     texts: Vec<texts::Text>,
     pub analysis: Analysis,
@@ -55,6 +62,7 @@ impl Engine {
             store,
             inputs: Vec::new(),
             pending: Vec::new(),
+            sharing: None,
             texts: Vec::new(),
             analysis: Analysis::default(),
             lists: Lists::default(),
@@ -72,12 +80,25 @@ impl Engine {
         if excluded.contains(&input.path) {
             self.add_unread(&input.path, Status::Failed, load::LEFT_OUT.into());
         } else {
-            load::load(input, self.inputs.len(), excluded, &self.store, progress, &mut |file, text| {
-                self.pending.push(file);
-                self.texts.push(text);
-            });
+            self.read_input(input, excluded, progress);
         }
         self.inputs.push(input.clone());
+    }
+
+    fn read_input(&mut self, input: &Input, excluded: &[String], report: &dyn Fn(&Progress)) {
+        let mut sharing = self.sharing.as_mut();
+        sharing.take_if(|sharing| !sharing.division.shares_input(input.bytes.length()));
+        let next_place = Cell::new(self.pending.len());
+        let mut choose = |member, role: &_, estimated_bytes| match &mut sharing {
+            Some(sharing) => sharing.choose(member, role, estimated_bytes, next_place.get()),
+            None => Choice::Read,
+        };
+        let load = Load { input, number: self.inputs.len(), excluded, store: &self.store, report };
+        load.run(&mut choose, &mut |file, text| {
+            self.pending.push(file);
+            self.texts.push(text);
+            next_place.set(self.pending.len());
+        });
     }
 
     /// Lists a file that was not handed over as an input.

@@ -16,6 +16,9 @@ use crate::source::bytes::{Input, Memory};
 /// With `@` where the workload's number goes.
 const WORKLOAD: &str = include_str!("rehearsal.yaml");
 
+/// It is an archive with logs, and has faults of many kinds.
+const DEMO: &[u8] = include_bytes!("../../public/demo.tar.gz");
+
 /// Only one workload in so many has warnings, as in a real dump.
 const WORKLOADS_FOR_A_TROUBLED_ONE: usize = 10;
 
@@ -69,7 +72,7 @@ fn workload(number: usize) -> String {
 }
 
 pub struct Rehearsal {
-    /// The dump as YAML, and once that has been read, as JSON too.
+    /// The made-up dump as YAML, the demo, and once the first has been read, that as JSON too.
     texts: Vec<Input>,
     round: usize,
 }
@@ -77,7 +80,8 @@ pub struct Rehearsal {
 impl Rehearsal {
     pub fn new(workloads: usize) -> Self {
         let items: String = (0..workloads).map(workload).collect();
-        Self { texts: vec![Input::from_memory("", format!("apiVersion: v1\nitems:\n{items}kind: List\n"))], round: 0 }
+        let list = Input::from_memory("", format!("apiVersion: v1\nitems:\n{items}kind: List\n"));
+        Self { texts: vec![list, Input::from_memory("", DEMO)], round: 0 }
     }
 
     /// Reads the dump in its next form, and asks what the first screens ask.

@@ -3,13 +3,15 @@
 use std::io::{self, BufRead, BufReader};
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::api::protocol::Packed;
 use crate::source::bytes::Slice;
 
 /// How far apart the places are at which the number of line breaks is kept.
 pub const MILESTONE_BYTES: u64 = 256 * 1024;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Milestone {
     pub offset: u64,
     pub breaks_before: u64,

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use serde_json::Value as Json;
 
+use serde::{Deserialize, Serialize};
+
 use super::line::after;
 use super::record::{EXCERPT_BYTES, Spot};
 use super::split::RawLine;
@@ -16,7 +18,7 @@ const KEPT_FAILURES: usize = 64;
 /// The `msg` of the modules `command` and `shell`, which leaves the cause to the command's own output.
 const BARE_MESSAGES: [&str; 3] = ["", "non-zero return code", "The command exited with a non-zero return code."];
 
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct FailedTask {
     pub task: String,
     pub host: String,

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::ansible::{self, FailedTask};
 use super::election::{self, Election};
@@ -30,7 +31,7 @@ const LOG_BUCKETS: usize = 1440;
 const PATTERN_BUCKETS: usize = 240;
 
 /// When and where a pattern occurs in one log.
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Occurrences {
     pub span: Option<Span>,
     pub minutes: Histogram,
@@ -39,7 +40,7 @@ pub struct Occurrences {
 }
 
 /// The pods or the hosts that a journal names.
-#[derive(Clone, Default, PartialEq, Debug)]
+#[derive(Clone, Default, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Names {
     /// The number of lines for each name. A pod's is `namespace/name`.
     pub lines: FxHashMap<Box<str>, u64>,
@@ -60,7 +61,7 @@ impl Names {
 }
 
 /// Offsets count from the log's first byte. Counts are of records, unless they say lines.
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Digest {
     pub bytes: u64,
     pub lines: u64,
@@ -113,11 +114,6 @@ impl Digest {
         let mut digester = Digester::default();
         digester.feed(text);
         digester.finish()
-    }
-
-    /// Whether some lines have no year, and the log tells none.
-    pub fn needs_year(&self) -> bool {
-        self.last_without_year.is_some() && self.own_date.is_none()
     }
 
     /// The latest time that the log tells with its year.

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::record::Record;
 use super::stamp::Stamp;
 use crate::model::pattern::{groups, pattern};
@@ -10,7 +12,7 @@ pub const LAST_ELECTIONS: usize = 256;
 /// Raft's sentence is shorter than this, with whatever an old logger puts before it.
 const LONGEST_MESSAGE: usize = 160;
 
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Election {
     pub term: u64,
     /// The member's id.

@@ -1,17 +1,19 @@
 //! Counts by level and minute, in bounded memory.
 
+use serde::{Deserialize, Serialize};
+
 use super::level::{Level, LevelCounts};
 use super::stamp::Stamp;
 use crate::model::time::{MINUTE, Time};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Bucket {
     pub start: Stamp,
     pub counts: LevelCounts,
 }
 
 /// Only buckets that hold something are kept. Where there would be too many, their width doubles.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Histogram {
     width: Time,
     buckets: Vec<Bucket>,

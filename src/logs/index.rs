@@ -1,5 +1,7 @@
 //! A sparse index of a log: where the records of a time are to be found.
 
+use serde::{Deserialize, Serialize};
+
 use super::level::Level;
 use super::record::Record;
 use super::scanner::Checkpoint;
@@ -11,7 +13,7 @@ const SHORTEST_STRETCH: u64 = 16 << 10;
 const MOST_STRETCHES: usize = 4096;
 
 /// Whole records that follow one another. A scanner can start at any stretch.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Stretch {
     pub start: Checkpoint,
     pub end: u64,
@@ -39,7 +41,7 @@ impl Stretch {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Index {
     stretches: Vec<Stretch>,
     stretch_bytes: u64,

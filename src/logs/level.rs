@@ -33,8 +33,10 @@ impl Level {
     pub fn from_word(word: &[u8]) -> Option<Self> {
         let mut buffer = [0; LONGEST_WORD];
         let lower = buffer.get_mut(..word.len())?;
-        lower.copy_from_slice(word);
-        lower.make_ascii_lowercase();
+        // In wasm, a copy of unknown length is a slow call out of the module.
+        for (slot, letter) in lower.iter_mut().zip(word) {
+            *slot = letter.to_ascii_lowercase();
+        }
         match &*lower {
             b"debug" | b"dbg" | b"dbug" | b"trace" | b"trc" | b"trce" | b"verbose" | b"vrb" | b"fine" | b"finer"
             | b"finest" => Some(Self::Debug),
@@ -81,7 +83,7 @@ pub fn reaches(level: Option<Level>, least: Level) -> bool {
 }
 
 /// Numbers of records by their level.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct LevelCounts([u64; Level::ALL.len() + 1]);
 
 impl LevelCounts {

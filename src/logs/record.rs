@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::level::Level;
 use super::line::unescape;
 use super::stamp::Stamp;
@@ -10,7 +12,7 @@ use super::stamp::Stamp;
 pub const EXCERPT_BYTES: usize = 2048;
 
 /// Where a line is in its log.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Spot {
     pub offset: u64,
     /// From 1.
@@ -18,8 +20,9 @@ pub struct Spot {
 }
 
 /// The start of some text, in a buffer that is used again for the next record.
-#[derive(Clone, Default, PartialEq, Eq, Debug)]
+#[derive(Clone, Default, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Excerpt {
+    #[serde(with = "serde_bytes")]
     bytes: Vec<u8>,
     is_cut: bool,
 }
@@ -65,7 +68,7 @@ impl Excerpt {
     }
 }
 
-#[derive(Clone, Default, PartialEq, Eq, Debug)]
+#[derive(Clone, Default, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub start: Spot,
     /// The offset after its last line.

@@ -1,5 +1,7 @@
 //! Reads a log from chunks of bytes, and joins its lines into records.
 
+use serde::{Deserialize, Serialize};
+
 use super::colour;
 use super::level::{self, Level};
 use super::line::{Line, Opening, unescape};
@@ -18,7 +20,7 @@ const LONGEST_PAUSE: Time = SECOND;
 const ONE_WRITE: Time = 1;
 
 /// The start of a record, with all that a scanner must know to go on from there.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub spot: Spot,
     pub chronicle: Chronicle,

@@ -4,13 +4,14 @@
 //! read with [`Stamp`]s, and a [`Calendar`] turns them into times afterwards.
 
 use chrono::{DateTime, Datelike};
+use serde::{Deserialize, Serialize};
 
 use super::date::{Date, day_of_leap_year, days_since_1970};
 use crate::model::time::{DAY, MINUTE, Time};
 
 /// A time, or else a place on an axis of leap years that lies before 1970. A log has stamps without a year only before
 /// its first with one, so the stamps of one log are ordered as their times are.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 pub struct Stamp(pub(super) i64);
 
 const LEAP_YEAR: i64 = 366 * DAY;
@@ -30,7 +31,7 @@ impl Stamp {
 }
 
 /// The first and the last of some stamps.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Span {
     pub first: Stamp,
     pub last: Stamp,
@@ -52,7 +53,7 @@ impl Span {
 }
 
 /// What a log has told so far about its year and zone, for the dates that leave them out.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub struct Chronicle {
     latest: Option<Stamp>,
     /// Minutes east of UTC.

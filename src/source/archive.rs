@@ -11,11 +11,16 @@ use super::meter::Meter;
 use super::{tar, unsupported, zip};
 use crate::model::{limits, words};
 
+/// About how much longer text gets when it is unpacked.
+const USUAL_RATIO: u64 = 8;
+
 pub enum Content<'a> {
     File {
         reader: &'a mut dyn Read,
         /// The same bytes, where they can be read again without unpacking.
         direct: Option<Slice>,
+        /// Its length as far as that shows before it is read. Good for dividing work, and for nothing else.
+        estimated_bytes: u64,
     },
     Link,
     /// Comes after the archive's members.
@@ -56,7 +61,8 @@ pub fn walk(
 ) {
     let slice = Slice::whole(input.bytes.clone());
     let meter = Meter::new(slice.length(), progress);
-    let mut walker = Walker { store, visit, meter: &meter, ordinal: 0, stopped: false };
+    let mut walker =
+        Walker { store, visit, meter: &meter, ordinal: 0, estimated_bytes: slice.length(), stopped: false };
     let mut reader = meter.packed(slice.clone());
     walker.stream(&input.path, &mut reader, Some(slice), 0);
 }
@@ -66,6 +72,8 @@ pub(super) struct Walker<'a> {
     visit: &'a mut dyn FnMut(Entry) -> ControlFlow<()>,
     pub meter: &'a Meter<'a>,
     ordinal: usize,
+    /// Of the stream that comes next.
+    pub estimated_bytes: u64,
     /// Whether the visitor has seen enough.
     pub stopped: bool,
 }
@@ -114,9 +122,10 @@ impl Walker<'_> {
     pub fn stream(&mut self, path: &str, reader: &mut dyn Read, direct: Option<Slice>, depth: usize) {
         let mut reader = Peeked::new(reader, tar::BLOCK_BYTES);
         let Some(container) = Container::of(reader.head()) else {
+            let estimated_bytes = self.estimated_bytes;
             return match unsupported::by_content(reader.head()) {
                 Some(clause) => self.refuse(path, clause),
-                None => self.emit(path, Content::File { reader: &mut reader, direct }),
+                None => self.emit(path, Content::File { reader: &mut reader, direct, estimated_bytes }),
             };
         };
         if depth >= limits::ARCHIVE_DEPTH {
@@ -144,6 +153,7 @@ impl Walker<'_> {
         if unpacked.head().is_empty() {
             unpacked.read_to_end(&mut Vec::new())?;
         }
+        self.estimated_bytes = self.estimated_bytes.saturating_mul(USUAL_RATIO);
         self.stream(path, &mut unpacked, None, depth + 1);
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
+use std::path::Path;
 use std::rc::Rc;
 
 use super::failure::Failure;
@@ -14,6 +15,11 @@ pub trait Bytes {
     fn length(&self) -> u64;
     /// Reads at least one byte unless `offset` is at the end.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize>;
+
+    /// The file that holds just these bytes, which another thread can then open for itself.
+    fn path_on_disk(&self) -> Option<&Path> {
+        None
+    }
 }
 
 /// Bytes that grow at their end: Blobs in a browser, a temporary file natively.

@@ -14,9 +14,20 @@ const STANDARD_INPUT: &str = "-";
 const OVERFLOW_BYTES: u64 = 1 << 30;
 
 /// A file that is opened for each read, because a folder may hold more files than a process may keep open.
-struct OnDisk {
+pub struct OnDisk {
     path: PathBuf,
     length: u64,
+}
+
+impl OnDisk {
+    /// The file that an input is, in a form that another thread can take. `None` for a pipe, or a part of a file.
+    pub fn behind(input: &Input) -> Option<Self> {
+        Some(Self { path: input.bytes.path_on_disk()?.into(), length: input.bytes.length() })
+    }
+
+    pub fn into_input(self) -> Input {
+        Input { path: name_of(&self.path), bytes: Rc::new(self) }
+    }
 }
 
 impl Bytes for OnDisk {
@@ -27,6 +38,10 @@ impl Bytes for OnDisk {
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         read_at(&File::open(&self.path)?, offset, buffer)
     }
+
+    fn path_on_disk(&self) -> Option<&Path> {
+        Some(&self.path)
+    }
 }
 
 fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
@@ -35,11 +50,17 @@ fn read_at(mut file: &File, offset: u64, buffer: &mut [u8]) -> io::Result<usize>
 }
 
 /// A file without a name, which the system removes when the process ends. Where the disk is full, it goes on in memory.
-struct Temporary {
+pub struct Temporary {
     /// `None` where none can be made, as in a container with a read-only file system.
     file: Option<File>,
     file_length: Cell<u64>,
     overflow: Memory,
+}
+
+impl Default for Temporary {
+    fn default() -> Self {
+        Self { file: tempfile::tempfile().ok(), file_length: Cell::new(0), overflow: Memory::default() }
+    }
 }
 
 impl Temporary {
@@ -85,7 +106,7 @@ impl Store for Temporary {
 }
 
 pub fn store() -> Rc<dyn Store> {
-    Rc::new(Temporary { file: tempfile::tempfile().ok(), file_length: Cell::new(0), overflow: Memory::default() })
+    Rc::new(Temporary::default())
 }
 
 pub enum Found {
@@ -93,6 +114,12 @@ pub enum Found {
     /// A symbolic link, device or socket inside a folder.
     Link(String),
     Failed(String, io::Error),
+}
+
+impl Found {
+    pub fn input(&self) -> Option<&Input> {
+        if let Self::File(input) = self { Some(input) } else { None }
+    }
 }
 
 /// Everything under a path, in the order of the names. `-` is standard input.
@@ -127,8 +154,7 @@ fn visit(path: &Path, metadata: &fs::Metadata, found: &mut Vec<Found>) -> io::Re
         return visit_folder(path, found);
     }
     if metadata.is_file() {
-        let bytes = Rc::new(OnDisk { path: path.into(), length: metadata.len() });
-        found.push(Found::File(Input { path: name_of(path), bytes }));
+        found.push(Found::File(OnDisk { path: path.into(), length: metadata.len() }.into_input()));
     } else {
         found.push(Found::Link(name_of(path)));
     }

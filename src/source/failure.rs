@@ -3,13 +3,15 @@
 use std::error::Error;
 use std::{fmt, io};
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::words;
 
 /// How much of another library's message is quoted.
 const QUOTED_CHARACTERS: usize = 160;
 
 /// Each text is a clause, such as "it is truncated".
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Failure {
     /// The bytes are damaged, or they pass a limit.
     OfDump(String),

@@ -124,6 +124,7 @@ impl Walker<'_> {
             let start = entry.raw_file_position();
             let end = start.saturating_add(entry.size());
             let direct = direct.filter(|whole| end <= whole.length()).map(|whole| whole.part(start..end));
+            self.estimated_bytes = entry.size();
             self.stream(&path, &mut Exactly { left: entry.size(), reader: entry }, direct, depth + 1);
         }
     }

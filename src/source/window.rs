@@ -35,11 +35,6 @@ impl<'a> Window<'a> {
         &self.buffer[self.start..self.end]
     }
 
-    /// The last bytes that came from the stream, as far as they are still held.
-    pub fn last_bytes(&self, count: usize) -> &[u8] {
-        &self.buffer[self.end.saturating_sub(count)..self.end]
-    }
-
     pub fn offset(&self) -> u64 {
         self.base + self.start as u64
     }

@@ -19,6 +19,8 @@ const LARGEST_FETCH: u64 = 64 << 20;
 /// A larger fetch serves only the pass that made it.
 const LARGEST_KEPT_FETCH: u64 = 8 << 20;
 const KEPT_FETCHES: usize = 3;
+/// The merged stream reads a little of each of hundreds of logs, so a helper's store up to this size is fetched once.
+const LARGEST_HELD_STORE: u64 = 48 << 20;
 
 thread_local! {
     /// Latest first.
@@ -89,19 +91,36 @@ pub struct BlobBytes {
     pub(super) blob: Blob,
     length: u64,
     provenance: Provenance,
+    /// All of it, where that is kept.
+    held: Option<Fetch>,
 }
 
 impl BlobBytes {
     /// For a Blob that the page gave.
     pub fn new(blob: Blob) -> Self {
-        Self { length: blob.size() as u64, blob, provenance: Provenance::Given }
+        Self { length: blob.size() as u64, blob, provenance: Provenance::Given, held: None }
     }
 
     pub(super) fn stored(blob: Blob) -> Self {
         Self { provenance: Provenance::Stored, ..Self::new(blob) }
     }
 
+    pub(super) fn of_helper(blob: Blob) -> Self {
+        let mut store = Self::stored(blob);
+        let range = 0..store.length;
+        // Where this fails, so does the first read, which tells why.
+        if store.length <= LARGEST_HELD_STORE
+            && let Ok(bytes) = read_range(&store.blob, &range)
+        {
+            store.held = Some(Fetch { blob: store.blob.clone(), range, bytes });
+        }
+        store
+    }
+
     fn fetch(&self, offset: u64, fetches: &mut Vec<Fetch>) -> Result<Fetch, JsValue> {
+        if let Some(whole) = &self.held {
+            return Ok(whole.clone());
+        }
         if let Some(fetch) = fetches.iter().find(|fetch| fetch.range.contains(&offset) && fetch.blob == self.blob) {
             return Ok(fetch.clone());
         }

@@ -10,7 +10,7 @@ use crate::engine::rehearsal::Rehearsal;
 const FIRST_PAUSE_MILLISECONDS: u32 = 100;
 /// A round is short, since a request that comes meanwhile waits for its end.
 const WORKLOADS: usize = 150;
-const ROUNDS: u32 = 40;
+const ROUNDS: u32 = 48;
 
 thread_local! {
     static NEXT_ROUND: Cell<Option<Timeout>> = const { Cell::new(None) };

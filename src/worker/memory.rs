@@ -1,8 +1,8 @@
 //! The size of wasm memory, and how it grows.
 
-use js_sys::WebAssembly;
-use wasm_bindgen::JsCast;
+use std::arch::wasm32;
 
+const PAGE_BYTES: u32 = 64 << 10;
 const LEAST_ROOM: usize = 2 << 20;
 /// What a cluster of a few thousand pods takes.
 const FIRST_ROOM: usize = 32 << 20;
@@ -12,8 +12,7 @@ const ANALYSIS_DIVISOR: usize = 8;
 
 /// In bytes.
 pub fn size() -> u32 {
-    let memory = wasm_bindgen::memory().unchecked_into::<WebAssembly::Memory>();
-    memory.buffer().unchecked_into::<js_sys::ArrayBuffer>().byte_length()
+    (wasm32::memory_size::<0>() as u32).saturating_mul(PAGE_BYTES)
 }
 
 /// The allocator grows wasm memory 64 KiB at a time, and each step is slow. This makes it take one long step.

@@ -16,17 +16,21 @@ use self::blobs::BlobBytes;
 use self::notices::Notifier;
 use self::store::BlobStore;
 use crate::api::protocol::{MessageKind, Request, UNASKED};
-use crate::api::questions::AddFiles;
+use crate::api::questions::{AddFiles, ReadOwnShare, TakeHelp};
 use crate::engine::session::{Call, Refusal, Reply, Session};
 use crate::source::bytes::Bytes;
 
 pub fn run() {
-    std::panic::set_hook(Box::new(|panic| post(UNASKED, MessageKind::Panic, &panic.to_string().into())));
+    std::panic::set_hook(Box::new(|panic| {
+        notices::name_culprit();
+        post(UNASKED, MessageKind::Panic, &panic.to_string().into());
+    }));
     memory::reserve_first_room();
-    let mut session = Session::new(Rc::new(BlobStore::default()));
+    let store = Rc::new(BlobStore::default());
+    let mut session = Session::new(store.clone());
     let listener = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         idle::stop();
-        serve(&mut session, &Message::read(&event.data().unchecked_into()));
+        serve(&mut session, &store, &Message::read(&event.data().unchecked_into()));
         blobs::release_large_fetches();
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
@@ -54,28 +58,30 @@ struct Message {
 
 impl Message {
     fn read(parts: &Array) -> Self {
+        let name = parts.get(1).as_string().unwrap_or_default();
+        let open = if name == TakeHelp::NAME { BlobBytes::of_helper } else { BlobBytes::new };
         let mut blobs = Vec::<Rc<dyn Bytes>>::new();
         for blob in parts.get(3).unchecked_into::<Array>().iter() {
-            blobs.push(Rc::new(BlobBytes::new(blob.unchecked_into())));
+            blobs.push(Rc::new(open(blob.unchecked_into())));
         }
         Self {
             id: parts.get(0).as_f64().unwrap_or_default() as u32,
-            name: parts.get(1).as_string().unwrap_or_default(),
+            name,
             json: parts.get(2).as_string().unwrap_or_default(),
             blobs,
         }
     }
 }
 
-fn serve(session: &mut Session, message: &Message) {
+fn serve(session: &mut Session, store: &BlobStore, message: &Message) {
     let notifier = Notifier::new(message.id);
-    let notify = |notice| notifier.send(&notice);
+    let notify = |notice| notifier.send(notice);
     let call = Call { name: &message.name, json: &message.json, blobs: &message.blobs, notify: &notify };
-    let mut reply = session.reply_to(&call).and_then(into_body);
+    let mut reply = session.reply_to(&call).and_then(|reply| into_body(reply, store));
     // An answer that was made without some of its bytes would pass for "nothing found". Adding files is the exception:
     // there each file has a status of its own, and the rest loads.
     if let Some(failure) = blobs::take_failure()
-        && message.name != AddFiles::NAME
+        && ![AddFiles::NAME, ReadOwnShare::NAME, TakeHelp::NAME].contains(&message.name.as_str())
     {
         reply = Err(Refusal::Failed(format!("This could not be done: {failure}.")));
     }
@@ -88,9 +94,10 @@ fn serve(session: &mut Session, message: &Message) {
     }
 }
 
-fn into_body(reply: Reply) -> Result<(MessageKind, JsValue), Refusal> {
+fn into_body(reply: Reply, store: &BlobStore) -> Result<(MessageKind, JsValue), Refusal> {
     match reply {
         Reply::Answer(json) => Ok((MessageKind::Answer, json.into())),
         Reply::File(mut text) => Ok((MessageKind::File, BlobStore::copy_of(&mut text)?.into())),
+        Reply::WholeStore => Ok((MessageKind::File, store.as_blob()?.into())),
     }
 }

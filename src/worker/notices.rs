@@ -7,42 +7,68 @@ use wasm_bindgen::UnwrapThrowExt;
 use super::{memory, post};
 use crate::api::protocol::{MessageKind, Notice, Progress};
 
-/// The least time between two notices of progress within one file.
+/// The least time between two notices of progress that are no news.
 const PROGRESS_INTERVAL_MILLISECONDS: f64 = 80.0;
+
+thread_local! {
+    /// The latest notice of the present request, posted or not, with that request's id.
+    static LATEST: Cell<Option<(u32, Notice)>> = const { Cell::new(None) };
+}
 
 pub struct Notifier {
     request: u32,
     last_time: Cell<f64>,
-    last_path: RefCell<String>,
+    /// The file that the page would now name.
+    watched_path: RefCell<Option<String>>,
 }
 
 impl Notifier {
     pub fn new(request: u32) -> Self {
-        Self { request, last_time: Cell::default(), last_path: RefCell::default() }
+        Self { request, last_time: Cell::default(), watched_path: RefCell::default() }
     }
 
-    pub fn send(&self, notice: &Notice) {
-        if *notice == Notice::Analysing {
+    pub fn send(&self, notice: Notice) {
+        if notice == Notice::Analysing {
             memory::make_room_for_analysis();
         } else {
             memory::make_room_for_reading();
         }
-        if let Notice::Progress { progress, .. } = notice
-            && !self.is_due(progress)
-        {
-            return;
+        let is_due = match &notice {
+            Notice::Progress { progress, .. } => self.is_due(progress),
+            _ => true,
+        };
+        if is_due {
+            post_notice(self.request, &notice);
         }
-        post(self.request, MessageKind::Notice, &serde_json::to_string(notice).unwrap_throw().into());
+        LATEST.set(Some((self.request, notice)));
     }
 
-    /// Each new file is due at once: the page must know which is being read, to name it should the worker die.
     fn is_due(&self, progress: &Progress) -> bool {
         let now = js_sys::Date::now();
-        if now - self.last_time.get() < PROGRESS_INTERVAL_MILLISECONDS && progress.path == *self.last_path.borrow() {
+        let watched_path = progress.is_watched.then_some(&progress.path);
+        let is_news = watched_path != self.watched_path.borrow().as_ref();
+        if !is_news && now - self.last_time.get() < PROGRESS_INTERVAL_MILLISECONDS {
             return false;
         }
         self.last_time.set(now);
-        self.last_path.borrow_mut().clone_from(&progress.path);
+        self.watched_path.replace(watched_path.cloned());
         true
     }
+}
+
+impl Drop for Notifier {
+    fn drop(&mut self) {
+        LATEST.take();
+    }
+}
+
+/// For a worker that is about to abort: names the file that it was reading, however small.
+pub fn name_culprit() {
+    if let Some((request, Notice::Progress { progress, total })) = LATEST.take() {
+        post_notice(request, &Notice::Progress { progress: Progress { is_watched: true, ..progress }, total });
+    }
+}
+
+fn post_notice(request: u32, notice: &Notice) {
+    post(request, MessageKind::Notice, &serde_json::to_string(notice).unwrap_throw().into());
 }

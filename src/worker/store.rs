@@ -33,11 +33,16 @@ impl BlobStore {
                 count => store.append(&buffer[..count])?,
             }
         }
-        let parts: Array = store.pieces.take().into_iter().map(|piece| JsValue::from(piece.blob)).collect();
-        parts.push(&Uint8Array::from(&store.unfinished.borrow()[..]));
-        let whole = Blob::new_with_blob_sequence(&parts).map_err(|error| Provenance::Stored.failure(&error))?;
+        let whole = store.as_blob()?;
         confirm(&whole)?;
         Ok(whole)
+    }
+
+    /// Whether the browser had room for it shows when it is read.
+    pub fn as_blob(&self) -> io::Result<Blob> {
+        let parts: Array = self.pieces.borrow().iter().map(|piece| JsValue::from(&piece.blob)).collect();
+        parts.push(&Uint8Array::from(&self.unfinished.borrow()[..]));
+        Blob::new_with_blob_sequence(&parts).map_err(|error| Provenance::Stored.failure(&error))
     }
 
     fn add_piece(&self, bytes: &[u8]) -> io::Result<()> {

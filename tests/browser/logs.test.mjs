@@ -156,6 +156,8 @@ async function openWithoutRoom(page, prelude) {
   const noRoom = `self.Blob = new Proxy(Blob, { construct() { throw new DOMException("full", "QuotaExceededError"); } });`;
   let started = 0;
   await page.addInitScript(() => {
+    // So that every later worker is one that unpacks.
+    Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
     globalThis.workers = 0;
     globalThis.Worker = class extends Worker {
       constructor(address) {

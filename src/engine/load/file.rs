@@ -10,7 +10,7 @@ use super::logs::{self, Divide};
 use crate::bundle::{self, LogFile, Placement, Role};
 use crate::engine::status::{self, Passed};
 use crate::engine::texts::{Text, count_breaks};
-use crate::logs::digest::Digester;
+use crate::logs::digest::{Digest, Digester};
 use crate::logs::store::Keeper;
 use crate::privacy::secrets;
 use crate::read::file::File;
@@ -42,20 +42,38 @@ pub fn read(
     storage: &Storage,
     text: &mut Text,
 ) -> File {
-    if is_macos_fork(path) {
-        return status::of_macos_fork();
-    }
     let decoded = encoding::decode(bytes);
     text.ready = direct.filter(|_| decoded.verbatim);
     let mut reader = settle_likely_log(&mut placement.role, decoded.reader);
     let mut intake = Intake::new(&mut reader);
-    let Start { mut reading, nature, copy, divide } =
-        read_start(path, &placement.role, &mut intake, storage.store, text);
-    if !matches!(nature, Nature::Binary) {
+    let start = read_start(path, &placement.role, &mut intake, storage.store, text);
+    if !matches!(start.nature, Nature::Binary) {
         intake.read_to_the_end();
     }
-    let mut text_failure = keep_text(&mut intake, copy.as_ref(), text).err();
+    let text_failure = keep_text(&mut intake, start.copy.as_ref(), text).err();
     let Intake { seen, digester, .. } = intake;
+    conclude(path, placement, Pass { start, seen, digest: digester.map(Digester::finish), text_failure }, storage, text)
+}
+
+/// The same as [`read`] gives for a log, from what a helper has seen of it. `text` already says where it is.
+pub fn of_helped_log(path: &str, mut seen: Seen, digest: Digest, store: &Rc<dyn Store>, text: &mut Text) -> File {
+    text.milestones = std::mem::take(&mut seen.milestones);
+    let pass = Pass { start: Start::plain_text(), seen, digest: Some(digest), text_failure: None };
+    let storage = Storage { store, lost_a_log: Cell::new(false) };
+    File { path: path.into(), ..conclude(path, bundle::place(path), pass, &storage, text) }
+}
+
+/// What the pass over a file has given.
+struct Pass {
+    start: Start,
+    seen: Seen,
+    digest: Option<Digest>,
+    /// Why its text was not kept.
+    text_failure: Option<Failure>,
+}
+
+fn conclude(path: &str, mut placement: Placement, pass: Pass, storage: &Storage, text: &Text) -> File {
+    let Pass { start: Start { mut reading, nature, copy, divide }, seen, digest, mut text_failure } = pass;
     placement.learn(&seen.tail);
 
     count_lines_of_sections(&mut reading.file, text);
@@ -66,8 +84,8 @@ pub fn read(
         reading = reading_of_log(reading);
         reading.file.logs = logs::of_file(log, divide, &seen);
     }
-    if let ([only], Some(digester)) = (&mut reading.file.logs[..], digester) {
-        only.digest = Rc::new(digester.finish());
+    if let ([only], Some(digest)) = (&mut reading.file.logs[..], digest) {
+        only.digest = Rc::new(digest);
         // Such a log has lost nothing: it can be unpacked again.
         text_failure = text_failure.filter(|_| !storage.lost_a_log.replace(true));
     } else if let Some(kept) = text.ready.as_ref().or(copy.as_ref().filter(|_| text_failure.is_none())) {
@@ -105,7 +123,7 @@ fn keep_text(intake: &mut Intake, copy: Option<&Slice>, text: &mut Text) -> Resu
 }
 
 /// macOS packs each file's attributes beside it, under nearly the same name.
-fn is_macos_fork(path: &str) -> bool {
+pub fn is_macos_fork(path: &str) -> bool {
     path.contains("__MACOSX/") || path.rsplit('/').next().is_some_and(|name| name.starts_with("._"))
 }
 
@@ -128,8 +146,14 @@ struct Start {
     divide: Option<Divide>,
 }
 
+impl Start {
+    fn plain_text() -> Self {
+        Self { reading: Reading::default(), nature: Nature::Text, copy: None, divide: None }
+    }
+}
+
 fn read_start<'a>(path: &str, role: &Role, intake: &mut Intake<'a>, store: &'a Rc<dyn Store>, text: &Text) -> Start {
-    let mut start = Start { reading: Reading::default(), nature: Nature::Text, copy: None, divide: None };
+    let mut start = Start::plain_text();
     match role {
         Role::Content(hint, _) => {
             start.reading = Reading::new(hint.clone());

@@ -3,6 +3,8 @@
 use std::io::{self, Read};
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::engine::texts::{MILESTONE_BYTES, Milestone, count_breaks};
 use crate::logs::digest::Digester;
 use crate::logs::store::{Keeper, each_chunk};
@@ -12,12 +14,13 @@ use crate::source::failure::Failure;
 use crate::source::window::Window;
 
 /// What has gone by so far.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Seen {
     pub length: u64,
     pub breaks: u64,
     pub milestones: Vec<Milestone>,
     /// The last [`LOG_TAIL_BYTES`].
+    #[serde(with = "serde_bytes")]
     pub tail: Vec<u8>,
     pub ended: bool,
     /// What ended the text early.

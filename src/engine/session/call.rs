@@ -27,6 +27,8 @@ pub enum Reply {
     /// As JSON.
     Answer(String),
     File(Slice),
+    /// All that the store holds, as a file. The host can hand that over without copying it.
+    WholeStore,
 }
 
 #[derive(Debug)]
@@ -76,7 +78,7 @@ impl<'a> Dispatch<'a> {
         self.file(|request| handler(request).map(Slice::in_memory));
     }
 
-    fn handle<R: Request>(&mut self, handler: impl FnOnce(R) -> Result<Reply, Refusal>) {
+    pub fn handle<R: Request>(&mut self, handler: impl FnOnce(R) -> Result<Reply, Refusal>) {
         if self.call.name == R::NAME {
             self.reply = Some(serde_json::from_str(self.call.json).map_err(Refusal::from).and_then(handler));
         }

@@ -1,23 +1,29 @@
 //! The requests that need the second dump.
 
 use super::call::Dispatch;
-use super::{Call, Refusal, Session, passes};
+use super::{Refusal, Session};
 use crate::api::protocol::Side;
-use crate::api::questions::{AddFiles, GetComparedPart, GetComparison, WriteComparedFinding, WriteComparison};
-use crate::api::view::{COMPARED_FILE, Place, Summary};
+use crate::api::questions::{GetComparedPart, GetComparison, WriteComparedFinding, WriteComparison};
+use crate::api::view::{COMPARED_FILE, Place};
 use crate::engine::Engine;
 use crate::report::compare::Dumps;
 use crate::screens::compare::Comparisons;
 
 impl Session {
     /// Files for the open dump join it. Those for the other side are a second dump in place of the last.
-    pub(super) fn add_files(&mut self, request: &AddFiles, call: &Call) -> Summary {
-        self.comparisons = Comparisons::default();
-        if request.side == Side::Open {
-            return passes::add_files(&mut self.open, request, call);
+    pub(super) fn engine_to_add_to(&mut self, side: Side) -> &mut Engine {
+        if side == Side::Compared {
+            self.forget_compared();
         }
-        self.forget_compared();
-        passes::add_files(&mut self.compared, request, call)
+        self.engine_mut(side)
+    }
+
+    pub(super) fn engine_mut(&mut self, side: Side) -> &mut Engine {
+        self.comparisons = Comparisons::default();
+        match side {
+            Side::Open => &mut self.open,
+            Side::Compared => &mut self.compared,
+        }
     }
 
     pub(super) fn forget_compared(&mut self) {

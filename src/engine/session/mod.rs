@@ -5,6 +5,7 @@ mod case;
 mod clean;
 mod compare;
 mod passes;
+mod sharing;
 
 use std::rc::Rc;
 
@@ -46,7 +47,10 @@ impl Session {
 
     pub fn reply_to(&mut self, call: &Call) -> Result<Reply, Refusal> {
         let mut on = Dispatch::new(call);
-        on.answer(|request: AddFiles| self.add_files(&request, call));
+        on.answer(|request: AddFiles| passes::add_files(self.engine_to_add_to(request.side), &request, call));
+        on.answer(|ReadOwnShare { side, paths }| sharing::read_own_share(self.engine_to_add_to(side), &paths, call));
+        on.handle(|ReadHelpersShare { paths }| sharing::read_helpers_share(&paths, &self.store, call));
+        on.answer(|request: TakeHelp| sharing::take_help(self.engine_mut(request.side), &request, call));
         on.answer(|ForgetCompared {}| self.forget_compared());
         on.answer(|AttachText { file }| self.attach(file, call));
         on.try_answer(|HoldText { file }| passes::hold(&mut self.open, file, call));

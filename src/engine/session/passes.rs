@@ -15,28 +15,36 @@ use crate::source::bytes::{Input, Slice, Store};
 const UNREADABLE: &str = "The browser could not open it. If it was dropped, choose it with a button instead.";
 
 pub fn add_files(engine: &mut Engine, request: &AddFiles, call: &Call) -> Summary {
+    read_inputs(engine, &request.paths, &request.excluded, call);
+    analyse(engine, &request.unreadable, call)
+}
+
+pub fn analyse(engine: &mut Engine, unreadable: &[String], call: &Call) -> Summary {
+    for path in unreadable {
+        engine.add_unread(path, Status::Failed, UNREADABLE.into());
+    }
+    (call.notify)(Notice::Analysing);
+    engine.analyse();
+    overview::summary(&engine.analysis, &engine.lists)
+}
+
+pub fn read_inputs(engine: &mut Engine, paths: &[String], excluded: &[String], call: &Call) {
     let total = call.total_bytes();
     let mut finished = Progress::default();
-    for (path, bytes) in request.paths.iter().zip(call.blobs) {
+    for (path, bytes) in paths.iter().zip(call.blobs) {
         let latest = RefCell::new(finished.clone());
-        engine.add(&Input { path: path.clone(), bytes: bytes.clone() }, &request.excluded, &|own| {
+        engine.add(&Input { path: path.clone(), bytes: bytes.clone() }, excluded, &|own| {
             let together = Progress {
                 bytes: finished.bytes + own.bytes,
                 files: finished.files + own.files,
                 objects: finished.objects + own.objects,
-                path: own.path.clone(),
+                ..own.clone()
             };
             latest.replace(together.clone());
             call.report_progress(together, total);
         });
         finished = Progress { bytes: finished.bytes + bytes.length(), ..latest.take() };
     }
-    for path in &request.unreadable {
-        engine.add_unread(path, Status::Failed, UNREADABLE.into());
-    }
-    (call.notify)(Notice::Analysing);
-    engine.analyse();
-    overview::summary(&engine.analysis, &engine.lists)
 }
 
 pub fn unpack(ordinal: usize, store: &Rc<dyn Store>, call: &Call) -> Result<Slice, Refusal> {

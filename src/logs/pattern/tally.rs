@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::logs::level::Level;
 
 /// A pattern, with whatever else its reader keeps about it.
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Counted<T> {
     pub pattern: Box<str>,
     /// The gravest of its records.
@@ -26,7 +27,7 @@ pub struct Tally<T> {
 }
 
 /// The outcome of a [`Tally`].
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Patterns<T> {
     /// Commonest first.
     pub listed: Vec<Counted<T>>,

@@ -60,6 +60,7 @@ impl Walker<'_> {
             } else if listed.encrypted() {
                 encrypted += 1;
             } else if !listed.is_dir() {
+                self.estimated_bytes = listed.size();
                 drop(listed);
                 if let Err(error) = self.zip_member(&member, &mut archive, index, depth) {
                     self.refuse_zip_member(&member, error);

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -104,6 +104,8 @@ pub struct Client {
     /// When the worker last spoke, or was first spoken to.
     last_heard: Cell<f64>,
     memory: Cell<f64>,
+    /// The worker that shares the present load. It ends when this one does.
+    helper: RefCell<Weak<Client>>,
 }
 
 impl Client {
@@ -124,6 +126,16 @@ impl Client {
             }
         });
         client
+    }
+
+    pub(super) fn start_helper(&self) -> Rc<Self> {
+        let helper = Self::start();
+        self.helper.replace(Rc::downgrade(&helper));
+        helper
+    }
+
+    pub(super) fn helper(&self) -> Option<Rc<Self>> {
+        self.helper.borrow().upgrade()
     }
 
     fn adopt(self: &Rc<Self>, worker: Worker) {
@@ -198,6 +210,9 @@ impl Client {
         self.ending.borrow_mut().get_or_insert(ending);
         if let Some(worker) = self.worker.take() {
             worker.terminate();
+        }
+        if let Some(helper) = self.helper() {
+            helper.stop();
         }
         for pending in self.pending.take().into_values() {
             let _ = pending.settle.call0(&JsValue::NULL);

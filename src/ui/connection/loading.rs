@@ -59,7 +59,7 @@ impl Connection {
             let (paths, blobs): (Vec<_>, Vec<_>) = batch.files.into_iter().map(|file| (file.path, file.blob)).unzip();
             let excluded = held.excluded.borrow().clone();
             let request = AddFiles { side, paths, unreadable: batch.unreadable, excluded };
-            let summary = client.ask(&request, &blobs, self.progress_listener()).await?;
+            let summary = client.add_files(request, &blobs, self.progress_listener()).await?;
             held.read.set(held.read.get() + 1);
             held.opened.set(held.opened.get().max(held.read.get()));
             match side {
@@ -87,7 +87,7 @@ impl Connection {
         let last_drawn = Cell::new(0.0);
         Rc::new(move |notice| match notice {
             Notice::Progress { progress, total } => {
-                held().path_being_read.replace(Some(progress.path.clone()));
+                held().path_being_read.replace(progress.is_watched.then(|| progress.path.clone()));
                 if Date::now() - last_drawn.get() > PROGRESS_INTERVAL_MILLISECONDS {
                     last_drawn.set(Date::now());
                     self.loading.set(Work::reading(progress, total));

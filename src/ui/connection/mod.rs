@@ -8,6 +8,7 @@ mod client;
 mod death;
 mod following;
 mod loading;
+mod sharing;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -122,6 +123,10 @@ impl Connection {
     }
 
     fn check_on_worker(self) {
+        // Nobody need be asked about a helper that hangs: the worker then reads its share.
+        if let Some(helper) = client().helper().filter(|helper| helper.silence() > LONGEST_SILENCE_MILLISECONDS) {
+            helper.stop();
+        }
         let is_silent = client().silence() > LONGEST_SILENCE_MILLISECONDS;
         if is_silent != self.is_silent.get_untracked() {
             self.is_silent.set(is_silent);

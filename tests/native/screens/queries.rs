@@ -218,8 +218,9 @@ fn a_log_can_be_paged_filtered_and_sought() {
 #[test]
 fn the_rehearsal_reads_and_diagnoses_both_forms() {
     let mut rehearsal = dumpscope::engine::rehearsal::Rehearsal::new(20);
-    for format in ["yaml", "json", "yaml"] {
-        let report = report(&rehearsal.round());
+    let reports = [(); 4].map(|()| report(&rehearsal.round()));
+    assert!(items(&reports[1]["logs"]).len() > 20, "the second round reads an archive with logs");
+    for (report, format) in [(&reports[0], "yaml"), (&reports[2], "json"), (&reports[3], "yaml")] {
         assert_eq!((text(&report["files"][0]["format"]), text(&report["files"][0]["status"])), (format, "read"));
         assert_eq!((&report["counts"]["Pod"], &report["counts"]["Event"]), (&json!(20), &json!(66)));
         assert!(!items(&report["findings"]).is_empty());

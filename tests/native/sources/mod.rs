@@ -7,6 +7,7 @@ pub mod failures;
 mod limits;
 mod logs;
 mod names;
+mod sharing;
 
 use crate::harness::{Json, json};
 
