@@ -5,7 +5,7 @@ import { readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { readMeter } from "../lib/meter.mjs";
 import { writeArchive } from "./archive.mjs";
-import { ms, quantile } from "./figures.mjs";
+import { mib, ms, quantile } from "./figures.mjs";
 import { load } from "./measure.mjs";
 
 /** @typedef {{ browser: import("playwright-core").Browser, url: string, folder: string, runs: number }} Bench */
@@ -13,8 +13,6 @@ import { load } from "./measure.mjs";
 /** They unpack to 2 GiB. */
 const [LOGS, LINES] = [290, 100_000];
 const MEMORY_INTERVAL = 20;
-
-const mib = (/** @type {number} */ bytes) => `${Math.round(bytes / 2 ** 20)} MiB`;
 
 /** @param {string} archive @param {string} output @returns {number} */
 function withGzip(archive, output) {

@@ -9,11 +9,12 @@ import { ROOT, launch, serve } from "../lib/site.mjs";
 import { writeArchive } from "./archive.mjs";
 import { clean } from "./clean.mjs";
 import { writeCluster } from "./cluster.mjs";
-import { ms, quantile } from "./figures.mjs";
+import { commandsCompared, pagesCompared } from "./earlier.mjs";
+import { mib, ms, quantile, ratio } from "./figures.mjs";
 import { logs } from "./logs.mjs";
 import { baseline, interact, load, scroll, step } from "./measure.mjs";
 import { writePlatformPair } from "./platform.mjs";
-import { writePastePair } from "./pastes.mjs";
+import { writeWithPastes } from "./pastes.mjs";
 import { SHAPES, writeShape } from "./shapes.mjs";
 
 const SIZES = {
@@ -28,9 +29,11 @@ const RUNS = Number(process.env.RUNS ?? 5);
 const wanted = (/** @type {string} */ part) => process.argv.length < 3 || process.argv.includes(part);
 const [site, browser, folder] = [await serve(), await launch(), mkdtempSync(join(tmpdir(), "dumpscope-bench-"))];
 const input = join(folder, "input");
-
-const mib = (/** @type {number} */ bytes) => `${Math.round(bytes / 2 ** 20)} MiB`;
-const ratio = (/** @type {number} */ one, /** @type {number} */ other) => `${(one / other).toFixed(2)} times`;
+const bench = { browser, url: site.url, folder, runs: RUNS };
+const CORPUS = process.env.DUMPSCOPE_CORPUS;
+const [AWS, GCP] = ["must-gather-aws", "must-gather-gcp"].map((name) =>
+  join(CORPUS ?? "", `public/${name}/${name}.tar.gz`),
+);
 
 /** Opens a file several times. `between` runs before each, so that a baseline meets the machine in the same state.
  * @param {string} name @param {string} path
@@ -90,7 +93,8 @@ async function clusters() {
       console.log(
         `  ${ratio(usual.time, parse)} ${parser} (${ms(parse)}); merely fetching the bytes takes ${ms(fetch)}`,
       );
-      await open("  the same, chosen the moment that the page is up", input, { pause: 0 });
+      const atOnce = await open("  the same, chosen the moment that the page is up", input, { pause: 0 });
+      console.log(`  ${ratio(atOnce.time, parse)} ${parser}`);
     }
     if (!wanted("large")) continue;
     writeCluster(input, SIZES.large, form);
@@ -103,33 +107,59 @@ async function clusters() {
 }
 
 async function pastes() {
-  const archive = join(process.env.DUMPSCOPE_CORPUS ?? "", "public/must-gather-aws/must-gather-aws.tar.gz");
-  const [alone, withPaste] = writePastePair(archive, folder);
-  const without = await open("Must-gather alone, which the readers of pastes never see", alone);
-  const { time } = await open("Must-gather with a ticket beside it", withPaste);
-  console.log(`  ${ratio(time, without.time)} the time`);
+  const [alone, withOne, withMany] = writeWithPastes(AWS, folder);
+  await againstTwin("A paste beside a must-gather", withOne, alone);
+  await againstTwin("A ticket of over a hundred pastes beside it", withMany, alone);
+}
+
+/** The two take turns. @param {string} name @param {string} path @param {string} twin */
+async function againstTwin(name, path, twin) {
+  /** @type {number[]} */
+  const baselines = [];
+  const between = async () => {
+    const { page, time } = await load(browser, site.url, twin);
+    baselines.push(time);
+    await page.close();
+  };
+  const { time } = await open(name, path, { between });
+  console.log(`  ${ratio(time, quantile(baselines))} the time without (${ms(quantile(baselines))})`);
 }
 
 async function mustGather() {
-  const path = join(process.env.DUMPSCOPE_CORPUS ?? "", "public/must-gather-aws/must-gather-aws.tar.gz");
   /** @type {number[]} */
   const baselines = [];
   const between = async () => {
     await setTimeout(1000);
     const start = performance.now();
-    spawnSync("gzip", ["-dc", path], { stdio: "ignore" });
+    spawnSync("gzip", ["-dc", AWS], { stdio: "ignore" });
     baselines.push(performance.now() - start);
   };
-  const { time } = await open("Must-gather", path, { between });
-  console.log(`  ${ratio(time, quantile(baselines))} gzip -dc (${ms(quantile(baselines))})`);
+  const rested = await open("Must-gather", AWS, { between });
+  const atOnce = await open("  the same, chosen the moment that the page is up", AWS, { between, pause: 0 });
+  const gzip = quantile(baselines);
+  console.log(`  ${ratio(rested.time, gzip)} and ${ratio(atOnce.time, gzip)} gzip -dc (${ms(gzip)})`);
 }
 
 async function platform() {
-  const archive = join(process.env.DUMPSCOPE_CORPUS ?? "", "public/must-gather-aws/must-gather-aws.tar.gz");
-  const [whole, bare] = writePlatformPair(archive, folder);
-  const without = await open("Must-gather without etcd's answers, alerts and certificates", bare);
-  const { time } = await open("Must-gather with them", whole);
-  console.log(`  ${ratio(time, without.time)} the time`);
+  const [whole, bare] = writePlatformPair(AWS, folder);
+  await againstTwin("Must-gather with etcd's answers, alerts and certificates", whole, bare);
+}
+
+async function earlier() {
+  for (const form of /** @type {const} */ (["yaml", "json"])) {
+    writeCluster(input, SIZES.usual, form);
+    await pagesCompared(bench, `Usual ${form}`, input);
+  }
+  for (const [name, path] of Object.entries(CORPUS ? { aws: AWS, gcp: GCP } : {})) {
+    await pagesCompared(bench, name, path);
+    commandsCompared(bench, CLI, name, path);
+  }
+}
+
+async function ceiling() {
+  writeCluster(input, SIZES.ceiling, "yaml");
+  if (wanted("earlier")) await pagesCompared({ ...bench, runs: 1 }, "Ceiling yaml", input);
+  else await open("Ceiling yaml", input, { runs: 1, use });
 }
 
 async function growth() {
@@ -194,33 +224,19 @@ async function lastLog(logs, lines) {
 try {
   console.log(`${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.version()}; medians of ${RUNS}`);
   if (wanted("usual") || wanted("large")) await clusters();
-  if (wanted("usual") && process.env.DUMPSCOPE_CORPUS) await mustGather();
-  if (wanted("logs") && process.env.DUMPSCOPE_CORPUS) {
-    const archive = (/** @type {string} */ name) =>
-      join(process.env.DUMPSCOPE_CORPUS ?? "", `public/${name}/${name}.tar.gz`);
-    await logs(
-      { browser, url: site.url, folder, runs: RUNS },
-      CLI,
-      ["must-gather-aws", "must-gather-gcp"].map(archive),
-    );
-  }
-  if (wanted("platform") && process.env.DUMPSCOPE_CORPUS) await platform();
+  if (wanted("usual") && CORPUS) await mustGather();
+  if (wanted("logs") && CORPUS) await logs(bench, CLI, [AWS, GCP]);
+  if (wanted("platform") && CORPUS) await platform();
   if (wanted("growth")) await growth();
   if (wanted("archives")) {
     await lastLog(1, 1_000_000);
     await lastLog(290, 100_000);
   }
   if (wanted("serve")) await import("./serve.mjs");
-  if (wanted("pastes") && process.env.DUMPSCOPE_CORPUS) await pastes();
-  if (wanted("clean")) {
-    const corpus = process.env.DUMPSCOPE_CORPUS;
-    const archives = corpus ? [join(corpus, "public/must-gather-aws/must-gather-aws.tar.gz")] : [];
-    await clean({ browser, url: site.url, folder, runs: RUNS }, CLI, archives);
-  }
-  if (wanted("ceiling")) {
-    writeCluster(input, SIZES.ceiling, "yaml");
-    await open("Ceiling yaml", input, { runs: 1, use });
-  }
+  if (wanted("pastes") && CORPUS) await pastes();
+  if (wanted("clean")) await clean(bench, CLI, CORPUS ? [AWS] : []);
+  if (wanted("earlier")) await earlier();
+  if (wanted("ceiling")) await ceiling();
 } finally {
   await browser.close();
   site.stop();

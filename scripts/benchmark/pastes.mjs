@@ -1,17 +1,22 @@
-// Packs a bundle twice: alone, and with a ticket beside it that sets the readers of pastes to work.
+// Packs a bundle alone, and with tickets beside it that set the readers of pastes to work.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../lib/site.mjs";
 
-/** @param {string} archive @param {string} folder @returns {[alone: string, withPaste: string]} */
-export function writePastePair(archive, folder) {
-  const [top, alone, withPaste] = ["case", "alone.tar.gz", "with-paste.tar.gz"].map((name) => join(folder, name));
+/** @param {string} archive @param {string} folder @returns {[alone: string, withOne: string, withMany: string]} */
+export function writeWithPastes(archive, folder) {
+  const top = join(folder, "case");
   mkdirSync(join(top, "bundle"), { recursive: true });
   execFileSync("tar", ["-xzf", archive, "-C", join(top, "bundle")]);
   execFileSync("chmod", ["-R", "u+w", top]);
-  copyFileSync(join(ROOT, "tests/fixtures/stories.txt"), join(top, "ticket.txt"));
-  execFileSync("tar", ["-czf", alone, "-C", top, "bundle"]);
-  execFileSync("tar", ["-czf", withPaste, "-C", top, "bundle", "ticket.txt"]);
-  return [alone, withPaste];
+  const stories = readFileSync(join(ROOT, "tests/fixtures/stories.txt"), "utf8");
+  writeFileSync(join(top, "one.txt"), stories.slice(0, stories.indexOf("\n###")));
+  writeFileSync(join(top, "many.txt"), stories);
+  const pack = (/** @type {string[]} */ tickets) => {
+    const path = join(folder, `with-${tickets}.tar.gz`);
+    execFileSync("tar", ["-czf", path, "-C", top, "bundle", ...tickets]);
+    return path;
+  };
+  return [pack([]), pack(["one.txt"]), pack(["many.txt"])];
 }

@@ -8,14 +8,23 @@ export async function installMeter(page) {
   await page.addInitScript(() => {
     const meter = { peak: 0, last: 0, sent: 0, waiting: 0, longest: 0, began: 0 };
     Object.assign(globalThis, { meter });
+    /** The wasm memory of each worker that lives. @type {Map<Worker, number>} */
+    const memories = new Map();
     globalThis.Worker = class extends Worker {
       /** @param {string | URL} address */
       constructor(address) {
         super(address);
         this.addEventListener("message", ({ data: [id, kind, , memory] }) => {
-          meter.peak = Math.max(meter.peak, (meter.last = memory));
+          meter.last = memory;
+          memories.set(this, memory);
+          const together = [...memories.values()].reduce((sum, bytes) => sum + bytes);
+          meter.peak = Math.max(meter.peak, together);
           if (id > 0 && kind !== "notice") meter.waiting--;
         });
+      }
+      terminate() {
+        memories.delete(this);
+        super.terminate();
       }
       /** @param {unknown} message */
       postMessage(message) {
