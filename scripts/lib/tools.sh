@@ -122,6 +122,14 @@ need_build_tools() {
   need_wasm_bindgen
 }
 
+say_what_is_compiled() {
+  if [ -d "${CARGO_TARGET_DIR:-target}/$WASM_TARGET/worker" ]; then
+    say "Compiling what has changed (some seconds where nothing has, else up to five minutes)"
+  else
+    say "Compiling the page and its worker (about seven minutes on two cores; the last crate takes the longest)"
+  fi
+}
+
 # The tests compare what kubectl prints, so they take this version whichever the machine has.
 need_kubectl() {
   from_conda kubectl-$KUBECTL_VERSION-conda kubernetes-client=$KUBECTL_VERSION && return
