@@ -1,7 +1,8 @@
 //! The messages between page and worker.
 //!
 //! The page posts `[id, name, request, blobs]`. The worker posts `[id, kind, body, memory]`: any number of notices, and
-//! then one reply. Requests, notices and answers travel as JSON, and files as Blobs.
+//! then one reply. Requests and notices travel as JSON, and files as Blobs. Answers are in postcard's format, whose
+//! readers take far less of the page's size.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -8,7 +8,7 @@ pub mod store;
 
 use std::rc::Rc;
 
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -96,7 +96,7 @@ fn serve(session: &mut Session, store: &BlobStore, message: &Message) {
 
 fn into_body(reply: Reply, store: &BlobStore) -> Result<(MessageKind, JsValue), Refusal> {
     match reply {
-        Reply::Answer(json) => Ok((MessageKind::Answer, json.into())),
+        Reply::Answer(bytes) => Ok((MessageKind::Answer, Uint8Array::from(&bytes[..]).into())),
         Reply::File(mut text) => Ok((MessageKind::File, BlobStore::copy_of(&mut text)?.into())),
         Reply::WholeStore => Ok((MessageKind::File, store.as_blob()?.into())),
     }

@@ -20,10 +20,10 @@ fn open(bytes: &[u8]) -> Summary {
     let request = AddFiles { side: Side::Open, paths: vec!["x".into()], unreadable: Vec::new(), excluded: Vec::new() };
     let json = serde_json::to_string(&request).unwrap();
     let call = Call { name: AddFiles::NAME, json: &json, blobs: &[blob], notify: &drop };
-    let Ok(Reply::Answer(json)) = Session::new(Rc::new(BlobStore::default())).reply_to(&call) else {
+    let Ok(Reply::Answer(bytes)) = Session::new(Rc::new(BlobStore::default())).reply_to(&call) else {
         panic!("no summary")
     };
-    serde_json::from_str(&json).unwrap()
+    postcard::from_bytes(&bytes).unwrap()
 }
 
 #[wasm_bindgen_test]

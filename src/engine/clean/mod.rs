@@ -101,8 +101,13 @@ impl Passes<'_> {
         let files = Cell::new(0);
         for (number, input) in self.inputs.iter().enumerate() {
             let report = |bytes: u64| {
-                let progress =
-                    Progress { bytes: (passed + bytes) / 2, files: files.get(), objects: 0, path: title.into(), is_watched: false };
+                let progress = Progress {
+                    bytes: (passed + bytes) / 2,
+                    files: files.get(),
+                    objects: 0,
+                    path: title.into(),
+                    is_watched: false,
+                };
                 (self.progress)(progress, total);
             };
             let mut outcome = Ok(());

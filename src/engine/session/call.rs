@@ -24,8 +24,8 @@ impl Call<'_> {
 }
 
 pub enum Reply {
-    /// As JSON.
-    Answer(String),
+    /// In postcard's format.
+    Answer(Vec<u8>),
     File(Slice),
     /// All that the store holds, as a file. The host can hand that over without copying it.
     WholeStore,
@@ -51,6 +51,12 @@ impl From<serde_json::Error> for Refusal {
     }
 }
 
+impl From<postcard::Error> for Refusal {
+    fn from(error: postcard::Error) -> Self {
+        Self::Failed(format!("dumpscope met a fault of its own: {error}."))
+    }
+}
+
 /// Is offered the handler of each request in turn, and runs the one that the call names.
 pub(super) struct Dispatch<'a> {
     call: &'a Call<'a>,
@@ -67,7 +73,7 @@ impl<'a> Dispatch<'a> {
     }
 
     pub fn try_answer<Q: Question>(&mut self, handler: impl FnOnce(Q) -> Result<Q::Answer, Refusal>) {
-        self.handle(|question| Ok(Reply::Answer(serde_json::to_string(&handler(question)?)?)));
+        self.handle(|question| Ok(Reply::Answer(postcard::to_allocvec(&handler(question)?)?)));
     }
 
     pub fn file<R: FileRequest>(&mut self, handler: impl FnOnce(R) -> Result<Slice, Refusal>) {

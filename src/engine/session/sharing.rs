@@ -1,6 +1,5 @@
 //! A helper's work on its way between two workers: its store, then its list of logs, then that list's length.
 
-use std::io;
 use std::rc::Rc;
 
 use super::{Call, Refusal, Reply, passes};
@@ -22,7 +21,7 @@ pub fn read_helpers_share(paths: &[String], store: &Rc<dyn Store>, call: &Call) 
     let inputs: Vec<Input> = paths.iter().zip(call.blobs).map(input).collect();
     let total = call.total_bytes();
     let progress = |bytes| call.report_progress(Progress { bytes, ..Progress::default() }, total);
-    let list = postcard::to_allocvec(&helper::read_share(&inputs, store, &progress)).map_err(io::Error::other)?;
+    let list = postcard::to_allocvec(&helper::read_share(&inputs, store, &progress))?;
     store.append(&list)?;
     store.append(&(list.len() as u64).to_le_bytes())?;
     Ok(Reply::WholeStore)

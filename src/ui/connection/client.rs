@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use js_sys::{Array, Date, Function, Promise};
+use js_sys::{Array, Date, Function, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker};
@@ -45,6 +45,12 @@ impl From<serde_json::Error> for Unanswered {
     }
 }
 
+impl From<postcard::Error> for Unanswered {
+    fn from(error: postcard::Error) -> Self {
+        Self::Failed(format!("dumpscope met a fault of its own: {error}."))
+    }
+}
+
 pub type OnNotice = Rc<dyn Fn(Notice)>;
 
 /// A request in the form in which it is posted.
@@ -60,7 +66,7 @@ impl Letter {
 }
 
 pub fn read_answer<Q: Question>(body: &JsValue) -> Result<Q::Answer, Unanswered> {
-    Ok(serde_json::from_str(&body.as_string().unwrap_or_default())?)
+    Ok(postcard::from_bytes(&body.unchecked_ref::<Uint8Array>().to_vec())?)
 }
 
 /// What the worker posts.
