@@ -9,7 +9,6 @@ mod learn;
 mod packing;
 mod spool;
 mod summary;
-mod xz;
 
 use std::cell::Cell;
 use std::io::{self, Write};

@@ -5,14 +5,16 @@ use std::rc::Rc;
 
 use bzip2::write::BzEncoder;
 use flate2::write::GzEncoder;
+use lzma_rust2::{XzOptions, XzWriter};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
+use super::compressor;
 use super::spool::{self, Spool};
-use super::{compressor, xz};
 use crate::source::bytes::{Slice, Store};
 
 /// `ruzstd` panics where it cannot read or write, so it is given a frame at a time, in memory.
 const ZSTD_FRAME_BYTES: u64 = 4 << 20;
+const FASTEST_XZ: u32 = 0;
 
 #[derive(Clone, Copy)]
 pub enum Container {
@@ -59,10 +61,10 @@ pub fn without_endings(name: &str) -> &str {
 
 pub fn as_named(name: &str, content: Slice, store: &Rc<dyn Store>) -> io::Result<Slice> {
     let Some((_, compression)) = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)) else { return Ok(content) };
-    let (text, mut packed) = (&mut spool::reader(content), Spool::new(store));
+    let (text, packed) = (&mut spool::reader(content), Spool::new(store));
     let packed = match compression {
         Compression::Gzip => filled(GzEncoder::new(packed, compressor::LEVEL), text)?.finish()?,
-        Compression::Xz => xz::write(text, &mut packed).map(|()| packed)?,
+        Compression::Xz => filled(XzWriter::new(packed, XzOptions::with_preset(FASTEST_XZ))?, text)?.finish()?,
         Compression::Bzip2 => filled(BzEncoder::new(packed, bzip2::Compression::fast()), text)?.finish()?,
         Compression::Zstd => zstd_frames(packed, text)?,
     };

@@ -1,8 +1,10 @@
 //! Where two texts differ, so that a reader need not search a long value for it.
 
+use similar::{Algorithm, DiffOp};
+
 use crate::api::view::Stretch;
 
-/// Each line or word of one text is tried against each of the other. Beyond so many pairs, all that lies between the
+/// At worst, each line or word of one text is tried against each of the other. Beyond so many pairs, all that lies between the
 /// first difference and the last is marked.
 const MOST_PAIRS: usize = 1_000_000;
 /// A longer word, such as a key in base64, is compared in parts, so that its mark begins near the difference.
@@ -54,26 +56,10 @@ fn common_pieces(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
     if old.len().saturating_mul(new.len()) > MOST_PAIRS {
         return Vec::new();
     }
-    // For each pair of positions, the length of the longest one in what follows them.
-    let mut lengths = vec![vec![0_u16; new.len() + 1]; old.len() + 1];
-    for (old_at, old_piece) in old.iter().enumerate().rev() {
-        for (new_at, new_piece) in new.iter().enumerate().rev() {
-            lengths[old_at][new_at] = if old_piece == new_piece {
-                lengths[old_at + 1][new_at + 1] + 1
-            } else {
-                lengths[old_at + 1][new_at].max(lengths[old_at][new_at + 1])
-            };
-        }
-    }
-    let (mut common, mut old_at, mut new_at) = (Vec::new(), 0, 0);
-    while old_at < old.len() && new_at < new.len() {
-        if old[old_at] == new[new_at] {
-            common.push((old_at, new_at));
-            (old_at, new_at) = (old_at + 1, new_at + 1);
-        } else if lengths[old_at + 1][new_at] >= lengths[old_at][new_at + 1] {
-            old_at += 1;
-        } else {
-            new_at += 1;
+    let mut common = Vec::new();
+    for step in similar::capture_diff_slices(Algorithm::Myers, old, new) {
+        if let DiffOp::Equal { old_index, new_index, len } = step {
+            common.extend((0..len).map(|offset| (old_index + offset, new_index + offset)));
         }
     }
     common
