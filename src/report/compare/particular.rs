@@ -96,8 +96,8 @@ impl Site {
     /// Without names, certificates, uids, addresses and times. A range of addresses is chosen by someone, and stays.
     fn blurred(&self, text: &str) -> String {
         let own = pattern!(
-            r"(?s:-----BEGIN CERTIFICATE-----.*-----END CERTIFICATE-----)",
-            r"|(?s:-----BEGIN [A-Z ]*KEY-----.*-----END [A-Z ]*KEY-----)",
+            // A bundle is one, however many blocks it has, and whatever comments name them.
+            r"(?:(?:#[^\n]*\n\s*)*-----BEGIN (?:CERTIFICATE|[A-Z ]*KEY)-----(?s:.*?)-----END [A-Z ]+-----(?:\s|\\n)*)+",
             r"|LS0tLS1CRUdJTi[A-Za-z0-9+/=]+",
             r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
             r"|[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9:.]{8,}",

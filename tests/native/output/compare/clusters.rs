@@ -117,3 +117,18 @@ fn two_must_gathers_lead_with_what_sets_them_apart() {
     let paths = items(&diff["changed"]).iter().flat_map(|changed| column(&changed["fields"], "path"));
     assert!(paths.filter(|path| path.ends_with("ca.crt")).count() < 10);
 }
+
+#[test]
+fn a_setting_between_two_certificates_is_no_noise() {
+    let site = |number: usize, mode: &str| {
+        let block = format!("-----BEGIN CERTIFICATE-----\nMII{number}\n-----END CERTIFICATE-----\n");
+        let bundle = format!("# Root {number}\n{block}\n").repeat(number);
+        let data = json!({ "bundle": bundle, "client": format!("ca: {block}mode: {mode}\ncertificate: {block}") });
+        let metadata = json!({ "name": "settings", "namespace": "kube-system" });
+        let settings = object("v1", "ConfigMap", "", json!({ "metadata": metadata, "data": data }));
+        listing(&[namespace(&number.to_string()), settings])
+    };
+    assert_eq!(diff(&site(1, "fast"), &site(2, "fast"), false)["changed"], json!([]));
+    let edited = diff(&site(1, "fast"), &site(2, "safe"), false);
+    assert_eq!(column(&edited["changed"][0]["fields"], "path"), ["data.client"]);
+}
