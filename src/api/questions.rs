@@ -53,7 +53,7 @@ questions! {
     /// Unpacks a file into the worker's memory, where [`Unpack`] found no room for it.
     HoldText { file: usize } -> ();
     /// Needs no dump, and comes with one blob for each path. `words` are the user's own.
-    CleanDump { paths: Vec<String>, unreadable: Vec<String>, words: Vec<String> } -> CleanSummary;
+    CleanDump { paths: Vec<String>, unreadable: Vec<String>, excluded: Vec<String>, words: Vec<String> } -> CleanSummary;
 
     GetOverview { scope: Scope, limit: usize } -> Overview;
     GetTable { query: ListQuery, offset: usize, limit: usize } -> Table;

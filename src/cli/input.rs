@@ -8,8 +8,7 @@ use itertools::Itertools;
 use super::complain;
 use super::helper::Helper;
 use super::progress::Bar;
-use crate::engine::Engine;
-use crate::engine::case;
+use crate::engine::{Engine, LINK_NOT_FOLLOWED, case};
 use crate::link::Dump;
 use crate::model::words;
 use crate::read::file::{Blame, File, Status};
@@ -43,10 +42,7 @@ pub fn open_quietly(paths: &[PathBuf], is_wanted: &dyn Fn(&str) -> bool) -> Engi
                 engine.add(&input, &[], &|progress| bar.show(progress));
                 bar.pass(input.bytes.length());
             }
-            Found::Link(path) => {
-                let cause = "It is a link or a device, and those are not followed.";
-                engine.add_unread(&path, Status::Skipped, cause.into());
-            }
+            Found::Link(path) => engine.add_unread(&path, Status::Skipped, LINK_NOT_FOLLOWED.into()),
             Found::Failed(path, error) => {
                 engine.add_unread(&path, Status::Failed, format!("It cannot be opened: {error}."));
             }

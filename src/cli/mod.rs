@@ -1,6 +1,7 @@
 //! The command line: the page's core, for CI jobs and scripts. Each command has a file.
 
 mod clean;
+mod destination;
 mod diff;
 mod examples;
 mod export;

@@ -17,10 +17,10 @@ mod viewer;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-pub use load::helper;
 pub use load::sharing::Help;
 use load::sharing::Sharing;
 use load::{Choice, Load};
+pub use load::{LINK_NOT_FOLLOWED, helper};
 
 use crate::api::protocol::{Packed, Progress};
 use crate::link;
@@ -86,8 +86,12 @@ impl Engine {
     }
 
     fn read_input(&mut self, input: &Input, excluded: &[String], report: &dyn Fn(&Progress)) {
-        let mut sharing = self.sharing.as_mut();
-        sharing.take_if(|sharing| !sharing.division.shares_input(input.bytes.length()));
+        let mut sharing = None;
+        if let Some(expected) = &mut self.sharing
+            && expected.division.begin_input(input.bytes.length())
+        {
+            sharing = Some(expected);
+        }
         let next_place = Cell::new(self.pending.len());
         let mut choose = |member, role: &_, estimated_bytes| match &mut sharing {
             Some(sharing) => sharing.choose(member, role, estimated_bytes, next_place.get()),

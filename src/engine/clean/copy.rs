@@ -47,6 +47,7 @@ impl Copier<'_> {
         }
         match (&step.action, content) {
             (Action::Clean(treatment), Content::File { reader, .. }) => self.file(path, reader, treatment)?,
+            (Action::Link, _) => self.cleaned.links.push(path.into()),
             (Action::LeaveOut(why), _) => self.list(path, why.clone()),
             (Action::Close(loss), Content::Archive(_)) => {
                 self.archives.close(&mut self.cleaned.cleaner)?;

@@ -9,6 +9,7 @@ mod learn;
 mod packing;
 mod spool;
 mod summary;
+mod surveyed;
 
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -16,7 +17,6 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use self::compressor::Compressor;
-pub use self::learn::LINK;
 use self::spool::Spool;
 use crate::api::protocol::Progress;
 use crate::privacy::clean::Cleaner;
@@ -27,6 +27,14 @@ use crate::source::failure::Failure;
 /// Hears how far the work has come, out of the inputs' total size.
 pub type OnProgress<'a> = &'a dyn Fn(Progress, u64);
 
+#[derive(Default)]
+pub struct Choices {
+    /// They are replaced too.
+    pub own_words: Vec<String>,
+    /// The paths of the files that have stopped a worker, and are not read.
+    pub excluded: Vec<String>,
+}
+
 /// What became of a dump. It can give any other text the same stand-ins.
 pub struct Cleaned {
     cleaner: Cleaner,
@@ -34,6 +42,8 @@ pub struct Cleaned {
     pub files: usize,
     /// Each path, as the user knows it, with a sentence on what of it is not in the copy.
     pub left_out: Vec<(String, String)>,
+    /// The paths of links and devices, which are left out too.
+    pub links: Vec<String>,
     notes: Vec<String>,
 }
 
@@ -47,18 +57,17 @@ impl Cleaned {
     }
 }
 
-/// An input's path is its place in the copy. `own_words` are replaced too. After an error, what `out` got is no whole
-/// gzip stream.
+/// An input's path is its place in the copy. After an error, what `out` got is no whole gzip stream.
 pub fn write(
     inputs: &[Input],
-    own_words: &[String],
+    choices: &Choices,
     store: &Rc<dyn Store>,
     out: &mut dyn Write,
     progress: OnProgress,
 ) -> io::Result<Cleaned> {
     let passes = Passes { inputs, store, progress };
-    let learn::Lesson { cleaner, plans, notes } = learn::learn(&passes, own_words)?;
-    let mut cleaned = Cleaned { cleaner, files: 0, left_out: Vec::new(), notes };
+    let learn::Lesson { cleaner, plans, notes } = learn::learn(&passes, choices)?;
+    let mut cleaned = Cleaned { cleaner, files: 0, left_out: Vec::new(), links: Vec::new(), notes };
     let mut compressor = Compressor::new(out);
     copy::copy(&passes, &plans, &mut cleaned, &mut compressor)?;
     compressor.finish()?;
@@ -68,12 +77,12 @@ pub fn write(
 /// Keeps the copy in the store, to which the work itself also appends.
 pub fn to_slice(
     inputs: &[Input],
-    own_words: &[String],
+    choices: &Choices,
     store: &Rc<dyn Store>,
     progress: OnProgress,
 ) -> io::Result<(Slice, Cleaned)> {
     let mut spool = Spool::new(store);
-    let cleaned = write(inputs, own_words, store, &mut spool, progress)?;
+    let cleaned = write(inputs, choices, store, &mut spool, progress)?;
     Ok((spool.finish()?, cleaned))
 }
 

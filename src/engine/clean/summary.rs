@@ -1,10 +1,12 @@
 //! What the user is told of a clean copy, and the mapping that they may ask for.
 
+use itertools::Itertools;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::{Cleaned, LINK};
+use super::Cleaned;
 use crate::api::view::CleanSummary;
+use crate::engine::LINK_NOT_FOLLOWED;
 use crate::model::words;
 use crate::privacy::clean::{Category, Pair};
 
@@ -24,13 +26,13 @@ impl Cleaned {
             let count = self.cleaner.stand_ins.count(*category);
             [category.title().into(), words::grouped(count.distinct as u64), words::grouped(count.places as u64)]
         };
-        let loss = match self.left_out.len() {
+        // A node's files have hundreds of links, which must not bury the rest.
+        let mut left_out = self.left_out.clone();
+        left_out.extend(self.links.iter().map(|path| (path.clone(), LINK_NOT_FOLLOWED.into())));
+        let loss = match left_out.iter().unique_by(|(path, _)| path).count() {
             0 => "Nothing was left out.".into(),
             count => format!("Left out, in whole or in part: {}.", words::count(count, "file")),
         };
-        // A node's files have hundreds of links, which must not bury the rest.
-        let mut left_out = self.left_out.clone();
-        left_out.sort_by_key(|(_, why)| why == LINK);
         CleanSummary {
             file_name: FILE_NAME.into(),
             headline: format!("The clean copy has {}. {loss}", words::count(self.files, "file")),

@@ -19,8 +19,8 @@ pub struct Division {
 }
 
 impl Division {
-    /// Whether the files of the next input are divided, by [`Self::gives_to_helper`].
-    pub fn shares_input(&mut self, bytes: u64) -> bool {
+    /// Counts the next input, and tells whether its files are divided, by [`Self::assign_to_helper`].
+    pub fn begin_input(&mut self, bytes: u64) -> bool {
         let is_shared = bytes >= SMALLEST_SHARED_INPUT;
         if !is_shared {
             self.own += bytes;
@@ -28,8 +28,8 @@ impl Division {
         is_shared
     }
 
-    /// Decides on the next file of a shared input.
-    pub fn gives_to_helper(&mut self, estimated_bytes: u64, is_one_log: impl FnOnce() -> bool) -> bool {
+    /// Counts the next file of a shared input towards one of the two, and tells whether that is the helper.
+    pub fn assign_to_helper(&mut self, estimated_bytes: u64, is_one_log: impl FnOnce() -> bool) -> bool {
         let has_room = self.helpers < self.own.saturating_add(LONGEST_LEAD);
         let is_helpers = has_room && estimated_bytes >= SMALLEST_SHARED_LOG && is_one_log();
         let share = if is_helpers { &mut self.helpers } else { &mut self.own };

@@ -38,11 +38,11 @@ pub fn read_share(inputs: &[Input], store: &Rc<dyn Store>, progress: &dyn Fn(u64
     let mut logs = Vec::new();
     let mut passed = 0;
     for (number, input) in inputs.iter().enumerate() {
-        if division.shares_input(input.bytes.length()) {
+        if division.begin_input(input.bytes.length()) {
             archive::walk(input, store, &|bytes| progress(passed + bytes), &mut |entry| {
                 if let Content::File { reader, direct, estimated_bytes } = entry.content
                     && !file::is_macos_fork(entry.path)
-                    && division.gives_to_helper(estimated_bytes, || is_one_log(&bundle::place(entry.path).role))
+                    && division.assign_to_helper(estimated_bytes, || is_one_log(&bundle::place(entry.path).role))
                 {
                     let member = Packed { input: number, ordinal: entry.ordinal };
                     let source = if direct.is_some() { Source::Seekable } else { Source::Packed };

@@ -22,6 +22,7 @@ use crate::source::archive::{self, Content, Entry};
 use crate::source::bytes::{Input, Store};
 use crate::source::failure::Failure;
 
+pub const LINK_NOT_FOLLOWED: &str = "It is a link or a device, and those are not followed.";
 pub const LEFT_OUT: &str = "It was left out, because reading it stopped the worker.";
 /// What stays true of a file that one pass left to another, should that not find it.
 const CHANGED: &str = "its archive was moved or changed while it was being read";

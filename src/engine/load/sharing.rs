@@ -31,7 +31,7 @@ pub struct Sharing {
 impl Sharing {
     /// Decides on the file that is about to take this `place` among the pending ones.
     pub fn choose(&mut self, member: Packed, role: &Role, estimated_bytes: u64, place: usize) -> Choice {
-        if !self.division.gives_to_helper(estimated_bytes, || is_one_log(role)) {
+        if !self.division.assign_to_helper(estimated_bytes, || is_one_log(role)) {
             return Choice::Read;
         }
         self.owed.insert(member, place);

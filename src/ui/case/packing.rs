@@ -10,9 +10,10 @@ use super::state;
 use crate::api::protocol::{Notice, Side};
 use crate::api::questions::{AddFiles, CleanCase, GetCaseToClean, WriteCase, WriteCaseFile};
 use crate::api::view::{Case, CleanSummary};
+use crate::model::words;
 use crate::ui::app::{app, toast};
 use crate::ui::browser;
-use crate::ui::connection::{Cleaning, Client, Unanswered, Work};
+use crate::ui::connection::{Cleaning, Client, Unanswered, Work, taken_over};
 
 /// The same for every case, so that it tells nothing of the dump.
 const FILE_NAME: &str = "dumpscope-case.zip";
@@ -53,6 +54,9 @@ impl Packer {
             match packed {
                 Ok((file, cleaned)) => {
                     browser::save(&file, FILE_NAME);
+                    if enclosure == Enclosure::Dump {
+                        warn_of_unreadable_files();
+                    }
                     // Cleaning has changed the notes, so that file does not save them.
                     if cleaned.is_none() {
                         state.filed.set(case);
@@ -81,9 +85,9 @@ impl Packer {
             (paths, blobs) = app().connection.given_files().into_iter().map(|file| (file.path, file.blob)).unzip();
         } else if enclosure == Enclosure::CleanCopy {
             case = app().connection.ask(&GetCaseToClean { case }).await?;
-            let words = app().own_words.read_untracked().split(['\n', ',']).map(String::from).collect();
+            let words = app().own_words.get_untracked();
             let cleaning = Cleaning { client: client.clone() };
-            let (summary, copy) = cleaning.run(words, Rc::new(move |work| self.work.set(Some(work)))).await?;
+            let (summary, copy) = cleaning.run(&words, Rc::new(move |work| self.work.set(Some(work)))).await?;
             (paths, blobs) = (vec![summary.file_name.clone()], vec![copy]);
             let read =
                 AddFiles { side: Side::Open, paths: paths.clone(), unreadable: Vec::new(), excluded: Vec::new() };
@@ -93,9 +97,7 @@ impl Packer {
         }
         let text = client.ask(&WriteCase { case }, &[], on_notice.clone()).await?;
         let file = client.fetch(&WriteCaseFile { text, paths }, &blobs, on_notice).await?;
-        // Its bytes may still be on their way out of the worker, until it has been read once.
-        browser::text_of_part(&file, file.size() - 1.0, file.size()).await.map_err(Unanswered::Failed)?;
-        Ok((file, cleaned))
+        Ok((taken_over(file).await?, cleaned))
     }
 
     pub fn stop(self) {
@@ -103,6 +105,15 @@ impl Packer {
             client.stop();
         }
         self.work.set(None);
+    }
+}
+
+/// Whoever opens the case file cannot tell that they are missing.
+fn warn_of_unreadable_files() {
+    let count = app().connection.unreadable_count();
+    if count > 0 {
+        let files = words::count(count, "file");
+        state().problem.set(format!("The case file was saved without {files} that the browser could not open."));
     }
 }
 

@@ -21,8 +21,11 @@ impl Cleaning {
         Self { client: Client::start() }
     }
 
-    pub async fn run(&self, words: Vec<String>, on_work: Rc<dyn Fn(Work)>) -> Result<(CleanSummary, Blob), Unanswered> {
-        let mut request = CleanDump { paths: Vec::new(), unreadable: Vec::new(), words };
+    /// `typed` has the user's own words, between commas or on lines of their own.
+    pub async fn run(&self, typed: &str, on_work: Rc<dyn Fn(Work)>) -> Result<(CleanSummary, Blob), Unanswered> {
+        let words = typed.split(['\n', ',']).map(String::from).collect();
+        let excluded = held().excluded.borrow().clone();
+        let mut request = CleanDump { paths: Vec::new(), unreadable: Vec::new(), excluded, words };
         let mut blobs = Vec::new();
         for (_, batch) in held().batches.borrow().iter().filter(|(side, _)| *side == Side::Open) {
             for file in &batch.files {

@@ -33,7 +33,8 @@ fn engine_of(inputs: &[Input]) -> Engine {
 /// The steps that the page takes.
 fn cleaned(inputs: &[Input], case: Case) -> (Case, Engine) {
     let case = engine_of(inputs).case_to_clean(case).unwrap();
-    let (copy, mut cleaned) = clean::to_slice(inputs, &["markedcustomer".into()], &store(), &|_, _| ()).unwrap();
+    let choices = clean::Choices { own_words: vec!["markedcustomer".into()], excluded: Vec::new() };
+    let (copy, mut cleaned) = clean::to_slice(inputs, &choices, &store(), &|_, _| ()).unwrap();
     let copy = engine_of(&[Input::from_memory("clean.tar.gz", copy.to_vec().unwrap())]);
     (copy.cleaned_case(&case, &mut cleaned).unwrap(), copy)
 }

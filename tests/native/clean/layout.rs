@@ -108,3 +108,12 @@ fn the_same_dump_gives_the_same_bytes_however_it_is_packed() {
     ];
     assert!(copies.iter().all(|copy| copy.archive == copies[0].archive));
 }
+
+#[test]
+fn a_file_that_has_stopped_a_worker_is_left_out() {
+    let archive = zip(&[("good.txt", "good\n"), ("bad.txt", "bad\n")]);
+    let choices = super::Choices { own_words: Vec::new(), excluded: vec!["dump.zip/bad.txt".into()] };
+    let copy = Copy::with_choices(&[("dump.zip", archive)], &choices);
+    assert_eq!(copy.names(), ["good.txt"]);
+    assert!(copy.why_left_out("bad.txt").contains("stopped the worker"));
+}

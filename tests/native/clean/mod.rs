@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use dumpscope::engine::clean::{self, Cleaned};
+use dumpscope::engine::clean::{self, Choices, Cleaned};
 use dumpscope::source::bytes::{Input, Memory, Store};
 use regex::bytes::Regex;
 
@@ -31,11 +31,15 @@ impl Copy {
     }
 
     fn with_words(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], words: &[&str]) -> Self {
+        let own_words = words.iter().map(|word| word.to_string()).collect();
+        Self::with_choices(files, &Choices { own_words, excluded: Vec::new() })
+    }
+
+    fn with_choices(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], choices: &Choices) -> Self {
         let inputs: Vec<_> =
             files.iter().map(|(path, bytes)| Input::from_memory(path.as_ref(), bytes.as_ref())).collect();
-        let words: Vec<String> = words.iter().map(|word| word.to_string()).collect();
         let (store, mut archive): (Rc<dyn Store>, _) = (Rc::new(Memory::default()), Vec::new());
-        let cleaned = clean::write(&inputs, &words, &store, &mut archive, &|_, _| ()).unwrap();
+        let cleaned = clean::write(&inputs, choices, &store, &mut archive, &|_, _| ()).unwrap();
         Self { files: untar_gz(&archive), archive, cleaned }
     }
 

@@ -41,9 +41,9 @@ impl Job {
         self.work.set(Work::default());
         self.failure.set(None);
         self.go_to(Stage::Working);
-        let words = app().own_words.read_untracked().split(['\n', ',']).map(String::from).collect();
+        let words = app().own_words.get_untracked();
         spawn_local(async move {
-            match cleaning.run(words, Rc::new(move |work| self.work.set(work))).await {
+            match cleaning.run(&words, Rc::new(move |work| self.work.set(work))).await {
                 Ok((summary, copy)) => self.go_to(Stage::Done(Rc::new(summary), copy)),
                 Err(Unanswered::Stopped) => {}
                 Err(unanswered) => {
