@@ -146,6 +146,21 @@ demo("a case file with its dump restores pins, notes and view, and can be saved 
   assert.match(page.url(), /#\/pods\?ns=storefront&q=cart&tz=capture$/);
 });
 
+empty("a case file adds a file that has only the name and the size of an open one", async (page) => {
+  const table = (name) => `NAME    READY   STATUS    RESTARTS   AGE\n${name}   1/1     Running   0          5m\n`;
+  await open(page, { "pods.txt": table("first") });
+  await showCase(page);
+  await page.getByLabel("Include the dump").check();
+  const file = await saveCaseFile(page);
+
+  const other = await inNewTab(page);
+  await open(other, { "pods.txt": table("other") });
+  await drop(other, { "case.zip": file });
+  await see(other, ".case-verdict");
+  await go(other, "pods");
+  await see(other, "main", /first[^]*other|other[^]*first/);
+});
+
 demo("a case file without its dump waits for it, in any packing, and marks what another dump lacks", async (page) => {
   await pinField(page, "restartCount", "mine");
   await showCase(page);

@@ -7,7 +7,10 @@ use super::{Client, Connection, GivenFile, Unanswered, held};
 use crate::api::protocol::Side;
 use crate::api::questions::{OpenCaseFiles, UnpackCaseFile};
 use crate::api::view::CaseMember;
-use crate::ui::case;
+use crate::ui::{browser, case};
+
+/// Two files of one path and size are told apart by so much of their ends, where an archive has its checksums.
+const COMPARED_BYTES: f64 = (1 << 20) as f64;
 
 /// In a folder of thousands of files, only the name is worth a look.
 fn may_be_case_file(file: &GivenFile) -> bool {
@@ -53,8 +56,8 @@ impl Connection {
             let position = positions[opened.position];
             if let Some(members) = opened.members {
                 match self.members(client, &files[position], members).await {
-                    Ok(mut inputs) => {
-                        inputs.retain(|input| side == Side::Compared || !is_open_already(input));
+                    Ok(inputs) => {
+                        let inputs = if side == Side::Open { without_open_ones(inputs).await } else { inputs };
                         files.splice(position..=position, inputs);
                     }
                     // It is then read like any other zip, which saves what it can and says what is lost.
@@ -90,12 +93,37 @@ impl Connection {
     }
 }
 
-/// As when a colleague sends the case back.
-fn is_open_already(input: &GivenFile) -> bool {
+/// A colleague may send the case back with the very dump that is open.
+async fn without_open_ones(inputs: Vec<GivenFile>) -> Vec<GivenFile> {
+    let mut unseen = Vec::new();
+    for input in inputs {
+        if !is_open_already(&input).await {
+            unseen.push(input);
+        }
+    }
+    unseen
+}
+
+async fn is_open_already(input: &GivenFile) -> bool {
+    for open in open_lookalikes(input) {
+        if let (Ok(theirs), Ok(own)) = (end_of(&open).await, end_of(&input.blob).await)
+            && theirs == own
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// The open files with the same path and size.
+fn open_lookalikes(input: &GivenFile) -> Vec<Blob> {
     let held = held();
     let batches = held.batches.borrow();
-    let mut open = batches.iter().take(held.read.get()).filter(|(side, _)| *side == Side::Open);
-    open.any(|(_, batch)| {
-        batch.files.iter().any(|file| file.path == input.path && file.blob.size() == input.blob.size())
-    })
+    let open = batches.iter().take(held.read.get()).filter(|(side, _)| *side == Side::Open);
+    let is_alike = |file: &&GivenFile| file.path == input.path && file.blob.size() == input.blob.size();
+    open.flat_map(|(_, batch)| &batch.files).filter(is_alike).map(|file| file.blob.clone()).collect()
+}
+
+async fn end_of(blob: &Blob) -> Result<String, String> {
+    browser::text_of_part(blob, (blob.size() - COMPARED_BYTES).max(0.0), blob.size()).await
 }

@@ -89,6 +89,7 @@ fn a_newer_or_damaged_case_is_named_and_its_dump_still_opens() {
         (with_case_json(|text| text[..200].into()), "is damaged"),
         (with_case_json(|_| "\0\0\0".into()), "at line 1 column 1"),
         (with_case_json(|text| text.replace("\"version\": 1,", "")), "it states no version"),
+        (with_case_json(|text| text + &" ".repeat(32 << 20)), "larger than the limit of 32 MiB"),
     ];
     for (bytes, cause) in spoilt {
         let (opened, engine) = reopened("ticket.zip", &bytes);

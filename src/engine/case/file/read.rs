@@ -9,8 +9,8 @@ use memchr::memmem;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::input_path;
-use crate::api::view::{CaseMember, OpenedCaseFile};
-use crate::model::limits;
+use crate::api::view::{Case, CaseMember, OpenedCaseFile};
+use crate::model::{limits, words};
 use crate::report::case::document::{self, FILE_NAME, MARK};
 use crate::source::bytes::{Bytes, Input, Slice, Store};
 use crate::source::encoding;
@@ -33,7 +33,7 @@ struct Contents {
 pub fn open(input: &Input) -> Option<OpenedCaseFile> {
     let Contents { text, members } = contents(input)?;
     let mut members = members.map(|members| members.into_iter().map(|(_, member)| member).collect::<Vec<_>>());
-    let (case, problem) = match text.map_err(document::damaged).and_then(|text| document::read(&text)) {
+    let (case, problem) = match text.map_err(document::damaged).and_then(|text| case_of(&text)) {
         Ok(case) => (Some(case), String::new()),
         Err(clause) => {
             let has_dump = members.as_ref().is_some_and(|members| !members.is_empty());
@@ -43,6 +43,16 @@ pub fn open(input: &Input) -> Option<OpenedCaseFile> {
         }
     };
     Some(OpenedCaseFile { position: 0, case, problem, members })
+}
+
+fn case_of(text: &[u8]) -> Result<Case, String> {
+    if text.len() > limits::OBJECT_BYTES {
+        let limit = words::bytes(limits::OBJECT_BYTES as u64);
+        return Err(format!(
+            "has a {FILE_NAME} larger than the limit of {limit}, so its pins and notes were not read."
+        ));
+    }
+    document::read(text)
 }
 
 fn contents(input: &Input) -> Option<Contents> {
@@ -71,9 +81,10 @@ fn is_marked(text: &[u8]) -> bool {
     memmem::find(text, format!("\"{MARK}\"").as_bytes()).is_some()
 }
 
+/// Ends one byte past the limit, so that a longer text shows.
 fn text_of(reader: &mut dyn Read) -> io::Result<Vec<u8>> {
     let mut text = Vec::new();
-    encoding::decode(reader).reader.take(limits::OBJECT_BYTES as u64).read_to_end(&mut text)?;
+    encoding::decode(reader).reader.take(limits::OBJECT_BYTES as u64 + 1).read_to_end(&mut text)?;
     Ok(text)
 }
 
