@@ -86,10 +86,10 @@ depot("the object and the range carry between screens, which say so and clear th
     const rows = { Logs: "main .hit", Events: "main .row[id]", Timeline: ".lane" }[name];
     if (!rows) continue;
     await see(page, rows);
-    assert.doesNotMatch((await page.locator(rows).allTextContents()).join(), /t5rr5|orders-db-0|invoicer/);
+    assert.doesNotMatch((await page.locator(rows).allTextContents()).join(), /t5rr5|orders-db-0|metrics-server/);
   }
   await chips.getByRole("button", { name: /^Object/ }).click();
-  await see(page, ".lane", "invoicer");
+  await see(page, ".lane", "metrics-server");
   assert.ok(parameter(page, "from"));
   await go(page, "pods?ns=orders&q=api");
   assert.match(await chips.textContent(), /Namespace orders.*Text api/);

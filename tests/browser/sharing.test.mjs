@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { writeArchive } from "../../scripts/benchmark/archive.mjs";
 import { reach } from "../../scripts/lib/site.mjs";
-import { blank, go, press, scratchFolder, see, visit } from "./harness.mjs";
+import { blank, dropFromDisk, go, press, scratchFolder, see, visit } from "./harness.mjs";
 
 const archive = join(scratchFolder(), "case.tar.gz");
 writeArchive(archive, 3, 40_000);
@@ -86,7 +86,7 @@ blank("a large second dump is shared too", async (page) => {
   await give(page, 2);
   await reach(page, "ready");
   await go(page, "compare");
-  await page.locator("main input[type=file]").first().setInputFiles(archive);
+  await dropFromDisk(page, [archive]);
   await page.waitForFunction(() => globalThis.ended === 2);
   await reach(page, "ready");
   await see(page, "main", /case\.tar\.gz[^]*case\.tar\.gz/);
