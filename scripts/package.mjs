@@ -1,9 +1,10 @@
-// Trunk's post-build hook. It moves a build's code under one hashed folder, so that a page can never meet another
-// build's worker; lists the files for the service worker; writes the one-file page; and checks the size budget.
+// Trunk's post-build hook. It minifies a build's code, and moves it under one hashed folder, so that a page can never meet
+// another build's worker. It lists the files for the service worker, writes the one-file page, and checks the size budget.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { transformSync } from "esbuild";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const PAGE_CODE = ["boot.js", "style.css", "page.js", "page_bg.wasm"];
@@ -68,8 +69,15 @@ function joinedStyle() {
   return sheets.map((sheet) => readFileSync(join("style", sheet))).join("\n");
 }
 
-writeFileSync(join(site, "style.css"), joinedStyle());
-writeFileSync(join(site, "boot.js"), `${read("kept.js")}\n${read("boot.js")}`);
+/** @param {string} name @param {string} text */
+function writeMinified(name, text) {
+  const { code } = transformSync(text, { loader: name.endsWith(".css") ? "css" : "js", minify: true });
+  writeFileSync(join(site, name), code);
+}
+
+writeMinified("style.css", joinedStyle());
+writeMinified("boot.js", `${read("kept.js")}\n${read("boot.js")}`);
+for (const name of ["download.js", "page.js"]) writeMinified(name, read(name).toString());
 rmSync(join(site, "kept.js"));
 const page = read("index.html").toString();
 writeFileSync(join(site, "dumpscope.html"), oneFile(page));

@@ -116,7 +116,7 @@ need_wasm_opt() {
 
 need_build_tools() {
   need_rust
-  need_node
+  need_node_packages
   need_trunk
   need_wasm_opt
   need_wasm_bindgen

@@ -1,8 +1,8 @@
 //! The messages between page and worker.
 //!
 //! The page posts `[id, name, request, blobs]`. The worker posts `[id, kind, body, memory]`: any number of notices, and
-//! then one reply. Requests and notices travel as JSON, and files as Blobs. Answers are in postcard's format, whose
-//! readers take far less of the page's size.
+//! then one reply. Files travel as Blobs. Requests, notices and answers are in postcard's format, whose readers and
+//! writers take far less of the page's size than those of JSON.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -88,7 +88,7 @@ impl fmt::Display for FieldPath {
             match segment {
                 Segment::Index(index) => write!(out, "[{index}]")?,
                 Segment::Key(key) if key.is_empty() || !key.chars().all(is_plain) => {
-                    write!(out, "[{}]", serde_json::Value::from(key.as_str()))?
+                    write!(out, "[{}]", serde_json::to_string(key).map_err(|_| fmt::Error)?)?
                 }
                 Segment::Key(key) if position == 0 => write!(out, "{key}")?,
                 Segment::Key(key) => write!(out, ".{key}")?,

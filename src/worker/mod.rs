@@ -9,6 +9,7 @@ pub mod store;
 use std::rc::Rc;
 
 use js_sys::{Array, Uint8Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -48,11 +49,15 @@ fn post(id: u32, kind: MessageKind, body: &JsValue) {
     scope().post_message(&Array::of4(&id.into(), &kind, body, &memory::size().into())).unwrap_throw();
 }
 
+fn encoded(body: &impl Serialize) -> JsValue {
+    Uint8Array::from(&postcard::to_allocvec(body).unwrap_throw()[..]).into()
+}
+
 /// What the page posts.
 struct Message {
     id: u32,
     name: String,
-    json: String,
+    request: Vec<u8>,
     blobs: Vec<Rc<dyn Bytes>>,
 }
 
@@ -67,7 +72,7 @@ impl Message {
         Self {
             id: parts.get(0).as_f64().unwrap_or_default() as u32,
             name,
-            json: parts.get(2).as_string().unwrap_or_default(),
+            request: parts.get(2).unchecked_into::<Uint8Array>().to_vec(),
             blobs,
         }
     }
@@ -76,7 +81,7 @@ impl Message {
 fn serve(session: &mut Session, store: &BlobStore, message: &Message) {
     let notifier = Notifier::new(message.id);
     let notify = |notice| notifier.send(notice);
-    let call = Call { name: &message.name, json: &message.json, blobs: &message.blobs, notify: &notify };
+    let call = Call { name: &message.name, request: &message.request, blobs: &message.blobs, notify: &notify };
     let mut reply = session.reply_to(&call).and_then(|reply| into_body(reply, store));
     // An answer that was made without some of its bytes would pass for "nothing found". Adding files is the exception:
     // there each file has a status of its own, and the rest loads.
@@ -88,9 +93,7 @@ fn serve(session: &mut Session, store: &BlobStore, message: &Message) {
     match reply {
         Ok((kind, body)) => post(message.id, kind, &body),
         Err(Refusal::Failed(cause)) => post(message.id, MessageKind::Failure, &cause.into()),
-        Err(Refusal::Packed(file)) => {
-            post(message.id, MessageKind::Packed, &serde_json::to_string(&file).unwrap_throw().into());
-        }
+        Err(Refusal::Packed(file)) => post(message.id, MessageKind::Packed, &encoded(&file)),
     }
 }
 

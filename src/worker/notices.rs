@@ -2,9 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use wasm_bindgen::UnwrapThrowExt;
-
-use super::{memory, post};
+use super::{encoded, memory, post};
 use crate::api::protocol::{MessageKind, Notice, Progress};
 
 /// The least time between two notices of progress that are no news.
@@ -70,5 +68,5 @@ pub fn name_culprit() {
 }
 
 fn post_notice(request: u32, notice: &Notice) {
-    post(request, MessageKind::Notice, &serde_json::to_string(notice).unwrap_throw().into());
+    post(request, MessageKind::Notice, &encoded(notice));
 }

@@ -82,7 +82,7 @@ demo("leaving asks first", async (page) => {
 /** Makes every worker run `code` once it reports that it is reading a file of this name. */
 async function sabotage(page, name, code) {
   await page.route("**/worker.js", async (route) => {
-    const trap = `const post = postMessage; self.postMessage = (it) => { post(it); if (it[1] === "notice" && it[2].includes("${name}")) { ${code} } };`;
+    const trap = `const post = postMessage; self.postMessage = (it) => { post(it); if (it[1] === "notice" && new TextDecoder().decode(it[2]).includes("${name}")) { ${code} } };`;
     await route.fulfill({ body: `${await (await route.fetch()).text()}\n${trap}` });
   });
   await visit(page);
@@ -149,10 +149,7 @@ blank("ten rounds of open and close leave memory flat", async (page) => {
   while (rounds.length < 10) {
     await openDemo(page);
     await go(page, `timeline?sel=${DEMO_POD}`);
-    rounds.push([
-      (await readMeter(page)).last,
-      await page.evaluate(() => window.own.instance.exports.memory.buffer.byteLength),
-    ]);
+    rounds.push([(await readMeter(page)).last, await page.evaluate(() => window.own.exports.memory.buffer.byteLength)]);
     await press(page, "Close dump");
   }
   assert.ok(

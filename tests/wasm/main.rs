@@ -18,8 +18,8 @@ wasm_bindgen_test_configure!(run_in_dedicated_worker);
 fn open(bytes: &[u8]) -> Summary {
     let blob: Rc<dyn Bytes> = Rc::new(BlobBytes::new(BlobStore::copy_of(&mut &bytes[..]).unwrap()));
     let request = AddFiles { side: Side::Open, paths: vec!["x".into()], unreadable: Vec::new(), excluded: Vec::new() };
-    let json = serde_json::to_string(&request).unwrap();
-    let call = Call { name: AddFiles::NAME, json: &json, blobs: &[blob], notify: &drop };
+    let request = postcard::to_allocvec(&request).unwrap();
+    let call = Call { name: AddFiles::NAME, request: &request, blobs: &[blob], notify: &drop };
     let Ok(Reply::Answer(bytes)) = Session::new(Rc::new(BlobStore::default())).reply_to(&call) else {
         panic!("no summary")
     };

@@ -8,7 +8,8 @@ use crate::source::bytes::{Bytes, Slice};
 
 pub struct Call<'a> {
     pub name: &'a str,
-    pub json: &'a str,
+    /// In postcard's format.
+    pub request: &'a [u8],
     pub blobs: &'a [Rc<dyn Bytes>],
     pub notify: &'a dyn Fn(Notice),
 }
@@ -86,7 +87,7 @@ impl<'a> Dispatch<'a> {
 
     pub fn handle<R: Request>(&mut self, handler: impl FnOnce(R) -> Result<Reply, Refusal>) {
         if self.call.name == R::NAME {
-            self.reply = Some(serde_json::from_str(self.call.json).map_err(Refusal::from).and_then(handler));
+            self.reply = Some(postcard::from_bytes(self.call.request).map_err(Refusal::from).and_then(handler));
         }
     }
 

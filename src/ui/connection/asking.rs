@@ -7,7 +7,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 
-use super::client::{Letter, read_answer};
+use super::message::{Letter, decoded};
 use super::{Client, Connection, Unanswered, Work, client, held};
 use crate::api::protocol::{FileRequest, Notice, Packed, Question};
 use crate::api::questions::{AttachText, HoldText, Unpack};
@@ -18,7 +18,7 @@ const DECLINED: &str = "Unpacking was cancelled. Open the text again to go on.";
 
 impl Connection {
     pub async fn ask<Q: Question>(self, question: &Q) -> Result<Q::Answer, Unanswered> {
-        read_answer::<Q>(&self.send(&Letter::of(question)?).await?)
+        Ok(decoded(&self.send(&Letter::of(question)?).await?)?)
     }
 
     pub async fn fetch(self, request: &impl FileRequest) -> Result<Blob, Unanswered> {
@@ -103,7 +103,7 @@ impl Connection {
 }
 
 /// A Blob's bytes may still be on their way out of the worker that made it, until it has been read once.
-pub(super) async fn taken_over(text: Blob) -> Result<Blob, Unanswered> {
+pub async fn taken_over(text: Blob) -> Result<Blob, Unanswered> {
     browser::text_of_part(&text, (text.size() - 1.0).max(0.0), text.size()).await.map_err(Unanswered::Failed)?;
     Ok(text)
 }

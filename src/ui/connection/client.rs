@@ -11,86 +11,13 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, ErrorEvent, Event, MessageEvent, Worker};
 
-use crate::api::protocol::{FileRequest, MessageKind, Notice, PackedFile, Question, Request, UNASKED};
+use super::message::{Letter, Message, Unanswered, decoded};
+use crate::api::protocol::{FileRequest, MessageKind, Notice, Question, UNASKED};
 use crate::ui::browser;
 
 const START_MILLISECONDS: u32 = 20_000;
 
-/// Why a request got no answer.
-#[derive(Clone, PartialEq)]
-pub enum Unanswered {
-    Packed(PackedFile),
-    /// With a sentence for the user. The worker lives on.
-    Failed(String),
-    /// The worker was stopped on purpose.
-    Stopped,
-    /// With the cause.
-    Died(String),
-}
-
-impl Unanswered {
-    pub fn sentence(&self) -> String {
-        match self {
-            Self::Packed(_) => "The file could not be unpacked.".into(),
-            Self::Failed(sentence) => sentence.clone(),
-            Self::Stopped => "It was cancelled.".into(),
-            Self::Died(cause) => format!("The worker stopped: {cause}"),
-        }
-    }
-}
-
-impl From<serde_json::Error> for Unanswered {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Failed(format!("dumpscope met a fault of its own: {error}."))
-    }
-}
-
-impl From<postcard::Error> for Unanswered {
-    fn from(error: postcard::Error) -> Self {
-        Self::Failed(format!("dumpscope met a fault of its own: {error}."))
-    }
-}
-
 pub type OnNotice = Rc<dyn Fn(Notice)>;
-
-/// A request in the form in which it is posted.
-pub struct Letter {
-    name: &'static str,
-    json: String,
-}
-
-impl Letter {
-    pub fn of<R: Request>(request: &R) -> Result<Self, Unanswered> {
-        Ok(Self { name: R::NAME, json: serde_json::to_string(request)? })
-    }
-}
-
-pub fn read_answer<Q: Question>(body: &JsValue) -> Result<Q::Answer, Unanswered> {
-    Ok(postcard::from_bytes(&body.unchecked_ref::<Uint8Array>().to_vec())?)
-}
-
-/// What the worker posts.
-struct Message {
-    id: u32,
-    kind: Option<MessageKind>,
-    body: JsValue,
-    memory: f64,
-}
-
-impl Message {
-    fn read(parts: &Array) -> Self {
-        Self {
-            id: parts.get(0).as_f64().unwrap_or_default() as u32,
-            kind: parts.get(1).as_string().and_then(|kind| kind.parse().ok()),
-            body: parts.get(2),
-            memory: parts.get(3).as_f64().unwrap_or_default(),
-        }
-    }
-
-    fn text(&self) -> String {
-        self.body.as_string().unwrap_or_default()
-    }
-}
 
 struct Pending {
     /// Is called with the reply, or with nothing where the worker ends first.
@@ -187,7 +114,7 @@ impl Client {
 
     fn pass_on_notice(&self, message: &Message) {
         let on_notice = self.pending.borrow().get(&message.id).map(|pending| pending.on_notice.clone());
-        match (serde_json::from_str(&message.text()), on_notice) {
+        match (decoded(&message.body), on_notice) {
             (Ok(notice), Some(on_notice)) => on_notice(notice),
             (Ok(_), None) => {}
             (Err(error), _) => self.give_up(format!("a message from it could not be read ({error})")),
@@ -252,7 +179,7 @@ impl Client {
         blobs: &[Blob],
         on_notice: OnNotice,
     ) -> Result<Q::Answer, Unanswered> {
-        read_answer::<Q>(&self.send(&Letter::of(question)?, blobs, on_notice).await?)
+        Ok(decoded(&self.send(&Letter::of(question)?, blobs, on_notice).await?)?)
     }
 
     pub async fn fetch(
@@ -276,7 +203,7 @@ impl Client {
         let reply = Message::read(&parts);
         match reply.kind {
             Some(MessageKind::Answer | MessageKind::File) => Ok(reply.body),
-            Some(MessageKind::Packed) => Err(Unanswered::Packed(serde_json::from_str(&reply.text())?)),
+            Some(MessageKind::Packed) => Err(Unanswered::Packed(decoded(&reply.body)?)),
             _ => Err(Unanswered::Failed(reply.text())),
         }
     }
@@ -287,7 +214,8 @@ impl Client {
         let id = self.last_id.get() + 1;
         self.last_id.set(id);
         let blobs: Array = blobs.iter().collect();
-        match worker.post_message(&Array::of4(&id.into(), &letter.name.into(), &letter.json.as_str().into(), &blobs)) {
+        let request = Uint8Array::from(&letter.request[..]);
+        match worker.post_message(&Array::of4(&id.into(), &letter.name.into(), &request, &blobs)) {
             Ok(()) => Ok(id),
             Err(error) => {
                 Err(Unanswered::Failed(format!("The worker could not be reached: {}", browser::describe(&error))))

@@ -1,6 +1,7 @@
 //! Answers that follow a changing question. A reply to a question that has changed since is always dropped.
 
 use std::cell::Cell;
+use std::pin::Pin;
 use std::rc::Rc;
 
 use leptos::prelude::*;
@@ -19,23 +20,34 @@ pub fn keep_asking<Q, R>(
 ) where
     Q: Clone + PartialEq + Send + Sync + 'static,
 {
-    let is_busy = Rc::new(Cell::new(false));
-    Effect::new(move || {
-        question.track();
-        if is_busy.replace(true) {
-            return;
-        }
-        let is_busy = is_busy.clone();
-        // There is no question once the component is gone.
-        let latest = move || question.try_get_untracked().flatten();
-        spawn_local(async move {
+    // There is no question once the component is gone.
+    let latest = move || question.try_get_untracked().flatten();
+    let settle = move || -> Task {
+        Box::pin(async move {
             while let Some(asked) = latest() {
                 let reply = ask(&asked).await;
                 if latest().as_ref() == Some(&asked) {
-                    accept(asked, reply);
-                    break;
+                    return accept(asked, reply);
                 }
             }
+        })
+    };
+    run_unless_busy(Box::new(move || question.track()), Box::new(settle));
+}
+
+type Task = Pin<Box<dyn Future<Output = ()>>>;
+
+/// Starts a task whenever what `track` reads has changed. With boxes, the page has this code once for all questions.
+fn run_unless_busy(track: Box<dyn Fn()>, start: Box<dyn Fn() -> Task>) {
+    let is_busy = Rc::new(Cell::new(false));
+    Effect::new(move || {
+        track();
+        if is_busy.replace(true) {
+            return;
+        }
+        let (is_busy, task) = (is_busy.clone(), start());
+        spawn_local(async move {
+            task.await;
             is_busy.set(false);
         });
     });

@@ -8,18 +8,21 @@ mod client;
 mod death;
 mod following;
 mod loading;
+mod message;
 mod sharing;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+pub use asking::taken_over;
 pub use cleaning::Cleaning;
-pub use client::{Client, Unanswered};
+pub use client::Client;
 pub use death::Death;
 pub use following::{Following, keep_asking};
 use gloo::timers::callback::Interval;
 use itertools::Itertools;
 use leptos::prelude::*;
+pub use message::Unanswered;
 use web_sys::Blob;
 
 use crate::api::protocol::{Progress, Side};
@@ -172,5 +175,12 @@ impl Connection {
             }
         }
         files
+    }
+
+    /// How many files of the open dump the browser would not hand over.
+    pub fn unreadable_count(self) -> usize {
+        let held = held();
+        let batches = held.batches.borrow();
+        batches.iter().filter(|(side, _)| *side == Side::Open).map(|(_, batch)| batch.unreadable.len()).sum()
     }
 }

@@ -9,9 +9,14 @@ use super::headings::headings;
 use super::rows::{activate, rows};
 use super::{ListState, noun};
 use crate::api::view::{List, PinTarget, Row};
-use crate::model::words;
 use crate::ui::app::app;
 use crate::ui::{browser, case};
+
+/// The nouns are ASCII, which spares the page Unicode's tables of capitals.
+fn label(list: List) -> String {
+    let (initial, rest) = noun(list).split_at(1);
+    format!("{}{rest}s", initial.to_ascii_uppercase())
+}
 
 pub fn grid(state: ListState) -> AnyView {
     let ListState { list, table, columns, widths, length, scroller, cursor, .. } = state;
@@ -23,7 +28,7 @@ pub fn grid(state: ListState) -> AnyView {
             role="grid"
             tabindex="0"
             data-primary
-            aria-label=format!("{}s", words::capitalize(noun(list)))
+            aria-label=label(list)
             aria-rowcount=move || length.get().map(|length| length + 1)
             aria-activedescendant=move || cursor.get().map(|index| format!("row-{index}"))
             style=move || widths.tracks()
