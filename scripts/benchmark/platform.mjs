@@ -5,7 +5,7 @@ import { join } from "node:path";
 
 /** @param {string} archive @param {string} folder @returns {[whole: string, bare: string]} */
 export function writePlatformPair(archive, folder) {
-  const [unpacked, whole, bare] = ["unpacked", "whole.tar.gz", "bare.tar.gz"].map((name) => join(folder, name));
+  const [unpacked, whole, bare] = ["platform", "whole.tar.gz", "bare.tar.gz"].map((name) => join(folder, name));
   mkdirSync(unpacked);
   execFileSync("tar", ["-xzf", archive, "-C", unpacked]);
   execFileSync("chmod", ["-R", "u+w", unpacked]);
