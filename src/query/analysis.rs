@@ -173,10 +173,12 @@ impl Analysis {
             return Health::Unknown;
         }
         let Some(finding) = self.finding_of(Item::Event(event.id)) else { return Health::Unknown };
+        let own = self.judged_health(&self.dump[event.about]);
+        // A pod that got past its warning is well, even where a replica's same warning is still active.
         match finding.health() {
+            Health::Unknown if !own.is_bad() && self.dump[finding.subject].health.is_bad() => Health::Recovered,
             Health::Unknown => Health::Degraded,
-            // A pod that got past its warning is well, even where a replica's same warning is still active.
-            health if health.is_bad() && self.judged_health(&self.dump[event.about]).is_good() => Health::Recovered,
+            health if health.is_bad() && own.is_good() => Health::Recovered,
             health => health,
         }
     }

@@ -1,5 +1,7 @@
 //! What needs nobody raises no alarm, and takes little room.
 
+use dumpscope::model::health::Health;
+
 use super::scene::*;
 use crate::corpus::{AWS, GCP};
 use crate::harness::*;
@@ -16,34 +18,55 @@ fn left_over_warnings_on_healthy_pods_are_one_note() {
     assert_eq!((text(&finding["severity"]), items(&finding["affected"]).len()), ("info", 3));
 }
 
+const CROWDED: &str = "0/1 nodes are available: 1 node(s) didn't match pod anti-affinity rules.";
+
+/// Its new pod was made at this time, and finds no node.
+fn rollout(created: &str) -> Scene {
+    let mut scene = Scene::default();
+    scene.add(
+        "Deployment",
+        "web",
+        json!({ "spec": { "replicas": 2 }, "status": { "replicas": 2, "readyReplicas": 1 } }),
+    );
+    for revision in ["old", "new"] {
+        let owners = json!([{ "kind": "Deployment", "name": "web", "controller": true }]);
+        scene.add("ReplicaSet", &format!("web-{revision}"), json!({ "metadata": { "ownerReferences": owners } }));
+        let pod = scene.pod(&format!("web-{revision}-x"), running());
+        pod["metadata"]["ownerReferences"] =
+            json!([{ "kind": "ReplicaSet", "name": format!("web-{revision}"), "controller": true }]);
+        if revision == "new" {
+            let unscheduled =
+                json!({ "type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": CROWDED });
+            pod["status"] = json!({ "phase": "Pending", "conditions": [unscheduled] });
+            pod["spec"]["nodeName"] = Json::Null;
+            pod["metadata"]["creationTimestamp"] = json!(at(created));
+        }
+    }
+    scene
+}
+
 #[test]
 fn a_rollout_is_a_note_in_its_first_minutes_and_an_alarm_later() {
     let findings = |created: &str| {
-        let mut scene = Scene::default();
-        scene.add(
-            "Deployment",
-            "web",
-            json!({ "spec": { "replicas": 2 }, "status": { "replicas": 2, "readyReplicas": 1 } }),
-        );
-        for revision in ["old", "new"] {
-            let owners = json!([{ "kind": "Deployment", "name": "web", "controller": true }]);
-            scene.add("ReplicaSet", &format!("web-{revision}"), json!({ "metadata": { "ownerReferences": owners } }));
-            let pod = scene.pod(&format!("web-{revision}-x"), running());
-            pod["metadata"]["ownerReferences"] =
-                json!([{ "kind": "ReplicaSet", "name": format!("web-{revision}"), "controller": true }]);
-            if revision == "new" {
-                let message = "0/1 nodes are available: 1 node(s) didn't match pod anti-affinity rules.";
-                let unscheduled =
-                    json!({ "type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": message });
-                pod["status"] = json!({ "phase": "Pending", "conditions": [unscheduled] });
-                pod["spec"]["nodeName"] = Json::Null;
-                pod["metadata"]["creationTimestamp"] = json!(at(created));
-            }
-        }
-        let finding = scene.only_finding();
+        let finding = rollout(created).only_finding();
         format!("{} {}", text(&finding["rule"]), text(&finding["severity"]))
     };
     assert_eq!(["10:58:00", "10:30:00"].map(findings), ["unschedulable info", "unschedulable warning"]);
+}
+
+#[test]
+fn a_warning_that_a_replica_got_past_is_recovered_beside_a_note_too() {
+    let mut scene = rollout("10:58:00");
+    for pod in ["web-old-x", "web-new-x"] {
+        scene.warning("Pod", pod, "FailedScheduling", CROWDED);
+    }
+    assert_eq!(scene.only_finding()["severity"], "info");
+    let analysis = open(&scene.files()).analysis;
+    let health = |pod: &str| {
+        let event = analysis.dump.events.iter().find(|event| &*analysis.dump[event.about].name == pod);
+        analysis.event_health(event.unwrap())
+    };
+    assert_eq!(["web-old-x", "web-new-x"].map(health), [Health::Recovered, Health::Degraded]);
 }
 
 #[test]
