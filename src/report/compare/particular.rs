@@ -94,9 +94,9 @@ impl Site {
     }
 
     /// Without names, certificates, uids, addresses and times. A range of addresses is chosen by someone, and stays.
+    /// A bundle of certificates is one, however many it has, and whatever comments name them.
     fn blurred(&self, text: &str) -> String {
         let own = pattern!(
-            // A bundle is one, however many blocks it has, and whatever comments name them.
             r"(?:(?:#[^\n]*\n\s*)*-----BEGIN (?:CERTIFICATE|[A-Z ]*KEY)-----(?s:.*?)-----END [A-Z ]+-----(?:\s|\\n)*)+",
             r"|LS0tLS1CRUdJTi[A-Za-z0-9+/=]+",
             r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",

@@ -1,6 +1,7 @@
 //! A finding's evidence as it is shown in place. What replicas say alike is shown once.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::api::view::{Place, Proof};
 use crate::diagnose::{Evidence, Finding};
@@ -17,7 +18,7 @@ const VALUE_LENGTH: usize = 240;
 const LONGEST_FIGURE: usize = 6;
 
 /// Equal for pieces of evidence that tell the same.
-#[derive(PartialEq)]
+#[derive(PartialEq, Eq, Hash)]
 struct Likeness {
     /// The event's reason, or the field's path.
     topic: String,
@@ -27,16 +28,8 @@ struct Likeness {
 }
 
 pub fn of(analysis: &Analysis, finding: &Finding) -> Vec<Proof> {
-    let mut distinct: Vec<(Likeness, &Evidence, usize)> = Vec::new();
-    for evidence in &finding.evidence {
-        let own = likeness(&analysis.dump, evidence);
-        match distinct.iter_mut().find(|(other, ..)| *other == own) {
-            Some((_, first, alike)) => *alike += usize::from(*first != evidence),
-            None => distinct.push((own, evidence, 0)),
-        }
-    }
     let mut proofs: Vec<Proof> = Vec::new();
-    for (_, evidence, alike) in distinct {
+    for (evidence, alike) in distinct(&analysis.dump, &finding.evidence) {
         let Some(mut proof) = proof(analysis, evidence) else { continue };
         if alike > 0 {
             proof.source += &format!(", and {alike} more alike");
@@ -48,6 +41,20 @@ pub fn of(analysis: &Analysis, finding: &Finding) -> Vec<Proof> {
         proofs.push(proof);
     }
     proofs
+}
+
+/// The first of each likeness, with how many others tell the same.
+fn distinct<'a>(dump: &Dump, all: &'a [Evidence]) -> Vec<(&'a Evidence, usize)> {
+    let mut distinct: Vec<(&Evidence, usize)> = Vec::new();
+    let mut positions = FxHashMap::<Likeness, usize>::default();
+    for evidence in all {
+        let position = *positions.entry(likeness(dump, evidence)).or_insert(distinct.len());
+        match distinct.get_mut(position) {
+            Some((first, alike)) => *alike += usize::from(*first != evidence),
+            None => distinct.push((evidence, 0)),
+        }
+    }
+    distinct
 }
 
 fn likeness(dump: &Dump, evidence: &Evidence) -> Likeness {
