@@ -203,7 +203,7 @@ async function lastLog(logs, lines) {
     console.log(`  scrolling: 95% of frames within ${ms(quantile(await scroll(page), 0.95))}`);
     const others = [];
     for (const pod of logs > 1 ? [1, Math.ceil(logs / 2)] : []) {
-      await step(page, "pods");
+      await step(page, "sources");
       const asked = performance.now();
       await step(page, `pods?sel=Pod/shop/web-${pod}&tab=logs`);
       await page.locator(".line").first().waitFor();

@@ -11,10 +11,13 @@ const TITLE: &str = "Seen in range";
 
 /// Keeps the events that touch the range. Those that only repeat right through it tell the least, and come last.
 pub fn keep(analysis: &Analysis, items: &mut Vec<Item>, range: (Time, Time), sort: &str) {
-    items.retain(|item| touches(analysis, *item, range));
+    let touching = items.iter().copied().filter(|item| touches(analysis, *item, range));
+    let mut timed: Vec<_> = touching.map(|item| (moment_in(analysis, item, range), item)).collect();
     if sort.is_empty() || sort.trim_start_matches('-') == TITLE {
-        items.sort_by_cached_key(|item| Reverse(moment_in(analysis, *item, range)));
+        // They come nearly in this order, which this sort profits from.
+        timed.sort_by_key(|(moment, _)| Reverse(*moment));
     }
+    *items = timed.into_iter().map(|(_, item)| item).collect();
     if sort == TITLE {
         items.reverse();
     }
