@@ -1,6 +1,7 @@
 //! Finds the name that a misspelt one most likely meant.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
@@ -66,11 +67,34 @@ fn fingerprints(name: &str) -> [Vec<u64>; 2] {
     })
 }
 
+/// The names that have each fingerprint, at one of their ends.
+struct Buckets {
+    /// The names' numbers, bucket after bucket.
+    numbers: Vec<u32>,
+    /// A search for each of a name's many fingerprints would take most of a diagnosis with thousands of findings.
+    places: FxHashMap<u64, Range<u32>>,
+}
+
+impl Buckets {
+    /// Each entry is a fingerprint, with the number of its name.
+    fn new(mut entries: Vec<(u64, u32)>) -> Self {
+        entries.sort_unstable();
+        let mut places = FxHashMap::default();
+        for ((hash, _), place) in entries.iter().zip(0..) {
+            places.entry(*hash).or_insert(place..place).end += 1;
+        }
+        Self { numbers: entries.into_iter().map(|(_, number)| number).collect(), places }
+    }
+
+    fn of(&self, hash: u64) -> &[u32] {
+        self.places.get(&hash).map_or(&[], |place| &self.numbers[place.start as usize..place.end as usize])
+    }
+}
+
 /// Names, indexed so that a search compares only those that may be near.
 pub struct Spellings<'a> {
     names: Vec<&'a str>,
-    /// For each end of the names, the sorted fingerprints with the number of their name.
-    ends: [Vec<(u64, u32)>; 2],
+    ends: [Buckets; 2],
 }
 
 impl<'a> Spellings<'a> {
@@ -83,25 +107,19 @@ impl<'a> Spellings<'a> {
                 end.extend(hashes.into_iter().map(|hash| (hash, number)));
             }
         }
-        for end in &mut ends {
-            end.sort_unstable();
-        }
-        Self { names, ends }
+        Self { names, ends: ends.map(Buckets::new) }
     }
 
     /// Nearest first.
     pub fn near(&self, name: &str) -> Vec<&'a str> {
         let mut buckets_by_end = Vec::new();
         for (end, hashes) in self.ends.iter().zip(fingerprints(name)) {
-            let bucket = |hash: u64| {
-                &end[end.partition_point(|entry| entry.0 < hash)..end.partition_point(|entry| entry.0 <= hash)]
-            };
-            buckets_by_end.push(hashes.into_iter().map(bucket).collect::<Vec<_>>());
+            buckets_by_end.push(hashes.into_iter().map(|hash| end.of(hash)).collect::<Vec<_>>());
         }
         // Names often share one end, and then the other tells them apart.
         let fewest =
             buckets_by_end.into_iter().min_by_key(|buckets| buckets.iter().map(|bucket| bucket.len()).sum::<usize>());
-        let mut numbers: Vec<u32> = fewest.into_iter().flatten().flatten().map(|entry| entry.1).collect();
+        let mut numbers: Vec<u32> = fewest.into_iter().flatten().flatten().copied().collect();
         numbers.sort_unstable();
         numbers.dedup();
         near_misses(name, numbers.into_iter().map(|number| self.names[number as usize]))
