@@ -32,6 +32,8 @@ const REASONS: &[(&str, &[&str], &[&str])] = &[
         &[
             "FailedScheduling",
             "BackOff",
+            // As Kubernetes 1.1 spelt it.
+            "Backoff",
             "Unhealthy",
             "FailedMount",
             "FailedMapVolume",

@@ -5,6 +5,7 @@ use super::words::{Word, is_age, possible_widths, words};
 use crate::kinds::printed::table::{Cell, Cells, Content, is_name, is_number};
 use crate::kinds::{Kind, subject};
 use crate::model::pattern::pattern;
+use crate::model::time::parse_duration;
 
 /// A row's reason stands among this many first words, a runner's prefix included.
 const WORDS_UP_TO_REASON: usize = 32;
@@ -38,6 +39,12 @@ fn around_reason<'a>(text: &'a str, words: &[Word<'a>], at: usize) -> Option<Cel
     let has_known_source = source.split([',', ' ', '{', '}']).any(subject::is_known_source);
     let witnesses = [is_typed, has("AGE") || has("LASTSEEN"), has("OBJECT") || has("KIND"), has_known_source];
     (witnesses.into_iter().filter(|holds| *holds).count() >= 2 && has("MESSAGE")).then_some(row.cells)
+}
+
+/// The earliest kubectl printed an event's first age before its last.
+fn has_older_age_first(words: &[Word]) -> bool {
+    let [.., one, other] = words else { return false };
+    parse_duration(one.text).zip(parse_duration(other.text)).is_some_and(|(one, other)| one > other)
 }
 
 fn is_object(word: &str) -> bool {
@@ -74,6 +81,7 @@ impl<'a> Row<'a, '_> {
     /// `[NAMESPACE] LASTSEEN [FIRSTSEEN COUNT NAME KIND [SUBOBJECT]]`, from its end.
     fn read_before(&mut self) {
         self.take_before("SUBOBJECT", |word| word.starts_with("spec."));
+        let mut first_column = "LASTSEEN";
         if let [.., _, name, kind] = self.before
             && is_name(name.text)
             && pattern!(r"^[A-Z][A-Za-z]+$").is_match(kind.text)
@@ -82,9 +90,14 @@ impl<'a> Row<'a, '_> {
             self.take_before("KIND", |_| true);
             self.take_before("NAME", |_| true);
             self.take_before("COUNT", |_| true);
-            self.take_before("FIRSTSEEN", is_age);
+            if has_older_age_first(self.before) {
+                self.take_before("LASTSEEN", is_age);
+                first_column = "FIRSTSEEN";
+            } else {
+                self.take_before("FIRSTSEEN", is_age);
+            }
         }
-        if !self.take_before("LASTSEEN", is_age) {
+        if !self.take_before(first_column, is_age) {
             return;
         }
         // Only its place tells a namespace from the last word of a prefix: it starts the line, or follows a sign or a time.

@@ -89,3 +89,16 @@ fn the_logs_of_an_older_bundle_are_not_listed_as_current() {
     let is_operators = |log: &&Json| log["container"] == "etcd-operator" && log["previous"] == false;
     assert_eq!(items(&GCP["logs"]).iter().filter(is_operators).count(), 1);
 }
+
+#[test]
+fn an_old_event_row_is_active_whichever_of_its_ages_comes_first() {
+    for ages in ["6s   5h", "5h   6s"] {
+        for reason in ["BackOff", "Backoff"] {
+            let row = format!(
+                "{ages}   914   web   Pod   {reason}   {{kubelet n1}}   Back-off restarting failed container\n"
+            );
+            let report = report(&open(&[("paste", row)]));
+            assert_eq!(column(&report["findings"], "state"), ["active"], "{ages} {reason}");
+        }
+    }
+}
